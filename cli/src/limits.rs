@@ -1,0 +1,71 @@
+//! The most that the command line takes. Each is far above any known game file.
+
+use anyhow::{Result, ensure};
+
+/// A named ceiling.
+#[derive(Clone, Copy, Debug)]
+pub struct Limit {
+    unit: &'static str,
+    /// The largest amount that passes.
+    pub most: u64,
+}
+
+/// Bytes in one file or archive member. An archive itself may be as large as its format allows.
+pub const FILE_BYTES: Limit = Limit {
+    unit: "bytes in a file",
+    most: 256 << 20,
+};
+/// Bytes after unpacking LZS.
+pub const UNPACKED_BYTES: Limit = Limit {
+    unit: "unpacked bytes",
+    most: 64 << 20,
+};
+/// Bones in a clip or skeleton.
+pub const BONES: Limit = Limit {
+    unit: "bones",
+    most: 8192,
+};
+/// Frames in a clip.
+pub const FRAMES: Limit = Limit {
+    unit: "frames",
+    most: 1 << 20,
+};
+/// Bones times frames, for commands that hold motion in memory.
+pub const BONE_FRAMES: Limit = Limit {
+    unit: "bone poses (bones times frames)",
+    most: 1 << 25,
+};
+/// Clips in a file, empty slots included.
+pub const CLIPS: Limit = Limit {
+    unit: "clips",
+    most: 4096,
+};
+/// Vertices in a model.
+pub const VERTICES: Limit = Limit {
+    unit: "vertices",
+    most: 1 << 22,
+};
+/// Folders inside folders.
+pub const FOLDER_DEPTH: Limit = Limit {
+    unit: "nested folders",
+    most: 64,
+};
+
+impl Limit {
+    /// Refuses an `amount` past the limit, and names both.
+    pub fn check(self, amount: u64) -> Result<()> {
+        let Self { unit, most } = self;
+        ensure!(
+            amount <= most,
+            "{amount} {unit} is past the limit of {most}"
+        );
+        Ok(())
+    }
+}
+
+/// Refuses a clip too large to visit every bone on every frame.
+pub fn check_motion(bones: usize, frames: u64) -> Result<()> {
+    BONES.check(bones as u64)?;
+    FRAMES.check(frames)?;
+    BONE_FRAMES.check(bones as u64 * frames)
+}

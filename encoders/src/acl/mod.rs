@@ -1,0 +1,3 @@
+//! Acl.
+
+pub use crate::error::acl::Fault;

@@ -1,0 +1,3 @@
+//! Ala.
+
+pub use crate::error::ala::Fault;

@@ -1,0 +1,121 @@
+//! One error type for all encoders. A doc comment on a cause is also its message.
+
+#[cfg(feature = "alloc")]
+pub(crate) mod acl;
+#[cfg(feature = "alloc")]
+pub(crate) mod ala;
+pub(crate) mod ff7;
+#[cfg(feature = "alloc")]
+pub(crate) mod x8an;
+
+use core::fmt;
+
+/// What could not be encoded, and where it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Error {
+    /// What is wrong.
+    pub cause: Cause,
+    /// The clip, if one is at fault.
+    pub clip: Option<usize>,
+    /// The bone, if one is at fault.
+    pub bone: Option<usize>,
+    /// The frame, if one is at fault.
+    pub frame: Option<usize>,
+}
+
+/// The cause of an [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, displaydoc::Display)]
+#[non_exhaustive]
+pub enum Cause {
+    /// {0}
+    Decode(ossicle::Error),
+    /// the buffer is shorter than the {0} bytes needed
+    BufferTooSmall(usize),
+    /// the motion has no frames
+    NoFrames,
+    /// a value is not a finite number
+    NotFinite,
+    /// the frame rate is not a positive number
+    BadRate,
+    /// {0} bones were given where {1} are needed
+    BoneCountMismatch(usize, usize),
+    /// the bone's parents do not lead to a root
+    BadParent,
+    /// a mesh refers to a vertex or bone that does not exist
+    BadMesh,
+    /// {0}
+    Ff7(ff7::Fault),
+    /// {0}
+    #[cfg(feature = "alloc")]
+    X8an(x8an::Fault),
+    /// {0}
+    #[cfg(feature = "alloc")]
+    Ala(ala::Fault),
+    /// {0}
+    #[cfg(feature = "alloc")]
+    Acl(acl::Fault),
+}
+
+impl Error {
+    /// Names the clip at fault.
+    #[must_use]
+    pub fn in_clip(self, clip: usize) -> Self {
+        Self {
+            clip: Some(clip),
+            ..self
+        }
+    }
+
+    /// Names the bone at fault.
+    #[must_use]
+    pub fn at_bone(self, bone: usize) -> Self {
+        Self {
+            bone: Some(bone),
+            ..self
+        }
+    }
+
+    /// Names the frame at fault.
+    #[must_use]
+    pub fn at_frame(self, frame: usize) -> Self {
+        Self {
+            frame: Some(frame),
+            ..self
+        }
+    }
+}
+
+impl From<Cause> for Error {
+    fn from(cause: Cause) -> Self {
+        Self {
+            cause,
+            clip: None,
+            bone: None,
+            frame: None,
+        }
+    }
+}
+
+impl From<ossicle::Error> for Error {
+    fn from(error: ossicle::Error) -> Self {
+        Cause::Decode(error).into()
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (label, number) in [
+            ("clip", self.clip),
+            ("bone", self.bone),
+            ("frame", self.frame),
+        ] {
+            if let Some(number) = number {
+                write!(formatter, "{label} {number}: ")?;
+            }
+        }
+        self.cause.fmt(formatter)
+    }
+}
+
+impl core::error::Error for Error {}

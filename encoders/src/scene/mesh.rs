@@ -1,0 +1,91 @@
+//! Coloured, skinned triangles.
+
+use super::Rig;
+use crate::{Cause, Error};
+use alloc::{string::String, vec::Vec};
+use glam::{DAffine3, DVec3};
+
+/// One corner of a [`Mesh`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Vertex {
+    /// In model space, at the rig's rest pose.
+    pub position: DVec3,
+    /// Red, green and blue, in sRGB.
+    pub color: [u8; 3],
+    /// The bones that move it.
+    pub bones: [u16; 4],
+    /// Their shares, which sum to one.
+    pub weights: [f32; 4],
+}
+
+/// Triangles that wind counter-clockwise seen from outside.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Mesh {
+    /// May be empty.
+    pub name: String,
+    /// The corners.
+    pub vertices: Vec<Vertex>,
+    /// Three vertex numbers each.
+    pub triangles: Vec<[u32; 3]>,
+}
+
+impl Vertex {
+    /// A vertex that follows one bone.
+    pub const fn rigid(position: DVec3, color: [u8; 3], bone: u16) -> Self {
+        Self {
+            position,
+            color,
+            bones: [bone, 0, 0, 0],
+            weights: [1.0, 0.0, 0.0, 0.0],
+        }
+    }
+
+    /// The bone with the largest share.
+    pub fn main_bone(&self) -> usize {
+        let shares = self.bones.into_iter().zip(self.weights).rev();
+        shares
+            .max_by(|a, b| a.1.total_cmp(&b.1))
+            .map_or(0, |(bone, _)| bone.into())
+    }
+
+    /// Where it is, given each bone's model-space matrix times the inverse of that at rest.
+    pub fn skinned(&self, skinning: &[DAffine3]) -> DVec3 {
+        let share = |(bone, weight): (u16, f32)| {
+            Some(
+                skinning
+                    .get(usize::from(bone))?
+                    .transform_point3(self.position)
+                    * f64::from(weight),
+            )
+        };
+        self.bones
+            .into_iter()
+            .zip(self.weights)
+            .filter_map(share)
+            .sum()
+    }
+}
+
+impl Mesh {
+    /// Checks that it refers only to vertices that it has and bones of `rig`.
+    ///
+    /// # Errors
+    /// [`Cause::BadMesh`] or [`Cause::NotFinite`].
+    pub fn check(&self, rig: &Rig) -> Result<(), Error> {
+        let mut corners = self.triangles.as_flattened().iter();
+        let mut bones = self.vertices.iter().flat_map(|vertex| vertex.bones);
+        if corners.any(|&corner| corner as usize >= self.vertices.len())
+            || bones.any(|bone| usize::from(bone) >= rig.bone_count())
+        {
+            return Err(Cause::BadMesh.into());
+        }
+        let is_finite = |vertex: &Vertex| {
+            vertex.position.is_finite() && vertex.weights.iter().all(|weight| weight.is_finite())
+        };
+        self.vertices
+            .iter()
+            .all(is_finite)
+            .then_some(())
+            .ok_or(Cause::NotFinite.into())
+    }
+}

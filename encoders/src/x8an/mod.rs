@@ -1,0 +1,3 @@
+//! X8an.
+
+pub use crate::error::x8an::Fault;

@@ -1,0 +1,3 @@
+//! Ff7.
+
+pub use crate::error::ff7::Fault;

@@ -1,0 +1,22 @@
+//! Stored IEEE binary32 values, read with integer code.
+
+/// The float with these `bits` as fixed point with `fraction_bits`, rounded to nearest with
+/// halves away from zero. `None` if it is not finite or does not fit.
+pub(crate) fn to_fixed(bits: u32, fraction_bits: i32) -> Option<i64> {
+    let (exponent, mantissa) = match (bits >> 23 & 0xFF, bits & 0x7F_FFFF) {
+        (0xFF, _) => return None,
+        (0, subnormal) => (1, subnormal),
+        (exponent, fraction) => (exponent.cast_signed(), fraction | 1 << 23),
+    };
+    let magnitude = match exponent - 150 + fraction_bits {
+        ..-24 => 0,
+        shift @ -24..0 => i64::from((mantissa + (1 << (-shift - 1))) >> -shift),
+        shift @ 0..40 => i64::from(mantissa) << shift,
+        _ => return None,
+    };
+    Some(if bits >> 31 == 0 {
+        magnitude
+    } else {
+        -magnitude
+    })
+}

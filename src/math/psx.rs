@@ -1,0 +1,1 @@
+//! PlayStation arithmetic.

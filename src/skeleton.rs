@@ -1,0 +1,141 @@
+//! A hierarchy of bones, whatever file it came from.
+
+use crate::{Error, Transform};
+
+/// One bone, as a model file describes it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub struct Joint<'a> {
+    /// The parent's number, or `None` for a root.
+    pub parent: Option<u16>,
+    /// The name as stored, empty where the format has none.
+    pub name: &'a [u8],
+    /// The local transform when no clip moves the bone.
+    pub rest: Transform,
+}
+
+/// Parents, a rest pose and optional names, borrowed from constants or a [`SkeletonBuffer`].
+#[derive(Clone, Copy, Debug)]
+pub struct Skeleton<'a> {
+    parents: &'a [u16],
+    rest: &'a [Transform],
+    names: &'a [&'a [u8]],
+}
+
+/// Room for a [`Skeleton`] of up to `N` bones, read from a model file's joints.
+#[derive(Clone, Debug)]
+pub struct SkeletonBuffer<'a, const N: usize> {
+    parents: [u16; N],
+    rest: [Transform; N],
+    names: [&'a [u8]; N],
+}
+
+impl<'a> Joint<'a> {
+    /// A joint from its parts.
+    pub const fn new(parent: Option<u16>, name: &'a [u8], rest: Transform) -> Self {
+        Self { parent, name, rest }
+    }
+}
+
+impl<'a> Skeleton<'a> {
+    /// The parent of a root.
+    pub const NO_PARENT: u16 = u16::MAX;
+
+    /// Checks the hierarchy, in constants too.
+    ///
+    /// # Errors
+    /// [`Error::BoneCountMismatch`] if the lengths differ, or [`Error::BadParent`].
+    pub const fn new(parents: &'a [u16], rest: &'a [Transform]) -> Result<Self, Error> {
+        if parents.len() != rest.len() {
+            return Err(Error::BoneCountMismatch {
+                expected: parents.len(),
+                found: rest.len(),
+            });
+        }
+        let (mut unchecked, mut bone) = (parents, 0);
+        while let [parent, later @ ..] = unchecked {
+            if *parent != Self::NO_PARENT && *parent as usize >= bone {
+                return Err(Error::BadParent { bone });
+            }
+            (unchecked, bone) = (later, bone + 1);
+        }
+        Ok(Self {
+            parents,
+            rest,
+            names: &[],
+        })
+    }
+
+    /// Names the bones in order. Bones past the end of `names` have none.
+    #[must_use]
+    pub const fn with_names(self, names: &'a [&'a [u8]]) -> Self {
+        Self { names, ..self }
+    }
+
+    /// The number of bones.
+    pub const fn bone_count(&self) -> usize {
+        self.parents.len()
+    }
+
+    /// Each bone's parent, or [`NO_PARENT`](Self::NO_PARENT).
+    pub const fn parents(&self) -> &'a [u16] {
+        self.parents
+    }
+
+    /// Each bone's local transform when no clip moves it.
+    pub const fn rest(&self) -> &'a [Transform] {
+        self.rest
+    }
+
+    /// The name of `bone`, empty if it has none.
+    pub fn name(&self, bone: usize) -> &'a [u8] {
+        self.names.get(bone).copied().unwrap_or_default()
+    }
+}
+
+impl<'a, const N: usize> SkeletonBuffer<'a, N> {
+    /// An empty buffer.
+    pub const fn new() -> Self {
+        Self {
+            parents: [0; N],
+            rest: [Transform::IDENTITY; N],
+            names: [&[]; N],
+        }
+    }
+
+    /// Stores `joints` and checks them.
+    ///
+    /// # Errors
+    /// [`Error::PoseTooSmall`] past `N` joints, or as [`Skeleton::new`].
+    pub fn fill(
+        &mut self,
+        joints: impl IntoIterator<Item = Joint<'a>>,
+    ) -> Result<Skeleton<'_>, Error> {
+        let mut joints = joints.into_iter();
+        let slots = self
+            .parents
+            .iter_mut()
+            .zip(&mut self.rest)
+            .zip(&mut self.names);
+        let mut count = 0;
+        for (((parent, rest), name), joint) in slots.zip(&mut joints) {
+            (*parent, *rest, *name) = (
+                joint.parent.unwrap_or(Skeleton::NO_PARENT),
+                joint.rest,
+                joint.name,
+            );
+            count += 1;
+        }
+        let needed = count + joints.count();
+        let (parents, rest) = (self.parents.get(..needed).zip(self.rest.get(..needed)))
+            .ok_or(Error::PoseTooSmall { needed })?;
+        Ok(Skeleton::new(parents, rest)?.with_names(&self.names))
+    }
+}
+
+impl<const N: usize> Default for SkeletonBuffer<'_, N> {
+    fn default() -> Self {
+        Self::new()
+    }
+}

@@ -1,0 +1,47 @@
+//! Reading from storage that is not mapped.
+
+use crate::Error;
+use embedded_io::{Read, ReadExactError, Seek, SeekFrom};
+
+/// Why playing from a device stopped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, displaydoc::Display)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub enum StreamError<E> {
+    /// the device failed: {0}
+    Device(E),
+    /// {0}
+    Data(Error),
+}
+
+impl<E> From<Error> for StreamError<E> {
+    fn from(error: Error) -> Self {
+        Self::Data(error)
+    }
+}
+
+impl<E: core::error::Error> core::error::Error for StreamError<E> {}
+
+/// Fills `buffer` from a device that stands at `offset`.
+pub(crate) fn read_exact<D: Read>(
+    device: &mut D,
+    offset: usize,
+    buffer: &mut [u8],
+) -> Result<(), StreamError<D::Error>> {
+    device.read_exact(buffer).map_err(|error| match error {
+        ReadExactError::UnexpectedEof => Error::Truncated { offset }.into(),
+        ReadExactError::Other(error) => StreamError::Device(error),
+    })
+}
+
+/// Seeks to `offset` and fills `buffer`.
+pub(crate) fn read_at<D: Read + Seek>(
+    device: &mut D,
+    offset: usize,
+    buffer: &mut [u8],
+) -> Result<(), StreamError<D::Error>> {
+    device
+        .seek(SeekFrom::Start(offset as u64))
+        .map_err(StreamError::Device)?;
+    read_exact(device, offset, buffer)
+}

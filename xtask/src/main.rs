@@ -1,0 +1,3 @@
+//! Set-up, tests, benchmarks and cross builds: `cargo xtask --help`.
+
+fn main() {}
