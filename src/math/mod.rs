@@ -5,3 +5,4 @@ pub mod psx;
 pub(crate) mod quaternion;
 pub(crate) mod scalar;
 pub mod sgl;
+pub(crate) mod sine;

@@ -1,0 +1,3 @@
+//! The layer over the formats: arithmetic, the player, blending and kinematics.
+
+mod psx;
