@@ -3,6 +3,7 @@
 pub(crate) mod float;
 pub mod psx;
 pub(crate) mod quaternion;
+pub(crate) mod root;
 pub(crate) mod scalar;
 pub mod sgl;
 pub(crate) mod sine;
