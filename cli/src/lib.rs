@@ -1,4 +1,7 @@
 //! The `ossicle` command line as a library: files, archives, glTF and pictures.
+//!
+//! [`source::Source`] reads a file or an archive member, and [`formats::open`] turns it into a
+//! [`document::Document`], which is all that the other modules know of any format.
 
 pub mod commands;
 pub mod document;
@@ -6,5 +9,11 @@ pub mod edit;
 pub mod format;
 pub mod formats;
 pub mod gltf;
+pub mod lgp;
 pub mod limits;
 pub mod source;
+
+mod output;
+mod table;
+mod text;
+mod walk;

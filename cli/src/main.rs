@@ -1,2 +1,5 @@
-//! x
-fn main() {}
+//! The `ossicle` binary.
+
+fn main() -> std::process::ExitCode {
+    ossicle_cli::commands::main()
+}

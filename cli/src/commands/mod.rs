@@ -1,1 +1,63 @@
-//! Commands.
+//! Arguments in, results and an exit status out. The work is done in the other modules.
+
+mod demo;
+mod dump;
+mod info;
+mod retime;
+mod shared;
+mod verify;
+
+use crate::text;
+use clap::Parser;
+use shared::Outcome;
+use std::io;
+use std::process::ExitCode;
+
+/// Plays, checks, converts and rewrites game skeletal animations
+///
+/// Exit status: 0 fine, 1 a file was refused or differs, 2 usage.
+#[derive(Parser)]
+#[command(name = "ossicle", version)]
+enum Command {
+    /// Encode a built-in character in every format, check it and draw it
+    Demo(demo::Args),
+    /// List clips with their bones, frames, rate, size and oddities
+    Info(info::Args),
+    /// Decode to values, encode those again, and compare the bytes
+    Verify(verify::Args),
+    /// Print poses, or the stored integers, as CSV
+    Dump(dump::Args),
+    /// Write the same motion at a multiple of the frame rate
+    Retime(retime::Args),
+}
+
+/// Runs the command that the process's arguments name.
+pub fn main() -> ExitCode {
+    let outcome = match Command::parse() {
+        Command::Demo(args) => demo::run(&args),
+        Command::Info(args) => info::run(&args),
+        Command::Verify(args) => verify::run(&args),
+        Command::Dump(args) => dump::run(&args),
+        Command::Retime(args) => retime::run(&args),
+    };
+    match outcome {
+        Ok(Outcome::Fine) => ExitCode::SUCCESS,
+        Ok(Outcome::RefusedOrDiffers) => ExitCode::FAILURE,
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            text::say(format_args!("{error:#}"));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// A reader such as `head` has all that it wants.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.chain().any(|cause| {
+        let kind = match cause.downcast_ref().map(csv::Error::kind) {
+            Some(csv::ErrorKind::Io(error)) => Some(error.kind()),
+            _ => cause.downcast_ref().map(io::Error::kind),
+        };
+        kind == Some(io::ErrorKind::BrokenPipe)
+    })
+}

@@ -2,11 +2,13 @@
 
 mod inspect;
 mod rewrite;
+mod select;
 mod stage;
 
 pub(crate) use inspect::play;
 pub use inspect::{ClipInfo, Cursor, Inspect, RawTable, Verdict};
 pub use rewrite::{Channels, Created, Edit, FitOptions, Looping, Rewrite, Rewritten};
+pub use select::{select_clips, select_takes};
 pub use stage::{Embedded, Stage, Take};
 
 use crate::format::Format;

@@ -1,0 +1,3 @@
+//! The `ossicle` binary, run as a user runs it.
+
+mod common;
