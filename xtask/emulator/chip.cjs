@@ -1,0 +1,96 @@
+// An RP2040 that faults where the real one does. rp2040js alone lets these accesses pass.
+
+const { RP2040 } = require('rp2040js');
+
+const FLASH_START = 0x10000000;
+const RAM_START = 0x20000000;
+const RAM_END = 0x20042000;
+const PERIPHERALS_START = 0x40000000;
+
+/** @param {number} address @returns {string} */
+const hex = (address) => `0x${(address >>> 0).toString(16)}`;
+
+/**
+ * Throws unless a Cortex-M0+ with no boot ROM could make this access.
+ * @param {number} address
+ * @param {number} size In bytes.
+ * @param {number} lowest The first address that allows this kind of access.
+ */
+function checkAccess(address, size, lowest) {
+  if (address & (size - 1)) throw Error(`unaligned ${size}-byte access to ${hex(address)}`);
+  const unsigned = address >>> 0;
+  if (unsigned < lowest || (unsigned >= RAM_END && unsigned < PERIPHERALS_START)) {
+    throw Error(`access to ${hex(address)}, outside memory`);
+  }
+}
+
+class Chip extends RP2040 {
+  logger = {
+    debug() {},
+    info() {},
+    warn() {},
+    /** @param {string} _source @param {string} message */
+    error(_source, message) {
+      throw Error(message);
+    },
+  };
+
+  /** Called on each read, instruction fetches included. @param {number} _address */
+  onRead(_address) {}
+
+  /** @param {number} address @returns {number} */
+  readUint8(address) {
+    checkAccess(address, 1, FLASH_START);
+    this.onRead(address);
+    return super.readUint8(address);
+  }
+
+  /** @param {number} address @returns {number} */
+  readUint16(address) {
+    checkAccess(address, 2, FLASH_START);
+    this.onRead(address);
+    return super.readUint16(address);
+  }
+
+  /** @param {number} address @returns {number} */
+  readUint32(address) {
+    // The core reads its reset vector from the absent ROM while this object is being built.
+    if (address < FLASH_START && !this.powered) return 0;
+    checkAccess(address, 4, FLASH_START);
+    this.onRead(address);
+    return super.readUint32(address);
+  }
+
+  /** @param {number} address @param {number} value */
+  writeUint8(address, value) {
+    checkAccess(address, 1, RAM_START);
+    super.writeUint8(address, value);
+  }
+
+  /** @param {number} address @param {number} value */
+  writeUint16(address, value) {
+    checkAccess(address, 2, RAM_START);
+    super.writeUint16(address, value);
+  }
+
+  /** @param {number} address @param {number} value */
+  writeUint32(address, value) {
+    checkAccess(address, 4, RAM_START);
+    super.writeUint32(address, value);
+  }
+
+  powered = true;
+
+  /**
+   * A view of flash or RAM.
+   * @param {number} address
+   * @param {number} length
+   * @returns {Uint8Array}
+   */
+  memory(address, length) {
+    const [bytes, start] = address < RAM_START ? [this.flash, FLASH_START] : [this.sram, RAM_START];
+    return bytes.subarray(address - start, address - start + length);
+  }
+}
+
+module.exports = { Chip, FLASH_START, RAM_START, RAM_END, hex };
