@@ -30,8 +30,8 @@ impl Profile {
         for ((program, span), cycles) in &self.0 {
             let stacks = elf::inlined_functions(program, cycles.keys().copied())?;
             let mut all = Function::default();
-            for (stack, &cycles) in stacks.iter().zip(cycles.values()) {
-                all.add(stack, cycles);
+            for (stack, &cycles) in stacks.into_iter().zip(cycles.values()) {
+                all.add(&without_adapters(stack), cycles);
             }
             eprintln!("\n{span}: {} cycles", all.cycles);
             all.print_inlined(all.cycles, 0);
@@ -48,7 +48,8 @@ impl Profile {
             for function in elf::disassembly(program)? {
                 let heading = function.lines().next().unwrap_or_default();
                 let wanted = span == pattern || heading.contains(pattern);
-                if !wanted || !function.lines().any(|line| spent(line).is_some()) {
+                let percent = 100.0 * function.lines().filter_map(spent).sum::<f64>() / total;
+                if !wanted || percent < SMALLEST_SHOWN_PERCENT {
                     continue;
                 }
                 eprintln!("\n{span}: {heading}");
@@ -62,6 +63,15 @@ impl Profile {
         }
         Ok(())
     }
+}
+
+/// Drops the iterator adapters and other layers of `core` that lie between functions of ours.
+fn without_adapters(mut stack: Vec<String>) -> Vec<String> {
+    let is_core = |name: &String| name.trim_start_matches('<').starts_with("core::");
+    let innermost = stack.pop();
+    stack.retain(|name| !is_core(name));
+    stack.extend(innermost);
+    stack
 }
 
 fn address_of(instruction: &str) -> Option<u32> {
