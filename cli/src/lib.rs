@@ -11,6 +11,7 @@ pub mod formats;
 pub mod gltf;
 pub mod lgp;
 pub mod limits;
+pub mod preview;
 pub mod source;
 
 mod output;

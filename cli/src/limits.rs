@@ -45,6 +45,11 @@ pub const VERTICES: Limit = Limit {
     unit: "vertices",
     most: 1 << 22,
 };
+/// Pictures in a preview.
+pub const PICTURES: Limit = Limit {
+    unit: "pictures",
+    most: 1 << 16,
+};
 /// Folders inside folders.
 pub const FOLDER_DEPTH: Limit = Limit {
     unit: "nested folders",

@@ -4,9 +4,9 @@ use super::Outcome;
 use super::shared::with_document;
 use crate::document::{FitOptions, OpenOptions};
 use crate::format::Format;
-use crate::formats;
 use crate::output::Outputs;
 use crate::text::printable;
+use crate::{formats, preview};
 use anyhow::{Context, Result};
 use clap::ValueEnum;
 use ossicle_encoders::{Axes, demo};
@@ -15,6 +15,7 @@ use std::path::{Path, PathBuf};
 
 const NAME: &str = "robot";
 const RATE: f64 = 30.0;
+const PICTURE_RATE: f64 = 25.0;
 const FF7_RATE: f64 = 15.0;
 const CENTIMETRES: Axes = Axes::GLTF.with_units_per_metre(100.0);
 
@@ -45,6 +46,12 @@ pub(super) fn run(args: &Args) -> Result<Outcome> {
         out,
         "format   frames  clip bytes  worst error  same bytes again"
     )?;
+    let mut outputs = Outputs::new(false);
+    let scene = demo::scene(&Axes::GLTF, PICTURE_RATE);
+    outputs.add_with(&args.output.join(NAME).with_extension("gif"), |file| {
+        preview::write_gif(&scene, file)
+    })?;
+    outputs.commit()?;
     let mut all_identical = true;
     for &format in Format::value_variants() {
         let folder = args.output.join(format.to_string());

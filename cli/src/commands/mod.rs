@@ -3,6 +3,7 @@
 mod demo;
 mod dump;
 mod info;
+mod preview;
 mod retime;
 mod shared;
 mod verify;
@@ -29,6 +30,8 @@ enum Command {
     Dump(dump::Args),
     /// Write the same motion at a multiple of the frame rate
     Retime(retime::Args),
+    /// Draw the moving model as a GIF
+    Preview(preview::Args),
 }
 
 /// Runs the command that the process's arguments name.
@@ -39,6 +42,7 @@ pub fn main() -> ExitCode {
         Command::Verify(args) => verify::run(&args),
         Command::Dump(args) => dump::run(&args),
         Command::Retime(args) => retime::run(&args),
+        Command::Preview(args) => preview::run(&args),
     };
     match outcome {
         Ok(Outcome::Fine) => ExitCode::SUCCESS,

@@ -1,5 +1,8 @@
 //! Running the binary in a folder of its own.
 
+use ossicle_cli::format::Format;
+use ossicle_cli::formats;
+use ossicle_encoders::demo;
 use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -96,5 +99,20 @@ impl Run {
                 .collect()
         };
         self.stdout.lines().skip(1).map(row).collect()
+    }
+}
+
+impl Sandbox {
+    /// Writes the demo character as `format` into `folder`, and returns its first file of clips.
+    pub fn robot(&self, format: Format, folder: &str) -> PathBuf {
+        let path = self.path(folder).join(formats::usual_name(format, "robot"));
+        let scene = demo::scene(&format.axes(), 15.0);
+        let files = formats::create(&scene, format, &path, &Default::default())
+            .unwrap()
+            .files;
+        for (path, bytes) in &files {
+            self.write(path, bytes);
+        }
+        files[0].0.clone()
     }
 }

@@ -1,0 +1,76 @@
+//! An animated picture of a model: its shaded mesh, or else its bones.
+
+mod camera;
+mod canvas;
+mod figure;
+
+use crate::{limits, walk};
+use anyhow::Result;
+use camera::Camera;
+use canvas::{Canvas, SIZE};
+use figure::Figure;
+use ossicle_encoders::{Motion, Scene};
+use rayon::prelude::*;
+use std::io::Write;
+
+/// GIF counts time in hundredths of a second, and viewers slow down any delay below two.
+const FASTEST_RATE: f64 = 50.0;
+const PICTURES_PER_BATCH: usize = 32;
+/// From 1, the best palette, to 30, the quickest.
+const PALETTE_SPEED: i32 = 20;
+
+/// One picture of the GIF.
+struct Shot<'a> {
+    motion: &'a Motion,
+    frame: usize,
+    centiseconds: u16,
+}
+
+/// Writes the motions of `scene`, which is Y up and faces +Z, one after another as a looping GIF.
+pub fn write_gif(scene: &Scene, output: &mut dyn Write) -> Result<()> {
+    scene.check()?;
+    let shots: Vec<_> = scene.motions.iter().flat_map(shots).collect();
+    limits::PICTURES.check(shots.len() as u64)?;
+    let figure = Figure::new(scene);
+    let bounds = shots
+        .par_iter()
+        .map(|shot| camera::Bounds::of(&figure.faces(shot.motion, shot.frame)));
+    let cameras = Camera::framing(&bounds.collect::<Vec<_>>());
+
+    let mut encoder = gif::Encoder::new(output, SIZE, SIZE, &[])?;
+    encoder.set_repeat(gif::Repeat::Infinite)?;
+    let progress = walk::progress_bar(shots.len());
+    for (shots, cameras) in shots
+        .chunks(PICTURES_PER_BATCH)
+        .zip(cameras.chunks(PICTURES_PER_BATCH))
+    {
+        let pictures = shots.par_iter().zip(cameras).map(|(shot, camera)| {
+            let pixels = Canvas::draw(&figure.faces(shot.motion, shot.frame), camera);
+            let mut picture =
+                gif::Frame::from_rgb_speed(SIZE, SIZE, pixels.as_flattened(), PALETTE_SPEED);
+            picture.delay = shot.centiseconds;
+            picture.make_lzw_pre_encoded();
+            picture
+        });
+        for picture in pictures.collect::<Vec<_>>() {
+            encoder.write_lzw_pre_encoded_frame(&picture)?;
+            progress.inc(1);
+        }
+    }
+    encoder.into_inner()?;
+    Ok(())
+}
+
+/// Each delay is rounded from the running time, so that the rounding does not add up.
+fn shots(motion: &Motion) -> impl Iterator<Item = Shot<'_>> {
+    let stride = ((motion.rate / FASTEST_RATE).ceil() as usize).max(1);
+    let time =
+        |frame: usize| (frame.min(motion.frame_count()) as f64 / motion.rate * 100.0).round();
+    (0..motion.frame_count())
+        .step_by(stride)
+        .map(move |frame| Shot {
+            motion,
+            frame,
+            centiseconds: ((time(frame.saturating_add(stride)) - time(frame)) as u16).max(2),
+        })
+}
