@@ -4,10 +4,12 @@
 #![allow(dead_code)]
 
 mod bench;
+mod checks;
 mod elf;
 mod harness;
 mod project;
 mod setup;
+mod steps;
 
 use clap::Parser;
 
@@ -15,12 +17,15 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    /// Runs every check, or the named ones
+    Test(steps::Options),
     /// Counts cycles, stack and flash on an emulated Cortex-M0+
     Bench(bench::Options),
 }
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
+        Task::Test(options) => steps::run(&options),
         Task::Bench(options) => bench::run(&options),
     }
 }

@@ -1,5 +1,6 @@
 //! Where things are, and how programs are run there.
 
+use crate::setup::Unavailable;
 use anyhow::{Result, ensure};
 use std::path::{Path, PathBuf};
 use std::{env, io, process};
@@ -28,6 +29,20 @@ pub fn cross_target_dir() -> PathBuf {
 /// Whether this is a CI run, in which nothing may be skipped.
 pub fn is_ci() -> bool {
     env::var("CI").is_ok_and(|value| value == "true")
+}
+
+/// Whether `name` is among those `chosen` on the command line, where none means all.
+pub fn is_chosen(name: &str, chosen: &[String]) -> bool {
+    chosen.is_empty() || chosen.iter().any(|other| other == name)
+}
+
+/// The folder of real files: `OSSICLE_CORPUS`, by default `../shared/corpus`.
+pub fn corpus() -> Result<PathBuf, Unavailable> {
+    let beside_project = || root().join("../shared/corpus");
+    let folder = env::var_os("OSSICLE_CORPUS").map_or_else(beside_project, PathBuf::from);
+    folder
+        .canonicalize()
+        .map_err(|_| Unavailable(format!("the corpus at {}", folder.display())))
 }
 
 /// A shell in the top folder, in which `node` finds the installed packages.

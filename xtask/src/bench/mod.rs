@@ -9,6 +9,8 @@ mod pose;
 mod x8an;
 
 use crate::harness::{Bench, Record};
+use crate::project;
+use crate::setup::Unavailable;
 use anyhow::{Result, bail, ensure};
 use clap::builder::PossibleValuesParser;
 use std::collections::BTreeMap;
@@ -40,10 +42,18 @@ pub struct Options {
     asm: Option<String>,
     /// Fail if a count or size is more than 3% over its record in xtask/recorded
     #[arg(long)]
-    pub check: bool,
+    check: bool,
     /// Record the counts and sizes
     #[arg(long, conflicts_with = "check")]
     record: bool,
+}
+
+/// Runs every suite and holds it to its record.
+pub fn check() -> Result<()> {
+    run(&Options {
+        check: true,
+        ..Options::default()
+    })
 }
 
 /// Runs the chosen suites, going on past one that fails.
@@ -51,7 +61,7 @@ pub fn run(options: &Options) -> Result<()> {
     let mut values = BTreeMap::new();
     let mut failures = Vec::new();
     for (name, suite) in SUITES {
-        if !options.suites.is_empty() && !options.suites.iter().any(|chosen| chosen == name) {
+        if !project::is_chosen(name, &options.suites) {
             continue;
         }
         let mut bench = Bench::default();
@@ -73,7 +83,7 @@ pub fn run(options: &Options) -> Result<()> {
     // A suite that only lacks a tool must not hide one that is broken.
     let worst = failures
         .into_iter()
-        .min_by_key(|error| error.is::<crate::setup::Unavailable>());
+        .min_by_key(|error| error.is::<Unavailable>());
     worst.map_or(Ok(()), Err)
 }
 

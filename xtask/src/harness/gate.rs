@@ -3,7 +3,6 @@
 use super::Figure;
 use crate::project;
 use anyhow::{Context, Result};
-use ossicle_test_support::Corpus;
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
@@ -17,7 +16,7 @@ pub struct Record(BTreeMap<String, BTreeMap<String, f64>>);
 impl Record {
     /// Real files and the demo character cost different amounts, so each has a record.
     fn path() -> PathBuf {
-        let inputs = Corpus::open("").map_or("demo", |_| "corpus");
+        let inputs = project::corpus().map_or("demo", |_| "corpus");
         project::root().join(format!("xtask/recorded/{inputs}.json"))
     }
 

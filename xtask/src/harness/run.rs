@@ -99,7 +99,7 @@ pub(super) fn count_instructions(
     inputs: &[impl AsRef<[u8]>],
     span: &str,
 ) -> Result<f64> {
-    setup::system_program("valgrind", &["valgrind"])?;
+    setup::valgrind()?;
     let sh = project::shell()?;
     let folder = TempDir::new()?;
     let counts = folder.path().join("counts");

@@ -96,6 +96,11 @@ pub fn arm_binutils() -> Result<()> {
     system_program("arm-none-eabi-objdump", &["binutils-arm-none-eabi"])
 }
 
+/// Installs `valgrind`, for callgrind.
+pub fn valgrind() -> Result<()> {
+    system_program("valgrind", &["valgrind"])
+}
+
 fn is_on_path(program: &str) -> bool {
     let file = format!("{program}{}", env::consts::EXE_SUFFIX);
     let path = env::var_os("PATH").unwrap_or_default();
