@@ -1,3 +1,55 @@
-//! X8an.
+//! Shining Force III: battle clips (`X8AN*.BIN`) and battle models (`X8PC*.BIN`).
+//!
+//! Both hold keys in the same form, so both give a [`Clip`]. A [`Model`] adds the skeleton, the
+//! meshes and the [`Action`]s, each of which plays a range of the model's own clip or a clip of
+//! the character's [`ClipFile`].
+//!
+//! The files store no rate, and how the game interpolates is unknown: see [`Bone::sample`] for
+//! the rule used here.
+//!
+//! ```
+//! use ossicle::{Error, x8an};
+//!
+//! fn play_idle(x8pc: &[u8]) -> Result<(), Error> {
+//!     let model = x8an::ModelFile::parse(x8pc)?.model(0)?;
+//!     for frame in model.action_clip(0)?.frames::<40>()? {
+//!         println!("{:?}", frame?.pose());
+//!     }
+//!     Ok(())
+//! }
+//! ```
+
+mod action;
+mod bone;
+mod clip;
+mod clip_file;
+mod cursor;
+mod layout;
+mod mesh;
+mod model;
+mod model_file;
+mod placement;
+mod program;
+mod span;
+#[cfg(feature = "embedded-io")]
+mod stream;
+mod track;
 
 pub use crate::error::x8an::Fault;
+pub use action::{Action, Event};
+pub use bone::Bone;
+pub use clip::Clip;
+pub use clip_file::{ClipFile, Group, recognize};
+pub use cursor::Cursor;
+pub use layout::SECTOR_LEN;
+pub use mesh::{Attributes, Mesh, Polygon};
+pub use model::Model;
+pub use model_file::{ModelFile, recognize_model};
+pub use placement::Placement;
+pub use program::{Instruction, MAX_DEPTH};
+#[cfg(feature = "embedded-io")]
+pub use stream::{Location, Stream};
+pub use track::Key;
+
+/// The rate of a clip until [`Clip::with_rate`] sets another. It is a guess.
+pub const DEFAULT_RATE: crate::Rate = crate::Rate::per_second(30);

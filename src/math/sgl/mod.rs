@@ -58,11 +58,7 @@ pub fn div(divisor: Fixed, dividend: Fixed) -> Fixed {
 
 /// `slSquartFX`: the root, rounded down to 8 fraction bits. A negative value counts as unsigned.
 pub fn sqrt(value: Fixed) -> Fixed {
-    let square = value.to_bits().cast_unsigned();
-    let root = (0..16).rev().fold(0u32, |root, bit| {
-        let trial = root | 1 << bit;
-        if trial * trial <= square { trial } else { root }
-    });
+    let root = floor_sqrt(value.to_bits().cast_unsigned().into());
     Fixed::from_bits((root << 8).cast_signed())
 }
 
@@ -70,6 +66,21 @@ pub fn sqrt(value: Fixed) -> Fixed {
 pub fn inner_product(a: [Fixed; 3], b: [Fixed; 3]) -> Fixed {
     let products = a.into_iter().zip(b).map(|(a, b)| wide_product(a, b));
     Fixed::from_bits((products.fold(0, i64::wrapping_add) >> 16) as i32)
+}
+
+/// The integer square root, two bits of the square at a time. `isqrt` would link a panic.
+pub(crate) fn floor_sqrt(square: u64) -> u32 {
+    let (mut rest, mut root) = (square, 0u64);
+    let mut bit = 1 << (square.checked_ilog2().unwrap_or(0) & !1);
+    while bit != 0 {
+        let trial = root + bit;
+        root >>= 1;
+        if rest >= trial {
+            (rest, root) = (rest - trial, root + bit);
+        }
+        bit >>= 2;
+    }
+    root as u32
 }
 
 /// The whole product, with 32 fraction bits.

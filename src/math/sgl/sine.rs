@@ -1,6 +1,7 @@
 //! SGL's sine table, rebuilt at compile time, and the two quirks in how it is read.
 
 use super::{Angle, Fixed};
+use crate::math::sine::{Rounding, quarter_wave};
 
 /// The table's steps in a quarter turn. The lowest bit of an angle is ignored.
 const QUARTER: usize = 8192;
@@ -12,7 +13,7 @@ const LOW_STEP: usize = QUARTER * 3 / 2;
 const COSINE_SKIPS_FROM: u16 = 0xE000;
 
 /// 65536 × sine, rounded down, up to but without the right angle.
-static QUARTER_WAVE: [u16; QUARTER] = quarter_wave();
+static QUARTER_WAVE: [u16; QUARTER] = quarter_wave(QUARTER as u32, 16, Rounding::Down);
 
 /// `slSin`: one look-up in a 16 KB table, which only programs that use it link.
 pub fn sin(angle: Angle) -> Fixed {
@@ -28,28 +29,4 @@ pub fn sin(angle: Angle) -> Fixed {
 pub fn cos(angle: Angle) -> Fixed {
     let skips = angle.to_bits() >= COSINE_SKIPS_FROM;
     sin(angle.wrapping_add(Angle::from_bits(if skips { 0x4002 } else { 0x4000 })))
-}
-
-/// Turns a unit vector one step at a time. With 62 fraction bits it drifts by less than 2⁻⁴⁷,
-/// and no true sine is within 2⁻³⁵ of rounding another way.
-const fn quarter_wave() -> [u16; QUARTER] {
-    const ONE: i128 = 1 << 62;
-    const PI: i128 = 0xC90F_DAA2_2168_C235;
-    const STEP: i128 = PI / (2 * QUARTER as i128);
-    const STEP_SQUARED: i128 = STEP * STEP / ONE;
-    const STEP_SINE: i128 = STEP - STEP * STEP_SQUARED / ONE / 6;
-    const STEP_COSINE: i128 = ONE - STEP_SQUARED / 2 + STEP_SQUARED * STEP_SQUARED / ONE / 24;
-
-    let mut table = [0; QUARTER];
-    let (mut sine, mut cosine) = (0, ONE);
-    let mut unfilled = table.as_mut_slice();
-    while let [entry, later @ ..] = unfilled {
-        *entry = (sine >> (62 - 16)) as u16;
-        (sine, cosine) = (
-            (sine * STEP_COSINE + cosine * STEP_SINE) >> 62,
-            (cosine * STEP_COSINE - sine * STEP_SINE) >> 62,
-        );
-        unfilled = later;
-    }
-    table
 }

@@ -1,0 +1,134 @@
+//! Finding and loading one clip of an x8an file on storage that is not mapped.
+
+use super::bone::{RECORD_LEN, Record};
+use super::clip_file::starts_clip;
+use super::layout::{END_WORD, next_sector, number};
+use super::{Clip, Fault};
+use crate::stream::{read_at, read_exact};
+use crate::{Error, StreamError};
+use embedded_io::{Read, Seek, SeekFrom};
+
+/// An x8an file on a device, of which one clip at a time is brought into memory.
+///
+/// ```
+/// use embedded_io::{Read, Seek};
+/// use ossicle::{StreamError, x8an};
+///
+/// fn load<D: Read + Seek>(
+///     card: D,
+///     buffer: &mut [u8],
+/// ) -> Result<x8an::Clip<'_>, StreamError<D::Error>> {
+///     let mut stream = x8an::Stream::new(card)?;
+///     let location = stream.locate(3)?;
+///     println!("{} bytes are needed", location.len);
+///     stream.load(location, buffer)
+/// }
+/// ```
+#[derive(Debug)]
+pub struct Stream<D> {
+    device: D,
+    file_len: usize,
+}
+
+/// Where a clip lies in its file. Keep it, to load the clip again without a search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub struct Location {
+    /// Its first byte.
+    pub offset: usize,
+    /// The bytes of buffer that it needs.
+    pub len: usize,
+}
+
+impl<D: Read + Seek> Stream<D> {
+    /// Takes a device that holds the file from its byte 0 to its end, and measures it.
+    ///
+    /// # Errors
+    /// The device's.
+    pub fn new(mut device: D) -> Result<Self, StreamError<D::Error>> {
+        let end = device.seek(SeekFrom::End(0)).map_err(StreamError::Device)?;
+        let file_len = usize::try_from(end).unwrap_or(usize::MAX);
+        Ok(Self { device, file_len })
+    }
+
+    /// Finds the clip numbered `index`. It reads the bone tables up to that clip's, 64 bytes at a
+    /// time, and no keys.
+    ///
+    /// # Errors
+    /// The device's, [`Error::NoSuchClip`], or as [`Clip::parse`].
+    pub fn locate(&mut self, index: usize) -> Result<Location, StreamError<D::Error>> {
+        let mut location = self.measure(0)?;
+        for _ in 0..index {
+            let offset = next_sector(location.offset + location.len);
+            if !self.has_clip_at(offset)? {
+                return Err(Error::NoSuchClip { index }.into());
+            }
+            location = self.measure(offset)?;
+        }
+        Ok(location)
+    }
+
+    /// Reads a clip into the start of `buffer`, with one seek.
+    ///
+    /// # Errors
+    /// The device's, [`Error::BufferTooSmall`], or as [`Clip::parse`].
+    pub fn load<'b>(
+        &mut self,
+        Location { offset, len }: Location,
+        buffer: &'b mut [u8],
+    ) -> Result<Clip<'b>, StreamError<D::Error>> {
+        let bytes = (buffer.get_mut(..len)).ok_or(Error::BufferTooSmall { needed: len })?;
+        read_at(&mut self.device, offset, bytes)?;
+        Ok(Clip::parse(bytes).map_err(|error| error.shifted(offset))?)
+    }
+
+    /// Gives the device back.
+    pub fn into_inner(self) -> D {
+        self.device
+    }
+
+    fn has_clip_at(&mut self, offset: usize) -> Result<bool, StreamError<D::Error>> {
+        let mut word = [0; 4];
+        let left = self.file_len.saturating_sub(offset);
+        if let Some(present @ [_, ..]) = word.get_mut(..left.min(4)) {
+            read_at(&mut self.device, offset, present)?;
+        }
+        Ok(starts_clip(&word))
+    }
+
+    fn measure(&mut self, offset: usize) -> Result<Location, StreamError<D::Error>> {
+        let room = self.file_len.saturating_sub(offset);
+        let mut word = [0; 4];
+        read_at(&mut self.device, offset, &mut word)?;
+        if number(word) > room {
+            return Err(Fault::BadOffset.at(offset).into());
+        }
+        let table = offset + number(word);
+        read_at(&mut self.device, table, &mut [])?;
+
+        let (mut position, mut arrays_end) = (table, 0);
+        let unended = |error| match error {
+            StreamError::Data(_) => Fault::MissingEndWord.at(table).into(),
+            device => device,
+        };
+        while let Some(record) = self.next_record().map_err(unended)? {
+            arrays_end = arrays_end.max(record.arrays_end(position, room)?);
+            position = position.saturating_add(RECORD_LEN);
+        }
+        let len = arrays_end.max((position - offset).saturating_add(END_WORD.len()));
+        Ok(Location { offset, len })
+    }
+
+    /// `None` at the end word, after which the file may end.
+    fn next_record(&mut self) -> Result<Option<Record>, StreamError<D::Error>> {
+        let mut words = [[0; 4]; RECORD_LEN / 4];
+        let [first, rest @ ..] = &mut words;
+        read_exact(&mut self.device, 0, first)?;
+        if *first == END_WORD {
+            return Ok(None);
+        }
+        read_exact(&mut self.device, 0, rest.as_flattened_mut())?;
+        Ok(Some(bytemuck::must_cast(words)))
+    }
+}
