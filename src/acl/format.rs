@@ -1,0 +1,160 @@
+//! What the version and the flags say about how a clip is stored.
+
+/// One of a bone's three sub-tracks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub enum Kind {
+    /// A quaternion: x, y, z, and in one format w.
+    Rotation,
+    /// A vector.
+    Translation,
+    /// A factor for each axis.
+    Scale,
+}
+
+/// How much of a sub-track is stored. The values are the two-bit codes of the file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub enum Storage {
+    /// Nothing: it keeps its default.
+    Default = 0,
+    /// One value.
+    Constant = 1,
+    /// A value in every key.
+    Animated = 2,
+}
+
+/// A clip's version and flags. Each method takes constant time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Format {
+    flags: u32,
+    version: u16,
+}
+
+const HAS_SCALE: u32 = 1;
+const UNIT_DEFAULT_SCALE: u32 = 1 << 1;
+const VARIABLE_SCALE: u32 = 1 << 2;
+const VARIABLE_TRANSLATION: u32 = 1 << 3;
+const VARIABLE_ROTATION: u32 = 1 << 4;
+const DROPS_W: u32 = 1 << 5;
+const DATABASE: u32 = 1 << 8;
+const STRIPPED_KEYS: u32 = 1 << 10;
+const WRAPS: u32 = 1 << 30;
+const HAS_METADATA: u32 = 1 << 31;
+
+/// The bits of a component that is stored as a float.
+pub(super) const FLOAT_BITS: u8 = 32;
+/// The most bits of a component that is stored as an integer.
+pub(super) const WIDEST: u8 = 23;
+
+impl Kind {
+    /// The order of every table in a file.
+    pub const ALL: [Self; 3] = [Self::Rotation, Self::Translation, Self::Scale];
+
+    /// This kind's one of three values.
+    #[inline]
+    pub(super) fn pick<T>(self, [rotation, translation, scale]: [T; 3]) -> T {
+        match self {
+            Self::Rotation => rotation,
+            Self::Translation => translation,
+            Self::Scale => scale,
+        }
+    }
+
+    /// The sum of the sizes of the kinds before this one.
+    #[inline]
+    pub(super) fn start(self, size: impl Fn(Self) -> usize) -> usize {
+        let rotations = size(Self::Rotation);
+        self.pick([0, rotations, rotations + size(Self::Translation)])
+    }
+}
+
+impl Format {
+    /// From the header's two fields, unchecked.
+    pub const fn new(version: u16, flags: u32) -> Self {
+        Self { flags, version }
+    }
+
+    /// From 7 (ACL 2.0) to 10 (ACL 2.1) in a clip that was parsed.
+    pub const fn version(self) -> u16 {
+        self.version
+    }
+
+    /// The flags as stored.
+    pub const fn flags(self) -> u32 {
+        self.flags
+    }
+
+    /// Whether scales have sub-track types. If not, all are default.
+    pub const fn has_scale(self) -> bool {
+        self.has(HAS_SCALE)
+    }
+
+    /// Whether the default scale is one. In one kind of additive clip it is zero.
+    pub const fn has_unit_default_scale(self) -> bool {
+        self.has(UNIT_DEFAULT_SCALE)
+    }
+
+    /// Whether animated sub-tracks of `kind` have ranges and widths. If not, they hold floats.
+    pub fn is_variable(self, kind: Kind) -> bool {
+        self.has(kind.pick([VARIABLE_ROTATION, VARIABLE_TRANSLATION, VARIABLE_SCALE]))
+    }
+
+    /// The components in a stored value of `kind`: 4 for rotations that keep w, else 3.
+    pub fn component_count(self, kind: Kind) -> usize {
+        3 + usize::from(kind == Kind::Rotation && !self.has(DROPS_W))
+    }
+
+    /// Whether segments have key masks.
+    pub const fn has_stripped_keys(self) -> bool {
+        self.version > 7 && self.has(STRIPPED_KEYS)
+    }
+
+    /// Whether the clip loops, so that one more frame than is stored repeats the first.
+    pub const fn wraps(self) -> bool {
+        self.version > 7 && self.has(WRAPS)
+    }
+
+    /// Whether the clip ends in metadata.
+    pub const fn has_metadata(self) -> bool {
+        self.has(HAS_METADATA)
+    }
+
+    /// The width that stands for floats: 32 before version 9, then 31.
+    pub const fn raw_width(self) -> u8 {
+        if self.version < 9 { 32 } else { 31 }
+    }
+
+    /// The floats in a bone's description. From version 8 the last ten are its rest value.
+    pub const fn description_len(self) -> usize {
+        match self.version {
+            ..=7 => 5,
+            8 => 15,
+            _ => 12,
+        }
+    }
+
+    /// The bytes in the error record of one sample.
+    pub const fn key_error_len(self) -> usize {
+        if self.version < 10 { 8 } else { 20 }
+    }
+
+    pub(super) const fn needs_database(self) -> bool {
+        self.has(DATABASE)
+    }
+
+    pub(super) const fn rotation_format(self) -> u8 {
+        (self.flags >> 4 & 0xF) as u8
+    }
+
+    const fn has(self, flag: u32) -> bool {
+        self.flags & flag != 0
+    }
+}
+
+/// The bits that a component of this `width` takes in a key.
+#[inline]
+pub(super) const fn component_bits(width: u8) -> u8 {
+    if width > WIDEST { FLOAT_BITS } else { width }
+}

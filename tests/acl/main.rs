@@ -1,0 +1,3 @@
+//! ACL compressed tracks and the Civilization VII container.
+
+mod native;
