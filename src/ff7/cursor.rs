@@ -1,0 +1,84 @@
+//! Sampling a clip in memory at any time.
+
+use super::Clip;
+use super::bits::Memory;
+use super::decoder::FrameReader;
+use super::playhead::{Playhead, Rewind};
+use crate::{Animation, Error, Position, Sample, Saturation, Timeline, Transform, WideTransform};
+
+/// One playback of a [`Clip`], from [`Animation::cursor`].
+///
+/// Frames are stored as changes, so what a sample costs depends on the scratch:
+///
+/// | Scratch | Going forward | Going back |
+/// |---|---|---|
+/// | None | Decodes from the start | Decodes from the start |
+/// | [`Animation::scratch_len`] | Decodes each frame once | Decodes from the start |
+/// | [`Clip::seek_scratch_len`] | Decodes each frame once | Decodes from the last seek point |
+///
+/// The poses are the same in every case. Rotations are within 2⁻¹³ of exact in each component on
+/// whole frames, and wide ones within 2⁻²⁹.
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Cursor<'a, Scratch> {
+    playhead: Playhead<'a, InMemory<'a>, Scratch>,
+}
+
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+struct InMemory<'a> {
+    clip: Clip<'a>,
+    reader: FrameReader<Memory<'a>>,
+}
+
+impl<'a> Rewind for InMemory<'a> {
+    type Supply = Memory<'a>;
+    type Error = Error;
+
+    fn reader(&mut self) -> &mut FrameReader<Memory<'a>> {
+        &mut self.reader
+    }
+
+    fn supply_last(&mut self, byte_count: u16) -> Result<(), Error> {
+        let start = self.clip.header().stream_len.saturating_sub(byte_count);
+        self.reader.supply = self.clip.stream_from(start.into());
+        Ok(())
+    }
+
+    fn check_supply(&mut self) -> Result<(), Error> {
+        Ok(())
+    }
+}
+
+impl<'a, Scratch: AsMut<[u32]>> Cursor<'a, Scratch> {
+    pub(super) fn new(clip: Clip<'a>, scratch: Scratch) -> Result<Self, Error> {
+        let reader = clip.decoder().0;
+        let source = InMemory { clip, reader };
+        let playhead = Playhead::new(source, clip.skeleton(), clip.timeline()?, scratch);
+        Ok(Self { playhead })
+    }
+}
+
+impl<Scratch: AsMut<[u32]>> Sample for Cursor<'_, Scratch> {
+    type Error = Error;
+
+    fn bone_count(&self) -> usize {
+        self.playhead.bone_count()
+    }
+
+    fn timeline(&self) -> Timeline {
+        self.playhead.timeline()
+    }
+
+    fn sample(&mut self, at: Position, pose: &mut [Transform]) -> Result<Saturation, Error> {
+        self.playhead.sample(at, pose)
+    }
+
+    fn sample_wide(
+        &mut self,
+        at: Position,
+        pose: &mut [WideTransform],
+    ) -> Result<Saturation, Error> {
+        self.playhead.sample(at, pose)
+    }
+}

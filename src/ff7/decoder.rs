@@ -1,0 +1,196 @@
+//! Frames as the integers that are stored.
+
+use super::bits::{Memory, Supply, Window};
+use super::{Angles, Clip, Fault, Header, Key, Translation, codes};
+use crate::{Error, pose};
+use core::iter::FusedIterator;
+
+/// Decodes a clip's frames in order, from [`Clip::decoder`].
+///
+/// A clone of it, kept with a copy of the angles, is a point to seek back to.
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Decoder<'a>(pub(super) FrameReader<Memory<'a>>);
+
+/// One frame of a clip with at most `N` bones, as stored.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct RawFrame<const N: usize> {
+    translation: Translation,
+    angles: [Angles; N],
+    bone_count: u16,
+}
+
+/// The frames of a clip as stored, from [`Clip::raw_frames`]. It ends after an error.
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct RawFrames<'a, const N: usize> {
+    decoder: Decoder<'a>,
+    angles: [Angles; N],
+}
+
+/// The decoding that memory and devices share.
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub(super) struct FrameReader<S> {
+    pub(super) supply: S,
+    pub(super) window: Window,
+    pub(super) next: Next,
+    key: Key,
+    pub(super) bone_count: u16,
+    pub(super) translation: Translation,
+    /// Where the clip starts in its file.
+    offset: usize,
+}
+
+/// What comes next in a stream.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub(super) enum Next {
+    FirstFrame,
+    Changes,
+    End,
+}
+
+impl Decoder<'_> {
+    /// Decodes one frame: each bone's angles go to `angles`, and the root's translation is
+    /// returned. After the last frame or an error, it returns `None` and changes nothing.
+    ///
+    /// Frames are stored as changes, so `angles` must still hold what the previous call left.
+    /// The values are exact, and the time is linear in the bones.
+    ///
+    /// # Errors
+    /// [`Error::PoseTooSmall`] or [`Fault::FrameOverrun`].
+    #[inline]
+    pub fn next_frame(&mut self, angles: &mut [Angles]) -> Result<Option<Translation>, Error> {
+        self.0.next_frame(angles)
+    }
+}
+
+impl<S: Supply> FrameReader<S> {
+    pub(super) fn new(supply: S, header: Header, bone_count: u16, offset: usize) -> Self {
+        Self {
+            supply,
+            window: Window::EMPTY,
+            next: Next::FirstFrame,
+            key: header.key,
+            bone_count,
+            translation: [0; 3],
+            offset,
+        }
+    }
+
+    #[inline]
+    pub(super) fn next_frame(
+        &mut self,
+        angles: &mut [Angles],
+    ) -> Result<Option<Translation>, Error> {
+        let angles = pose::bones(angles, self.bone_count.into())?;
+        if self.next == Next::End {
+            return Ok(None);
+        }
+        self.read(angles.iter_mut());
+        self.check_end()?;
+        Ok(Some(self.translation))
+    }
+
+    /// Reads a frame into one set of angles for each bone. [`Self::check_end`] must follow.
+    #[inline(never)]
+    pub(super) fn read<'b>(&mut self, bones: impl Iterator<Item = &'b mut Angles>) {
+        let (mut window, supply, key) = (self.window, &mut self.supply, self.key);
+        if self.next == Next::FirstFrame {
+            for value in &mut self.translation {
+                *value = window.read(16, supply);
+            }
+            for angles in bones {
+                for angle in angles {
+                    *angle = window.read(key.angle_bits(), supply) << key.dropped_bits();
+                }
+            }
+        } else {
+            for value in &mut self.translation {
+                *value = value.wrapping_add(codes::translation_change(&mut window, supply));
+            }
+            for [x, y, z] in bones {
+                codes::advance_angle(x, key, &mut window, supply);
+                codes::advance_angle(y, key, &mut window, supply);
+                codes::advance_angle(z, key, &mut window, supply);
+            }
+        }
+        self.window = window;
+    }
+
+    /// Passes over a frame, and tells `visit` for each of its codes whether it is wasteful.
+    pub(super) fn skip(&mut self, mut visit: impl FnMut(bool)) -> Result<(), Error> {
+        let (mut window, supply, key) = (self.window, &mut self.supply, self.key);
+        let angle_count = 3 * u32::from(self.bone_count);
+        if self.next == Next::FirstFrame {
+            (0..3).for_each(|_| _ = window.read(16, supply));
+            (0..angle_count).for_each(|_| _ = window.read(key.angle_bits(), supply));
+        } else {
+            (0..3).for_each(|_| visit(codes::is_wasteful_translation(&mut window, supply)));
+            for _ in 0..angle_count {
+                visit(codes::is_wasteful_angle(key, &mut window, supply));
+            }
+        }
+        self.window = window;
+        self.check_end()
+    }
+
+    /// Ends the clip if the frame just read reached its last byte.
+    #[inline]
+    pub(super) fn check_end(&mut self) -> Result<(), Error> {
+        self.next = Next::Changes;
+        if self.supply.bytes_left() > 0 {
+            return Ok(());
+        }
+        let bits_left = self.bits_left();
+        if bits_left < 8 {
+            self.next = Next::End;
+        }
+        if bits_left < 0 {
+            return Err(Fault::FrameOverrun(self.bone_count).at(self.offset));
+        }
+        Ok(())
+    }
+
+    pub(super) fn bits_left(&self) -> i32 {
+        self.window.bits_left(&self.supply)
+    }
+}
+
+impl<const N: usize> RawFrame<N> {
+    /// The root's translation.
+    pub fn translation(&self) -> Translation {
+        self.translation
+    }
+
+    /// Each bone's angles, the root's first.
+    pub fn angles(&self) -> &[Angles] {
+        (self.angles.get(..self.bone_count.into())).unwrap_or_default()
+    }
+}
+
+impl<'a, const N: usize> RawFrames<'a, N> {
+    pub(super) fn new(clip: &Clip<'a>) -> Result<Self, Error> {
+        let mut angles = [[0; 3]; N];
+        pose::bones(&mut angles, clip.bone_count())?;
+        let decoder = clip.decoder();
+        Ok(Self { decoder, angles })
+    }
+}
+
+impl<const N: usize> Iterator for RawFrames<'_, N> {
+    type Item = Result<RawFrame<N>, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let translation = self.decoder.next_frame(&mut self.angles).transpose()?;
+        Some(translation.map(|translation| RawFrame {
+            translation,
+            angles: self.angles,
+            bone_count: self.decoder.0.bone_count,
+        }))
+    }
+}
+
+impl<const N: usize> FusedIterator for RawFrames<'_, N> {}
