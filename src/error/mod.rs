@@ -83,6 +83,13 @@ pub enum Error {
         /// The first bone whose parent is missing or descends from it.
         bone: usize,
     },
+    /// a skeleton of more than {most} bones must number each parent before its children
+    TooManyUnsortedBones {
+        /// The most bones that may come in any order.
+        most: usize,
+    },
+    /// the file is packed with LZS: unpack it first
+    Packed,
     /// {found} bones were given where {expected} are needed
     BoneCountMismatch {
         /// The count that the clip or skeleton has.

@@ -7,3 +7,4 @@ pub(crate) mod root;
 pub(crate) mod scalar;
 pub mod sgl;
 pub(crate) mod sine;
+pub(crate) mod vector;

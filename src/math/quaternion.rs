@@ -38,6 +38,47 @@ pub(crate) fn normalize(direction: [i32; 4]) -> [I2F14; 4] {
     [round(x), round(y), round(z), round(w)]
 }
 
+/// The rotation that is `inner` and then `outer`, normalised. Within 2⁻¹³ of the exact result.
+pub(crate) fn multiply(outer: [I2F14; 4], inner: [I2F14; 4]) -> [I2F14; 4] {
+    let (outer, [x, y, z, w]) = (widen(outer), widen(inner));
+    let with = |inner| dot(outer, inner) >> 13;
+    normalize([
+        with([w, z, -y, x]),
+        with([-z, w, x, y]),
+        with([y, -x, w, z]),
+        with([-x, -y, -z, w]),
+    ])
+}
+
+/// The opposite rotation.
+pub(crate) fn conjugate([x, y, z, w]: [I2F14; 4]) -> [I2F14; 4] {
+    [
+        x.saturating_neg(),
+        y.saturating_neg(),
+        z.saturating_neg(),
+        w,
+    ]
+}
+
+/// Where `rotation`, once normalised, takes the X, Y and Z axes, with 15 fraction bits.
+#[inline(always)]
+pub(crate) fn axes(rotation: [I2F14; 4]) -> [[i32; 3]; 3] {
+    let [x, y, z, w] = widen(rotation);
+    let [x, y, z, w] = unit([x << 1, y << 1, z << 1, w << 1]);
+    let round = |value: i32| ((value >> 14) + 1) >> 1;
+    let (x, y, z, w) = (round(x), round(y), round(z), round(w));
+    let times = i32::wrapping_mul;
+    let twice = |first: i32, second: i32| ((first.wrapping_add(second) >> 13) + 1) >> 1;
+    let diagonal = |a, b| (1 << 15) - twice(times(a, a), times(b, b));
+    let (xy, xz, yz) = (times(x, y), times(x, z), times(y, z));
+    let (xw, yw, zw) = (times(x, w), times(y, w), times(z, w));
+    [
+        [diagonal(y, z), twice(xy, zw), twice(xz, yw.wrapping_neg())],
+        [twice(xy, zw.wrapping_neg()), diagonal(x, z), twice(yz, xw)],
+        [twice(xz, yw), twice(yz, xw.wrapping_neg()), diagonal(x, y)],
+    ]
+}
+
 /// As [`normalize`], with 30 fraction bits in the result.
 #[inline(always)]
 fn unit(direction: [i32; 4]) -> [i32; 4] {

@@ -9,7 +9,7 @@ const STEP_COUNT: usize = 200;
 /// The first, 2, is held just below that.
 static STEPS: [u16; STEP_COUNT + 1] = {
     let mut table = [0; STEP_COUNT + 1];
-    let (mut unfilled, mut step) = (table.as_mut_slice(), FIRST_STEP as u64);
+    let (mut unfilled, mut step): (&mut [u16], _) = (&mut table, FIRST_STEP as u64);
     while let [entry, later @ ..] = unfilled {
         let doubled = ((1 << (32 + STEP_BITS)) / step).isqrt();
         *entry = (doubled.div_ceil(2) - (step == FIRST_STEP as u64) as u64) as u16;

@@ -26,7 +26,7 @@ pub(crate) const fn quarter_wave<const N: usize>(
         Rounding::Nearest => 1 << (dropped_bits - 1),
     };
     let mut table = [0; N];
-    let (mut unfilled, mut step) = (table.as_mut_slice(), 0);
+    let (mut unfilled, mut step): (&mut [u16], _) = (&mut table, 0);
     while let [entry, later @ ..] = unfilled {
         *entry = ((sine(step, steps) + bias) >> dropped_bits) as u16;
         (unfilled, step) = (later, step + 1);

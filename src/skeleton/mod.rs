@@ -1,6 +1,9 @@
 //! A hierarchy of bones, whatever file it came from.
 
+mod order;
+
 use crate::{Error, Transform};
+use order::ParentsFirst;
 
 /// One bone, as a model file describes it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,11 +19,15 @@ pub struct Joint<'a> {
 }
 
 /// Parents, a rest pose and optional names, borrowed from constants or a [`SkeletonBuffer`].
+///
+/// Its methods carry a pose into model space: see [`playback`](crate::playback).
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Skeleton<'a> {
     parents: &'a [u16],
     rest: &'a [Transform],
     names: &'a [&'a [u8]],
+    is_sorted: bool,
 }
 
 /// Room for a [`Skeleton`] of up to `N` bones, read from a model file's joints.
@@ -42,10 +49,15 @@ impl<'a> Skeleton<'a> {
     /// The parent of a root.
     pub const NO_PARENT: u16 = u16::MAX;
 
-    /// Checks the hierarchy, in constants too.
+    /// The most bones of a skeleton in which some parent follows its child.
+    pub const MOST_UNSORTED_BONES: usize = 2048;
+
+    /// Checks the hierarchy, in constants too. A parent may follow its child; checking and posing
+    /// then climb from each such child, where otherwise they take one step a bone.
     ///
     /// # Errors
-    /// [`Error::BoneCountMismatch`] if the lengths differ, or [`Error::BadParent`].
+    /// [`Error::BoneCountMismatch`] if the lengths differ, [`Error::BadParent`] for a missing parent
+    /// or a cycle, or [`Error::TooManyUnsortedBones`].
     pub const fn new(parents: &'a [u16], rest: &'a [Transform]) -> Result<Self, Error> {
         if parents.len() != rest.len() {
             return Err(Error::BoneCountMismatch {
@@ -53,18 +65,15 @@ impl<'a> Skeleton<'a> {
                 found: rest.len(),
             });
         }
-        let (mut unchecked, mut bone) = (parents, 0);
-        while let [parent, later @ ..] = unchecked {
-            if *parent != Self::NO_PARENT && *parent as usize >= bone {
-                return Err(Error::BadParent { bone });
-            }
-            (unchecked, bone) = (later, bone + 1);
+        match order::check(parents) {
+            Ok(is_sorted) => Ok(Self {
+                parents,
+                rest,
+                names: &[],
+                is_sorted,
+            }),
+            Err(error) => Err(error),
         }
-        Ok(Self {
-            parents,
-            rest,
-            names: &[],
-        })
     }
 
     /// Names the bones in order. Bones past the end of `names` have none.
@@ -91,6 +100,30 @@ impl<'a> Skeleton<'a> {
     /// The name of `bone`, empty if it has none.
     pub fn name(&self, bone: usize) -> &'a [u8] {
         self.names.get(bone).copied().unwrap_or_default()
+    }
+
+    /// The first bone called `name`, in any ASCII letter case. Looks at every name before it.
+    pub fn find(&self, name: &[u8]) -> Option<usize> {
+        (0..self.bone_count()).find(|&bone| self.name(bone).eq_ignore_ascii_case(name))
+    }
+
+    /// Sets each bone's entry of `results` from its parent's, or for a root from `origin`.
+    #[inline(always)]
+    pub(crate) fn descend<T>(
+        &self,
+        results: &mut [T],
+        origin: T,
+        mut child: impl FnMut(usize, &T) -> Option<T>,
+    ) {
+        for (bone, parent) in ParentsFirst::new(self.parents, self.is_sorted) {
+            let inherited = results
+                .get(usize::from(parent))
+                .filter(|_| parent != Self::NO_PARENT);
+            let result = child(bone, inherited.unwrap_or(&origin));
+            if let (Some(slot), Some(result)) = (results.get_mut(bone), result) {
+                *slot = result;
+            }
+        }
     }
 }
 
