@@ -24,7 +24,7 @@ impl Skeleton<'_> {
 
     /// Writes each bone's model-space matrix as SGL lays it out, in 16.16.
     ///
-    /// Unlike SGL's own routines, it rounds to nearest and saturates. Each level adds at most 2⁻¹¹
+    /// Unlike SGL's own routines, it rounds to nearest and saturates. Each level adds at most 2⁻¹²
     /// radians of error. An unscaled bone costs at most 110 multiplications and no division.
     ///
     /// # Errors
@@ -41,7 +41,7 @@ impl Skeleton<'_> {
     /// whole numbers, so they are multiplied by `units`, as the caller's vertices must be.
     ///
     /// Unlike the console's own routines, it rounds to nearest and saturates, entries at ±8. Each
-    /// level adds at most 2⁻¹⁰ radians and one whole unit of error. An unscaled bone costs at most
+    /// level adds at most 2⁻¹¹ radians and one whole unit of error. An unscaled bone costs at most
     /// 100 multiplications and no division. FF7's exact matrices come from its own clips instead.
     ///
     /// # Errors

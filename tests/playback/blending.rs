@@ -17,7 +17,8 @@ fn weights() -> impl Strategy<Value = Weight> {
 
 #[test]
 fn a_mask_blends_one_branch_and_leaves_the_rest() {
-    let skeleton = Skeleton::new(&[2, Skeleton::NO_PARENT, 1, 1], &[Transform::IDENTITY; 4]).unwrap();
+    let skeleton =
+        Skeleton::new(&[2, Skeleton::NO_PARENT, 1, 1], &[Transform::IDENTITY; 4]).unwrap();
     let mut mask = [Weight::MAX; 4];
     skeleton.mask_from(2, &mut mask).unwrap();
     mask[0] /= 2;
@@ -27,18 +28,30 @@ fn a_mask_blends_one_branch_and_leaves_the_rest() {
     playback::blend_masked(&mut blended, &other, half, &mask).unwrap();
     playback::add_masked(&mut added, &other, half, &mask).unwrap();
     assert_eq!((blended, added), (expected, expected));
-    assert_eq!(skeleton.mask_from(4, &mut mask), Err(Error::NoSuchBone { index: 4 }));
+    assert_eq!(
+        skeleton.mask_from(4, &mut mask),
+        Err(Error::NoSuchBone { index: 4 })
+    );
 }
 
 #[test]
 fn poses_of_different_lengths_are_refused() {
     let (mut two, three) = ([Transform::IDENTITY; 2], [Transform::IDENTITY; 3]);
-    let mismatch = Some(Error::BoneCountMismatch { expected: 2, found: 3 });
+    let mismatch = Some(Error::BoneCountMismatch {
+        expected: 2,
+        found: 3,
+    });
     let one = Weight::ONE;
     assert_eq!(playback::blend(&mut two, &three, one).err(), mismatch);
-    assert_eq!(playback::blend_masked(&mut two, &three[..2], one, &[one; 3]).err(), mismatch);
+    assert_eq!(
+        playback::blend_masked(&mut two, &three[..2], one, &[one; 3]).err(),
+        mismatch
+    );
     assert_eq!(playback::add(&mut two, &three, one).err(), mismatch);
-    assert_eq!(playback::add_masked(&mut two, &three[..2], one, &[one; 3]).err(), mismatch);
+    assert_eq!(
+        playback::add_masked(&mut two, &three[..2], one, &[one; 3]).err(),
+        mismatch
+    );
     assert_eq!(playback::subtract(&mut two, &three).err(), mismatch);
 }
 
@@ -48,7 +61,10 @@ fn a_cross_fade_moves_evenly_and_then_stays() {
     for (expected, is_finished) in [(0, false), (3, false), (6, false), (8, true), (8, true)] {
         let mut pose = [Transform::IDENTITY];
         fade.apply(&mut pose, &[moved([8, 0, 0])]).unwrap();
-        assert_eq!((pose, fade.is_finished()), ([moved([expected, 0, 0])], is_finished));
+        assert_eq!(
+            (pose, fade.is_finished()),
+            ([moved([expected, 0, 0])], is_finished)
+        );
         fade.advance(150);
     }
     assert_eq!(CrossFade::new(0).weight(), Weight::ONE);
@@ -58,8 +74,14 @@ fn a_cross_fade_moves_evenly_and_then_stays() {
 fn a_sum_past_the_range_is_held_and_reported() {
     let mut pose = [moved([30_000, -30_000, 1])];
     let layer = pose;
-    assert_eq!(playback::add(&mut pose, &layer, Weight::ONE), Ok(Saturation::Saturated));
-    assert_eq!(pose[0].translation, [I16F16::MAX, I16F16::MIN, I16F16::from_num(2)]);
+    assert_eq!(
+        playback::add(&mut pose, &layer, Weight::ONE),
+        Ok(Saturation::Saturated)
+    );
+    assert_eq!(
+        pose[0].translation,
+        [I16F16::MAX, I16F16::MIN, I16F16::from_num(2)]
+    );
 }
 
 proptest! {

@@ -3,7 +3,9 @@
 use glam::{DAffine3, DQuat, DVec3};
 use ossicle::fixed::types::{I2F14, I16F16};
 use ossicle::math::sgl;
-use ossicle::{Error, Position, Rate, Sample, Saturation, Seam, Timeline, Transform, WideTransform};
+use ossicle::{
+    Error, Position, Rate, Sample, Saturation, Seam, Timeline, Transform, WideTransform,
+};
 use ossicle_encoders::Trs;
 use proptest::array::{uniform3, uniform4};
 use proptest::prelude::*;
@@ -37,9 +39,14 @@ impl Sample for Ramp {
         Ok(Saturation::InRange)
     }
 
-    fn sample_wide(&mut self, at: Position, pose: &mut [WideTransform]) -> Result<Saturation, Error> {
+    fn sample_wide(
+        &mut self,
+        at: Position,
+        pose: &mut [WideTransform],
+    ) -> Result<Saturation, Error> {
         let mut narrow = [Transform::IDENTITY];
-        self.sample(at, &mut narrow).inspect(|_| pose[0] = narrow[0].into())
+        self.sample(at, &mut narrow)
+            .inspect(|_| pose[0] = narrow[0].into())
     }
 }
 
@@ -50,13 +57,16 @@ pub fn frames(position: Position) -> f64 {
 /// Any rotation, a translation within ±`reach`, and scales in `scales`.
 pub fn transforms(reach: f64, scales: Range<f64>) -> impl Strategy<Value = Transform> {
     let scale = prop_oneof![Just([1.0; 3]), uniform3(scales)];
-    (uniform4(-1.0..1.0), uniform3(-reach..reach), scale).prop_map(|(rotation, translation, scale)| {
-        Transform {
-            rotation: DQuat::from_array(rotation).normalize().to_array().map(I2F14::from_num),
+    (uniform4(-1.0..1.0), uniform3(-reach..reach), scale).prop_map(
+        |(rotation, translation, scale)| Transform {
+            rotation: DQuat::from_array(rotation)
+                .normalize()
+                .to_array()
+                .map(I2F14::from_num),
             translation: translation.map(I16F16::from_num),
             scale: scale.map(I16F16::from_num),
-        }
-    })
+        },
+    )
 }
 
 pub fn moved(translation: [i32; 3]) -> Transform {

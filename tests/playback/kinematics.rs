@@ -24,7 +24,9 @@ fn hierarchies() -> impl Strategy<Value = Vec<u16>> {
     (numbers, prop::array::uniform12(1..4_usize)).prop_map(|(numbers, back)| {
         let mut parents = vec![ROOT; BONES];
         for (place, &bone) in numbers.iter().enumerate() {
-            parents[usize::from(bone)] = place.checked_sub(back[place]).map_or(ROOT, |up| numbers[up]);
+            parents[usize::from(bone)] = place
+                .checked_sub(back[place])
+                .map_or(ROOT, |up| numbers[up]);
         }
         parents
     })
@@ -45,19 +47,28 @@ struct Placed {
 impl Placed {
     fn new(parents: &[u16], pose: &[Transform], bone: u16) -> Self {
         let Some(&local) = pose.get(usize::from(bone)) else {
-            return Self { matrix: DAffine3::IDENTITY, levels: 0.0, reach: 0.0 };
+            return Self {
+                matrix: DAffine3::IDENTITY,
+                levels: 0.0,
+                reach: 0.0,
+            };
         };
         let parent = Self::new(parents, pose, parents[usize::from(bone)]);
         let matrix = parent.matrix * exact(local).to_affine();
         let reach = parent.reach + matrix.translation.distance(parent.matrix.translation);
-        Self { matrix, levels: parent.levels + 1.0, reach }
+        Self {
+            matrix,
+            levels: parent.levels + 1.0,
+            reach,
+        }
     }
 
     /// Whether `found` is this bone, if each level may add `turn` and `shift`.
     fn is_near(&self, found: DAffine3, turn: f64, shift: f64) -> bool {
         let mut axes = (0..3).map(|axis| (self.matrix.matrix3.col(axis), found.matrix3.col(axis)));
         axes.all(|(axis, found)| axis.distance(found) <= self.levels * turn * axis.length())
-            && self.matrix.translation.distance(found.translation) <= self.levels * (turn * self.reach + shift)
+            && self.matrix.translation.distance(found.translation)
+                <= self.levels * (turn * self.reach + shift)
     }
 }
 
@@ -73,7 +84,10 @@ fn refusal(parents: &[u16]) -> Option<Error> {
 fn cycles_and_missing_parents_are_refused_by_bone() {
     assert_eq!(refusal(&[ROOT, 1]), Some(Error::BadParent { bone: 1 }));
     assert_eq!(refusal(&[ROOT, 0, 3]), Some(Error::BadParent { bone: 2 }));
-    assert_eq!(refusal(&[4, 2, 3, 2, ROOT]), Some(Error::BadParent { bone: 1 }));
+    assert_eq!(
+        refusal(&[4, 2, 3, 2, ROOT]),
+        Some(Error::BadParent { bone: 1 })
+    );
     assert_eq!(refusal(&[]), None);
 }
 
@@ -82,8 +96,14 @@ fn only_a_sorted_skeleton_may_be_huge() {
     let most = Skeleton::MOST_UNSORTED_BONES;
     let leaf_first = |count: usize| (1..count as u16).chain([ROOT]).collect::<Vec<_>>();
     assert_eq!(refusal(&leaf_first(most)), None);
-    assert_eq!(refusal(&leaf_first(most + 1)), Some(Error::TooManyUnsortedBones { most }));
-    assert_eq!(refusal(&[ROOT].into_iter().chain(0..60_000).collect::<Vec<_>>()), None);
+    assert_eq!(
+        refusal(&leaf_first(most + 1)),
+        Some(Error::TooManyUnsortedBones { most })
+    );
+    assert_eq!(
+        refusal(&[ROOT].into_iter().chain(0..60_000).collect::<Vec<_>>()),
+        None
+    );
 }
 
 #[test]
@@ -93,11 +113,17 @@ fn a_constant_skeleton_may_put_a_parent_last() {
         Err(_) => panic!("the hierarchy is sound"),
     };
     let mut model = [Transform::IDENTITY; 2];
-    assert_eq!(ARM.model_transforms(&[moved([1, 0, 0]), moved([0, 2, 0])], &mut model), FITS);
+    assert_eq!(
+        ARM.model_transforms(&[moved([1, 0, 0]), moved([0, 2, 0])], &mut model),
+        FITS
+    );
     assert_eq!(model, [moved([1, 2, 0]), moved([0, 2, 0])]);
     assert_eq!((ARM.find(b"ELBOW"), ARM.find(b"Foot")), (Some(1), None));
     let too_small = Err(Error::PoseTooSmall { needed: 2 });
-    assert_eq!(ARM.model_transforms(&ARM.rest()[..1], &mut model), too_small);
+    assert_eq!(
+        ARM.model_transforms(&ARM.rest()[..1], &mut model),
+        too_small
+    );
     assert_eq!(ARM.model_transforms(ARM.rest(), &mut model[..1]), too_small);
 }
 
@@ -119,19 +145,31 @@ fn a_bone_out_of_range_is_held_and_reported_and_the_others_are_good() {
     assert_eq!(point, (held, Saturation::Saturated));
 
     let mut matrices = [psx::Matrix::IDENTITY; 3];
-    assert_eq!(skeleton.psx_matrices(&pose, I16F16::from_num(100), &mut matrices), FITS);
+    assert_eq!(
+        skeleton.psx_matrices(&pose, I16F16::from_num(100), &mut matrices),
+        FITS
+    );
     assert_eq!(matrices[1].translation, [6_000_000, -6_000_000, 200]);
 }
 
 #[test]
 fn scales_that_a_matrix_cannot_hold_are_reported() {
-    let pose = [Transform { scale: [9, -9, 0].map(I16F16::from_num), ..Transform::IDENTITY }];
+    let pose = [Transform {
+        scale: [9, -9, 0].map(I16F16::from_num),
+        ..Transform::IDENTITY
+    }];
     let skeleton = Skeleton::new(&[ROOT], &pose).unwrap();
     let mut matrices = [psx::Matrix::IDENTITY];
-    assert_eq!(skeleton.psx_matrices(&pose, I16F16::ONE, &mut matrices), HELD);
+    assert_eq!(
+        skeleton.psx_matrices(&pose, I16F16::ONE, &mut matrices),
+        HELD
+    );
     let [x, y, z] = matrices[0].rotation;
     assert_eq!([x[0], y[1], z[2]], [I4F12::MAX, I4F12::MIN, I4F12::ZERO]);
-    assert_eq!(skeleton.inverse_bind_matrices(&mut [sgl::Matrix::IDENTITY]), HELD);
+    assert_eq!(
+        skeleton.inverse_bind_matrices(&mut [sgl::Matrix::IDENTITY]),
+        HELD
+    );
 }
 
 proptest! {
@@ -189,14 +227,14 @@ proptest! {
     }
 
     #[test]
-    fn any_bits_give_a_result_and_no_panic(
+    fn any_bits_leave_a_root_in_place_and_never_panic(
         parents in hierarchies(),
         bits in prop::array::uniform12(prop_oneof![
             any::<([i16; 4], [i32; 3], [i32; 3])>(),
             Just(([i16::MIN; 4], [i32::MIN; 3], [i32::MIN; 3])),
             Just(([0; 4], [i32::MAX; 3], [0; 3])),
         ]),
-        (units, weight): (i32, u16),
+        (units, weight) in any::<(i32, u16)>(),
     ) {
         let rest = bits.map(|(rotation, translation, scale)| Transform::from_bits(rotation, translation, scale));
         let skeleton = Skeleton::new(&parents, &rest)?;
@@ -210,6 +248,8 @@ proptest! {
         playback::blend(&mut pose, &rest, Weight::from_bits(weight))?;
         playback::subtract(&mut pose, &rest)?;
         playback::add(&mut pose, &rest, Weight::from_bits(weight))?;
-        prop_assert_eq!(skeleton.model_transforms(&rest, &mut pose), HELD);
+        skeleton.model_transforms(&rest, &mut pose)?;
+        let root = parents.iter().position(|&parent| parent == ROOT).unwrap();
+        prop_assert_eq!(pose[root].translation, rest[root].translation);
     }
 }

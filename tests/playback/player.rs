@@ -15,12 +15,16 @@ fn player(mode: Mode, seam: Seam, speed: i32) -> Player<Ramp> {
 }
 
 fn each_second(mut player: Player<Ramp>) -> Vec<u32> {
-    (0..10).map(|_| player.advance(SECOND).to().frame()).collect()
+    (0..10)
+        .map(|_| player.advance(SECOND).to().frame())
+        .collect()
 }
 
 fn events(player: &mut Player<Ramp>, micros: u32, list: &[(u32, char)]) -> String {
     let step = player.advance(micros);
-    step.events(list, |event| event.0).map(|event| event.1).collect()
+    step.events(list, |event| event.0)
+        .map(|event| event.1)
+        .collect()
 }
 
 const EVERY_FRAME: [(u32, char); 5] = [(3, '3'), (0, '0'), (4, '4'), (1, '1'), (2, '2')];
@@ -35,10 +39,24 @@ fn each_mode_does_its_own_thing_at_the_ends() {
         (Mode::Loop, Seam::Open, -1, [4, 3, 2, 1, 0, 4, 3, 2, 1, 0]),
         (Mode::Loop, Seam::Open, 12, [2, 4, 1, 3, 0, 2, 4, 1, 3, 0]),
         (Mode::Loop, Seam::Open, 0, [0; 10]),
-        (Mode::PingPong, Seam::Open, 1, [1, 2, 3, 4, 3, 2, 1, 0, 1, 2]),
-        (Mode::PingPong, Seam::Open, -3, [1, 2, 3, 0, 3, 2, 1, 4, 1, 2]),
+        (
+            Mode::PingPong,
+            Seam::Open,
+            1,
+            [1, 2, 3, 4, 3, 2, 1, 0, 1, 2],
+        ),
+        (
+            Mode::PingPong,
+            Seam::Open,
+            -3,
+            [1, 2, 3, 0, 3, 2, 1, 4, 1, 2],
+        ),
     ] {
-        assert_eq!(each_second(player(mode, seam, speed)), expected, "{mode:?} {seam:?} {speed}");
+        assert_eq!(
+            each_second(player(mode, seam, speed)),
+            expected,
+            "{mode:?} {seam:?} {speed}"
+        );
     }
 }
 
@@ -63,7 +81,10 @@ fn a_clip_played_once_finishes_at_the_end_it_is_heading_for() {
     player.set_speed(-I16F16::ONE);
     assert!(!player.is_finished());
     player.advance(u32::MAX);
-    assert_eq!((player.is_finished(), player.position()), (true, Position::START));
+    assert_eq!(
+        (player.is_finished(), player.position()),
+        (true, Position::START)
+    );
 }
 
 #[test]
@@ -73,7 +94,10 @@ fn seeking_is_held_to_the_clip_and_the_pose_follows() {
     player.seek_micros(2_500_000);
     player.sample(&mut pose).unwrap();
     player.visibility(&mut shown).unwrap();
-    assert_eq!((f64::from(pose[0].translation[0]), shown), (2.5, [Visibility::Untracked]));
+    assert_eq!(
+        (f64::from(pose[0].translation[0]), shown),
+        (2.5, [Visibility::Untracked])
+    );
     player.seek(Position::at_frame(99));
     assert_eq!(frames(player.position()), 4.0);
 }
@@ -83,7 +107,10 @@ fn leaving_a_loop_inside_its_seam_stops_on_the_last_frame() {
     let mut player = player(Mode::Loop, Seam::Open, 1);
     player.advance(4_500_000);
     player.set_mode(Mode::Once);
-    assert_eq!((player.is_finished(), frames(player.position())), (true, 4.0));
+    assert_eq!(
+        (player.is_finished(), frames(player.position())),
+        (true, 4.0)
+    );
 }
 
 #[test]
@@ -92,7 +119,10 @@ fn a_clip_of_one_frame_or_none_stands_still_and_fires_once() {
         for mode in [Mode::Once, Mode::Loop, Mode::PingPong] {
             let mut player = Player::new(ramp(frame_count, 30, Seam::Closed), mode);
             let fired = [0; 2].map(|_| events(&mut player, SECOND, &EVERY_FRAME));
-            assert_eq!((fired.concat(), player.position()), ("0".into(), Position::START));
+            assert_eq!(
+                (fired.concat(), player.position()),
+                ("0".into(), Position::START)
+            );
         }
     }
 }
@@ -184,7 +214,7 @@ proptest! {
 
     #[test]
     fn any_rate_speed_and_step_stay_inside_the_clip(
-        (frame_count, rate, speed, micros): (u32, u32, i32, [u32; 3]),
+        (frame_count, rate, speed, micros) in any::<(u32, u32, i32, [u32; 3])>(),
         mode in modes(),
     ) {
         let cursor = ramp(frame_count, rate, Seam::Open);
