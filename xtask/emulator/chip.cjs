@@ -38,6 +38,9 @@ class Chip extends RP2040 {
   /** Called on each read, instruction fetches included. @param {number} _address */
   onRead(_address) {}
 
+  /** Called on each write. */
+  onWrite() {}
+
   /** @param {number} address @returns {number} */
   readUint8(address) {
     checkAccess(address, 1, FLASH_START);
@@ -64,18 +67,21 @@ class Chip extends RP2040 {
   /** @param {number} address @param {number} value */
   writeUint8(address, value) {
     checkAccess(address, 1, RAM_START);
+    this.onWrite();
     super.writeUint8(address, value);
   }
 
   /** @param {number} address @param {number} value */
   writeUint16(address, value) {
     checkAccess(address, 2, RAM_START);
+    this.onWrite();
     super.writeUint16(address, value);
   }
 
   /** @param {number} address @param {number} value */
   writeUint32(address, value) {
     checkAccess(address, 4, RAM_START);
+    this.onWrite();
     super.writeUint32(address, value);
   }
 
