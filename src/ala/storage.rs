@@ -1,0 +1,63 @@
+//! Bytes at an offset, from memory or a device: what parsing and sampling are written against.
+
+use super::track::Track;
+use crate::Error;
+
+/// A file. Chunk lengths have 31 bits, so offsets are `u32` on every target.
+pub(super) trait Storage {
+    type Error: From<Error>;
+
+    /// The `N` bytes at `offset`: a chunk header or a short field.
+    fn array<const N: usize>(&mut self, offset: u32) -> Result<&[u8; N], Self::Error>;
+
+    /// The bytes from `row` of `track`, through the row after it at least.
+    fn rows(&mut self, track: &Track, row: u32) -> Result<&[u8], Self::Error>;
+}
+
+impl Storage for &[u8] {
+    type Error = Error;
+
+    #[inline]
+    fn array<const N: usize>(&mut self, offset: u32) -> Result<&[u8; N], Error> {
+        let bytes = self.get(offset as usize..).and_then(<[u8]>::first_chunk);
+        bytes.ok_or(truncated(offset))
+    }
+
+    #[inline]
+    fn rows(&mut self, track: &Track, row: u32) -> Result<&[u8], Error> {
+        let offset = track.row_offset(row);
+        self.get(offset as usize..).ok_or(truncated(offset))
+    }
+}
+
+pub(super) const fn truncated(offset: u32) -> Error {
+    Error::Truncated {
+        offset: offset as usize,
+    }
+}
+
+/// The first `N` little-endian 16-bit words of `bytes`.
+#[inline]
+pub(super) fn words<const N: usize>(bytes: &[u8]) -> Option<[u16; N]> {
+    Some(
+        bytes
+            .as_chunks()
+            .0
+            .first_chunk()?
+            .each_ref()
+            .map(|word| u16::from_le_bytes(*word)),
+    )
+}
+
+/// The first `N` little-endian 32-bit words of `bytes`: integers, or the bits of floats.
+#[inline]
+pub(super) fn longs<const N: usize>(bytes: &[u8]) -> Option<[u32; N]> {
+    Some(
+        bytes
+            .as_chunks()
+            .0
+            .first_chunk()?
+            .each_ref()
+            .map(|long| u32::from_le_bytes(*long)),
+    )
+}

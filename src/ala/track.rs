@@ -1,0 +1,199 @@
+//! Reads a track's keys around the playhead, and blends them.
+
+use super::range::{NarrowRange, Range};
+use super::storage::{Storage, truncated, words};
+use crate::math::quaternion;
+use crate::math::scalar::lerp_wide;
+use crate::{Error, Position, Saturation, Visibility};
+use bytemuck::{Pod, Zeroable};
+use fixed::types::{I2F14, I2F30, I16F16, I40F24};
+
+/// The lanes below this number are the pools, in the order of `Channel::ALL`.
+pub(super) const POOL_LANES: u32 = 3;
+
+/// A column of keys in a table with a row for each frame, or for each eight in a track of bits.
+/// In format 1 the table has no other column.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Track {
+    /// The offset of the first row in the file.
+    pub(super) start: u32,
+    /// Bytes in a row.
+    pub(super) stride: u32,
+    /// Bytes before the key in its row.
+    pub(super) column: u32,
+    /// The number of the table. A stream buffers each lane apart.
+    pub(super) lane: u32,
+}
+
+/// A translation or scale track, with its range ready for 32-bit arithmetic where that is enough.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct VectorTrack {
+    track: Track,
+    /// Zero if some key may not fit 16.16, which leaves `narrow` unused.
+    is_narrow: u32,
+    narrow: NarrowRange,
+    range: Range,
+}
+
+impl Track {
+    /// Cannot wrap for the rows that the file has.
+    #[inline]
+    pub(super) fn row_offset(&self, row: u32) -> u32 {
+        self.start.wrapping_add(row.wrapping_mul(self.stride))
+    }
+
+    /// The key in the first of `rows`.
+    #[inline]
+    pub(super) fn key<const N: usize>(&self, rows: &[u8]) -> Result<[u16; N], Error> {
+        self.key_at(rows, self.column)
+    }
+
+    /// The key in the second of `rows`.
+    #[inline]
+    fn next_key<const N: usize>(&self, rows: &[u8]) -> Result<[u16; N], Error> {
+        self.key_at(rows, self.column.wrapping_add(self.stride))
+    }
+
+    #[inline]
+    fn key_at<const N: usize>(&self, rows: &[u8], offset: u32) -> Result<[u16; N], Error> {
+        let key = rows.get(offset as usize..).and_then(words);
+        key.ok_or(truncated(self.start))
+    }
+
+    #[inline]
+    pub(super) fn rotation<S: Storage>(
+        &self,
+        storage: &mut S,
+        at: Position,
+    ) -> Result<[I2F14; 4], S::Error> {
+        let rows = storage.rows(self, at.frame())?;
+        let from = rotation(self.key(rows)?);
+        Ok(match weight(at) {
+            0 => from,
+            weight => quaternion::nlerp(from, rotation(self.next_key(rows)?), weight),
+        })
+    }
+
+    pub(super) fn wide_rotation<S: Storage>(
+        &self,
+        storage: &mut S,
+        at: Position,
+    ) -> Result<[I2F30; 4], S::Error> {
+        let rows = storage.rows(self, at.frame())?;
+        let from = wide_rotation(self.key(rows)?);
+        Ok(match at.fraction() {
+            0 => from,
+            fraction => quaternion::nlerp_wide(from, wide_rotation(self.next_key(rows)?), fraction),
+        })
+    }
+
+    pub(super) fn wide_vector<S: Storage>(
+        &self,
+        storage: &mut S,
+        range: &Range,
+        at: Position,
+        saturation: &mut Saturation,
+    ) -> Result<[I40F24; 3], S::Error> {
+        let rows = storage.rows(self, at.frame())?;
+        let mut vector = range.wide(self.key(rows)?, saturation);
+        if at.fraction() != 0 {
+            let next = range.wide(self.next_key(rows)?, saturation);
+            for (from, to) in vector.iter_mut().zip(next) {
+                *from = I40F24::from_bits(lerp_wide(from.to_bits(), to.to_bits(), at.fraction()));
+            }
+        }
+        Ok(vector)
+    }
+
+    #[inline]
+    pub(super) fn visibility<S: Storage>(
+        &self,
+        storage: &mut S,
+        frame: u32,
+    ) -> Result<Visibility, S::Error> {
+        let byte = storage.rows(self, frame / u8::BITS)?.first();
+        Ok(match bit(*byte.ok_or(truncated(self.start))?, frame) {
+            true => Visibility::Visible,
+            false => Visibility::Hidden,
+        })
+    }
+}
+
+impl VectorTrack {
+    pub(super) fn new(track: Track, range: Range) -> Self {
+        let narrow = NarrowRange::new(&range);
+        Self {
+            track,
+            is_narrow: narrow.is_some().into(),
+            narrow: narrow.unwrap_or(Zeroable::zeroed()),
+            range,
+        }
+    }
+
+    pub(super) fn sample<S: Storage>(
+        &self,
+        storage: &mut S,
+        at: Position,
+        vector: &mut [I16F16; 3],
+    ) -> Result<Saturation, S::Error> {
+        if self.is_narrow == 0 {
+            return self.sample_far(storage, at, vector);
+        }
+        let rows = storage.rows(&self.track, at.frame())?;
+        let from = self.track.key(rows)?;
+        *vector = match weight(at) {
+            0 => self.narrow.at(from),
+            weight => self
+                .narrow
+                .between(from, self.track.next_key(rows)?, weight),
+        };
+        Ok(Saturation::InRange)
+    }
+
+    #[cold]
+    fn sample_far<S: Storage>(
+        &self,
+        storage: &mut S,
+        at: Position,
+        vector: &mut [I16F16; 3],
+    ) -> Result<Saturation, S::Error> {
+        let mut saturation = Saturation::InRange;
+        let wide = self
+            .track
+            .wide_vector(storage, &self.range, at, &mut saturation)?;
+        *vector = super::range::narrow(wide, &mut saturation);
+        Ok(saturation)
+    }
+}
+
+/// The bit of `frame`, given the byte that holds it.
+#[inline]
+pub(super) fn bit(byte: u8, frame: u32) -> bool {
+    byte >> (frame % u8::BITS) & 1 != 0
+}
+
+/// The way to the next frame, out of 2¹⁶.
+#[inline]
+fn weight(at: Position) -> u32 {
+    at.fraction() >> 16
+}
+
+/// Each word / 32767, rounded to nearest: a hair over half the word, so odd words round outward.
+#[inline]
+pub(super) fn rotation(key: [u16; 4]) -> [I2F14; 4] {
+    key.map(|word| {
+        let word = i32::from(word.cast_signed());
+        I2F14::from_bits(((word + 1 + (word >> 31)) >> 1) as i16)
+    })
+}
+
+/// Each word / 32767, rounded to nearest, by the series 2⁻¹⁵ + 2⁻³⁰ + 2⁻⁴⁵.
+pub(super) fn wide_rotation(key: [u16; 4]) -> [I2F30; 4] {
+    key.map(|word| {
+        let word = i32::from(word.cast_signed());
+        let size = word.abs();
+        I2F30::from_bits(((size << 15) + size + ((size + (1 << 14)) >> 15)) * word.signum())
+    })
+}
