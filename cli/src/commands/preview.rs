@@ -23,23 +23,27 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args) -> Result<Outcome> {
     let mut outputs = args.destination.outputs(&args.open);
-    let scene = with_document(&args.file, &args.open, |source, document| {
-        let mut takes = select_takes(document, &args.clips)?;
-        if args.clips.is_empty() {
-            takes.truncate(1);
-        }
-        let motions = takes
-            .iter()
-            .map(|take| document.motion(take))
-            .collect::<Result<_>>()?;
-        let scene = Scene {
-            model: document.model()?,
-            motions,
-        };
-        mention(&args.file, document.warnings());
-        outputs.protect_source(source);
-        Ok(scene.carried(&document.format().axes(), &Axes::GLTF))
-    })?;
+    let scene = with_document(
+        &args.file,
+        &args.open.wanting(&args.clips),
+        |source, document| {
+            let mut takes = select_takes(document, &args.clips)?;
+            if args.clips.is_empty() {
+                takes.truncate(1);
+            }
+            let motions = takes
+                .iter()
+                .map(|take| document.motion(take))
+                .collect::<Result<_>>()?;
+            let scene = Scene {
+                model: document.model()?,
+                motions,
+            };
+            mention(&args.file, document.warnings());
+            outputs.protect_source(source);
+            Ok(scene.carried(&document.format().axes(), &Axes::GLTF))
+        },
+    )?;
     outputs.add_with(&args.destination.output, |file| {
         preview::write_gif(&scene, file)
     })?;

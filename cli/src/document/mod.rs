@@ -41,6 +41,20 @@ pub struct OpenOptions {
     /// Frames a second, where the file stores none [default: FF7 15, Shining Force III 30]
     #[arg(long, value_name = "R", value_parser = positive)]
     pub rate: Option<f64>,
+    /// The clips that will be asked for. In a file of several models they choose the model.
+    #[arg(skip)]
+    pub wanted_clips: Vec<usize>,
+}
+
+impl OpenOptions {
+    /// The same options, for a command that will ask for `clips`.
+    #[must_use]
+    pub fn wanting(&self, clips: &[usize]) -> Self {
+        Self {
+            wanted_clips: clips.into(),
+            ..self.clone()
+        }
+    }
 }
 
 /// Parses a flag's value that must be above zero.
