@@ -1,0 +1,165 @@
+//! Writes a scene as a model and its clips.
+
+use super::chunks::Piece;
+use super::encode::LONGEST_NAME;
+use super::fit::{is_same, leaves_rest};
+use super::{Fault, Version, fit, mesh};
+use crate::{Authored, Bone, Error, Motion, Rig, Scene, Trs};
+use alloc::{format, string::String, vec, vec::Vec};
+use ossicle::ala::id;
+
+const ROOT_NAME: &str = "Root";
+const MOST_BONES: usize = u16::MAX as usize;
+
+/// The skeleton to write: one root that never moves, and every parent before its children.
+struct Skeleton {
+    rig: Rig,
+    /// For each bone of the scene, its number here.
+    numbers: Vec<usize>,
+}
+
+/// Writes `scene`, in [`Axes::ALA`](crate::Axes::ALA), as an `.alo` with its skeleton and skinned
+/// meshes and an `.ala` for each motion, quantised as by [`fit`].
+///
+/// Bone 0 is a still `Root`, which is added unless the scene has one. Bones are reordered if a
+/// parent follows its child, and names are made storable.
+///
+/// # Errors
+/// As [`Scene::check`], [`fit`] and [`Clip::encode`](super::Clip::encode), with the clip, or
+/// [`Fault::TooManyBones`].
+pub fn author(scene: &Scene, version: Version) -> Result<Authored, Error> {
+    scene.check()?;
+    let mut authored = Authored::default();
+    let skeleton = Skeleton::new(scene, &mut authored.notes)?;
+    for (number, motion) in scene.motions.iter().enumerate() {
+        let in_clip = |error: Error| error.in_clip(number);
+        let fitted = fit(&skeleton.rig, &skeleton.renumber(motion), version).map_err(in_clip)?;
+        if fitted
+            .clip
+            .bones
+            .iter()
+            .any(|bone| bone.scale.keys.is_some())
+        {
+            let note =
+                format!("clip {number} animates scale, which other programs refuse or ignore");
+            authored.notes.push(note);
+        }
+        authored
+            .animations
+            .push(fitted.clip.encode().map_err(in_clip)?);
+        let mut deviation = fitted.deviation;
+        deviation.bone = skeleton
+            .numbers
+            .iter()
+            .position(|&it| it == deviation.bone)
+            .unwrap_or(0);
+        authored.deviations.push(deviation);
+    }
+    let mut chunks = vec![skeleton.chunk()?];
+    chunks.extend(mesh::chunks(&scene.model.meshes, &skeleton.numbers)?);
+    authored.model = Some(Piece::file(chunks)?);
+    authored.bone_numbers = skeleton.numbers;
+    Ok(authored)
+}
+
+impl Skeleton {
+    fn new(scene: &Scene, notes: &mut Vec<String>) -> Result<Self, Error> {
+        let source = &scene.model.rig;
+        let added = usize::from(!has_root(scene));
+        if source.bone_count() + added > MOST_BONES {
+            return Err(Fault::TooManyBones(source.bone_count() + added).into());
+        }
+        let mut numbers = vec![0; source.bone_count()];
+        let mut bones = vec![
+            Bone {
+                name: ROOT_NAME.into(),
+                ..Bone::default()
+            };
+            added
+        ];
+        for &original in source.parents_first() {
+            let Bone { name, parent, rest } = &source.bones()[original];
+            numbers[original] = bones.len();
+            bones.push(Bone {
+                name: storable_name(name, original, notes),
+                parent: parent
+                    .map(|parent| numbers[parent])
+                    .or((!bones.is_empty()).then_some(0)),
+                rest: *rest,
+            });
+        }
+        Ok(Self {
+            rig: Rig::new(bones)?,
+            numbers,
+        })
+    }
+
+    fn renumber(&self, motion: &Motion) -> Motion {
+        let (frame_count, bone_count) = (motion.frame_count(), self.rig.bone_count());
+        let mut renumbered =
+            Motion::from_fn(motion.rate, frame_count, bone_count, |_, _| Trs::IDENTITY);
+        for frame in 0..frame_count {
+            for (original, &number) in self.numbers.iter().enumerate() {
+                renumbered.pose_mut(frame)[number] = motion.pose(frame)[original];
+                renumbered.visibility_mut(frame)[number] = motion.visibility(frame)[original];
+            }
+        }
+        renumbered
+    }
+
+    fn chunk(&self) -> Result<Piece, Error> {
+        let mut chunks = vec![mesh::header(
+            id::SKELETON_HEADER,
+            [self.rig.bone_count() as u32],
+        )];
+        for (number, bone) in self.rig.bones().iter().enumerate() {
+            chunks.push(bone_chunk(bone).map_err(|error| error.at_bone(number))?);
+        }
+        Piece::container(id::SKELETON, chunks)
+    }
+}
+
+/// Whether bone 0 is already what the format wants there.
+fn has_root(scene: &Scene) -> bool {
+    let rig = &scene.model.rig;
+    rig.bones().first().is_some_and(|first| {
+        first.name.eq_ignore_ascii_case(ROOT_NAME)
+            && first.parent.is_none()
+            && is_same(&Trs::IDENTITY, &first.rest)
+            && !scene
+                .motions
+                .iter()
+                .any(|motion| leaves_rest(rig, motion, 0, 0))
+    })
+}
+
+fn storable_name(name: &str, bone: usize, notes: &mut Vec<String>) -> String {
+    let mut stored = name.replace('\0', "_");
+    while stored.len() > LONGEST_NAME {
+        stored.pop();
+    }
+    if stored != name {
+        notes.push(format!(
+            "the name of bone {bone} was cut to {LONGEST_NAME} bytes with no NUL"
+        ));
+    }
+    if stored.is_empty() {
+        format!("bone_{bone}")
+    } else {
+        stored
+    }
+}
+
+fn bone_chunk(bone: &Bone) -> Result<Piece, Error> {
+    const IS_VISIBLE: u32 = 1;
+    const NO_BILLBOARD: u32 = 0;
+    let parent = bone.parent.map_or(u32::MAX, |parent| parent as u32);
+    let columns = bone.rest.to_affine().to_cols_array_2d();
+    let matrix = mesh::floats((0..3).flat_map(|row| columns.map(|column| column[row])))?;
+    let pose = [parent, IS_VISIBLE, NO_BILLBOARD].into_iter().chain(matrix);
+    let chunks = [
+        Piece::text(id::MODEL_BONE_NAME, &bone.name),
+        Piece::longs(id::BIND_POSE, pose),
+    ];
+    Piece::container(id::MODEL_BONE, chunks)
+}

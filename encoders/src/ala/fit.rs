@@ -1,0 +1,151 @@
+//! Quantises motion, as a new clip or into a stored one.
+
+use super::quantize::{is_near, tool_noise};
+use super::{Bits, Bone, Channel, Clip, Fault, Vectors, Version};
+use crate::{Deviation, Error, Fitted, Motion, Rig, Trs};
+use alloc::vec::Vec;
+use glam::DVec3;
+use ossicle::Visibility;
+
+/// Errors are measured this far from each bone: about a hand's length on the games' soldiers.
+const SHELL_DISTANCE: f64 = 1.0;
+/// A translation that varies by this much of its size is still: two units of an `f32`.
+const TRANSLATION_NOISE: f64 = 2.0 * f32::EPSILON as f64;
+/// Scales come out of matrices with more noise, and other programs refuse a track of them.
+const SCALE_NOISE: f64 = 1e-5;
+
+/// Quantises `motion` for the model whose bones are `rig`, scale and visibility included.
+///
+/// Translation and scale are within half a step on each axis, of 65,535 that span its range, and
+/// each component of a rotation is within 1 / 32767. A channel that does not move gets no track,
+/// and neither does a bone that is never hidden. Bone 0, the root, is left out unless it moves.
+///
+/// # Errors
+/// As [`Motion::check`], [`Fault::OutOfRange`] with the bone, or [`Fault::TooManyFrames`].
+pub fn fit(rig: &Rig, motion: &Motion, version: Version) -> Result<Fitted<Clip>, Error> {
+    let mut blank = Clip::new(version, 0, motion.rate as f32);
+    blank.bones = (1..rig.bone_count())
+        .map(|index| Bone::of_rig(rig, index))
+        .collect();
+    let mut fitted = blank.refit(rig, motion, |bone, _| bone != 0)?;
+    for bone in &mut fitted.clip.bones {
+        bone.visibility
+            .take_if(|bits| !bits.frames.contains(&false));
+    }
+    Ok(fitted)
+}
+
+impl Clip {
+    /// The clip with the length, visibility and edited channels of `motion`, which has every bone
+    /// of `rig`. The rate stays. `is_edited` is asked about a bone of the rig and a channel.
+    ///
+    /// A channel that is not edited keeps its floats, and its keys on the frames that it had; only
+    /// if added frames leave its range is that axis quantised again. A bone of the rig that the
+    /// clip lacks is added if it is edited or leaves its rest pose.
+    ///
+    /// # Errors
+    /// As [`fit`], or [`Fault::BoneNotInRig`].
+    pub fn refit(
+        &self,
+        rig: &Rig,
+        motion: &Motion,
+        is_edited: impl Fn(usize, Channel) -> bool,
+    ) -> Result<Fitted<Self>, Error> {
+        motion.check(rig)?;
+        let movers = self.movers(rig)?;
+        let mut clip = self.clone();
+        clip.frame_count = motion
+            .frame_count()
+            .try_into()
+            .or(Err(Fault::TooManyFrames))?;
+        let kept = self.frame_count.min(clip.frame_count) as usize;
+        for bone in &mut clip.bones {
+            let index = bone.index as usize;
+            bone.refit(
+                motion,
+                |channel| if is_edited(index, channel) { 0 } else { kept },
+            )?;
+        }
+        for index in (0..movers.len()).filter(|&index| movers[index].is_none()) {
+            let is_edited = Channel::ALL
+                .iter()
+                .any(|&channel| is_edited(index, channel));
+            if is_edited || leaves_rest(rig, motion, index, kept) {
+                let mut bone = Bone::of_rig(rig, index);
+                bone.refit(motion, |_| 0)?;
+                clip.bones.push(bone);
+            }
+        }
+        if self.bones.is_sorted_by_key(|bone| bone.index) {
+            clip.bones.sort_by_key(|bone| bone.index);
+        }
+        let deviation = Deviation::between(rig, motion, &clip.motion(rig)?, SHELL_DISTANCE);
+        Ok(Fitted { clip, deviation })
+    }
+}
+
+impl Bone {
+    fn of_rig(rig: &Rig, index: usize) -> Self {
+        Self::new(rig.bones()[index].name.as_str(), index as u32)
+    }
+
+    /// Takes its values from `motion`, but for the first `kept(channel)` frames of each channel.
+    fn refit(&mut self, motion: &Motion, kept: impl Fn(Channel) -> usize) -> Result<(), Error> {
+        let index = self.index as usize;
+        let refit = |stored: &Vectors, channel, noise, pick: fn(Trs) -> DVec3| {
+            let values: Vec<_> = motion.track(index).map(pick).collect();
+            match kept(channel) {
+                0 => stored.fitted(&values, noise),
+                kept => stored.continued(&values, kept),
+            }
+            .map_err(|error| error.at_bone(index))
+        };
+        self.translation = refit(
+            &self.translation,
+            Channel::Translation,
+            TRANSLATION_NOISE,
+            |it| it.translation,
+        )?;
+        self.scale = refit(&self.scale, Channel::Scale, SCALE_NOISE, |it| it.scale)?;
+        let rotations: Vec<_> = motion.track(index).map(|it| it.unit_rotation()).collect();
+        self.rotation = self.rotation.fitted(&rotations, kept(Channel::Rotation));
+        self.refit_bits(motion);
+        if self.flag == Some(1) && Channel::ALL.iter().any(|&it| self.words(it).is_some()) {
+            self.flag = Some(0);
+        }
+        Ok(())
+    }
+
+    fn refit_bits(&mut self, motion: &Motion) {
+        let shown = || visibility(motion, self.index as usize);
+        let is_tracked = shown().any(|it| it != Visibility::Untracked);
+        self.visibility = is_tracked.then(|| Bits {
+            frames: shown().map(|it| it != Visibility::Hidden).collect(),
+            spare: self.visibility.as_ref().map_or(0, |bits| bits.spare),
+        });
+        if let Some(steps) = &mut self.steps {
+            steps.frames.resize(motion.frame_count(), false);
+        }
+    }
+}
+
+/// Whether `bone` is ever shown or hidden, or is away from rest after the first `skipped` frames.
+pub(super) fn leaves_rest(rig: &Rig, motion: &Motion, bone: usize, skipped: usize) -> bool {
+    let rest = rig.bones()[bone].rest;
+    visibility(motion, bone).any(|it| it != Visibility::Untracked)
+        || motion
+            .track(bone)
+            .skip(skipped)
+            .any(|transform| !is_same(&rest, &transform))
+}
+
+pub(super) fn is_same(a: &Trs, b: &Trs) -> bool {
+    let is_close = |a: DVec3, b| a.abs_diff_eq(b, tool_noise(a));
+    is_close(a.translation, b.translation)
+        && is_close(a.scale, b.scale)
+        && is_near(a.unit_rotation(), b.unit_rotation())
+}
+
+fn visibility(motion: &Motion, bone: usize) -> impl Iterator<Item = Visibility> {
+    (0..motion.frame_count()).map(move |frame| motion.visibility(frame)[bone])
+}

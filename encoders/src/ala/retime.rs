@@ -1,0 +1,85 @@
+//! Raises a clip's frame rate without touching the keys that it has.
+
+use super::quantize::rotation_key;
+use super::{Bone, Clip, Fault};
+use crate::{Cause, Error};
+use core::array;
+use ossicle::Seam;
+
+/// A new frame: `weight` of the way from one old frame to another.
+#[derive(Clone, Copy)]
+struct Between {
+    from: usize,
+    to: usize,
+    weight: f64,
+}
+
+impl Clip {
+    /// The same motion at `factor` times the rate. Frame i becomes frame i × `factor` with its keys
+    /// and floats unchanged. New keys are linear, or on the shortest arc, and bits are held. With
+    /// [`Seam::Open`], new frames also lead from the last frame toward the first.
+    ///
+    /// # Errors
+    /// [`Cause::BadRate`] for a factor of zero, [`Cause::NoFrames`] or [`Fault::TooManyFrames`].
+    pub fn retimed(mut self, factor: u32, seam: Seam) -> Result<Self, Error> {
+        let added = factor.checked_sub(1).ok_or(Cause::BadRate)?;
+        let old_count = (self.frame_count > 0)
+            .then_some(self.frame_count)
+            .ok_or(Cause::NoFrames)?;
+        let open_count = old_count.checked_mul(factor).ok_or(Fault::TooManyFrames)?;
+        self.frame_count = if seam == Seam::Open {
+            open_count
+        } else {
+            open_count - added
+        };
+        self.rate *= factor as f32;
+        let frames = (0..self.frame_count).map(|frame| Between {
+            from: (frame / factor) as usize,
+            to: ((frame / factor + 1) % old_count) as usize,
+            weight: f64::from(frame % factor) / f64::from(factor),
+        });
+        self.bones
+            .iter_mut()
+            .for_each(|bone| bone.resample(&frames));
+        Ok(self)
+    }
+}
+
+impl Bone {
+    fn resample(&mut self, frames: &(impl Iterator<Item = Between> + Clone)) {
+        for vectors in [&mut self.translation, &mut self.scale] {
+            let key = |Between { from, to, weight }| {
+                let [from, to] = [from, to].map(|frame| vectors.key(frame).map(f64::from));
+                array::from_fn(|axis| {
+                    libm::round(from[axis] + (to[axis] - from[axis]) * weight) as u16
+                })
+            };
+            vectors.keys = vectors
+                .keys
+                .is_some()
+                .then(|| frames.clone().map(key).collect());
+        }
+        let rotation = &self.rotation;
+        let key = |Between { from, to, weight }| {
+            if weight == 0.0 || rotation.key(from) == rotation.key(to) {
+                return rotation.key(from);
+            }
+            rotation_key(
+                rotation
+                    .value(from)
+                    .slerp(rotation.value(to), weight)
+                    .normalize(),
+            )
+        };
+        self.rotation.keys = rotation
+            .keys
+            .is_some()
+            .then(|| frames.clone().map(key).collect());
+        for bits in [&mut self.visibility, &mut self.steps]
+            .into_iter()
+            .flatten()
+        {
+            bits.frames = frames.clone().map(|frame| bits.get(frame.from)).collect();
+        }
+    }
+}
