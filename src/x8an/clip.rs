@@ -99,6 +99,14 @@ impl<'a> Clip<'a> {
         self.intervals as u32 + 1
     }
 
+    /// The number of keys in all channels, counted in time linear in the bones.
+    pub fn key_count(&self) -> u64 {
+        let arrays = self.bones().flat_map(Bone::frame_arrays);
+        arrays.fold(0, |sum, (frames, _)| {
+            sum.saturating_add(frames.len() as u64)
+        })
+    }
+
     /// Where the clip starts on the model's timeline.
     pub const fn first_frame(&self) -> u16 {
         self.first_frame

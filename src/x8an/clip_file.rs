@@ -1,7 +1,7 @@
 //! An x8an file: clips on sector boundaries, in a group for each model of a character.
 
 use super::layout::{END_WORD, next_sector};
-use super::{Action, Bone, Clip, Model};
+use super::{Action, Clip, Model};
 use crate::Error;
 use crate::bytes::Reader;
 use core::iter;
@@ -10,8 +10,7 @@ use core::ops::Range;
 /// Whether `bytes` start with an x8an clip that has keys. The format has no signature, so this
 /// opens the first clip.
 pub fn recognize(bytes: &[u8]) -> bool {
-    let has_keys = |bone: Bone<'_>| (bone.frame_arrays().iter()).any(|(keys, _)| !keys.is_empty());
-    starts_clip(bytes) && Clip::parse(bytes).is_ok_and(|clip| clip.bones().any(has_keys))
+    starts_clip(bytes) && Clip::parse(bytes).is_ok_and(|clip| clip.key_count() > 0)
 }
 
 /// Whether the bytes at a sector boundary are a clip, and not the filling after the last.

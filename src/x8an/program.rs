@@ -10,6 +10,10 @@ use core::iter;
 /// The deepest that bones may nest. The game's reach 9.
 pub const MAX_DEPTH: usize = 128;
 
+const OPEN: u8 = 0xFD;
+const CLOSE: u8 = 0xFE;
+const WEAPON: u8 = 0x30;
+
 /// One step of a skeleton program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -52,6 +56,19 @@ pub(super) struct Program<'a> {
     pub(super) bone_count: u16,
 }
 
+impl Instruction {
+    /// The byte that stands for it. `None` for a mesh or tag whose opcode is not one of theirs.
+    pub fn opcode(&self) -> Option<u8> {
+        match *self {
+            Self::Open => Some(OPEN),
+            Self::Close => Some(CLOSE),
+            Self::Mesh { opcode } => is_mesh(opcode).then_some(opcode),
+            Self::Tag { opcode, .. } => is_tag(opcode).then_some(opcode),
+            Self::Weapon(_) => Some(WEAPON),
+        }
+    }
+}
+
 impl<'a> Program<'a> {
     pub(super) fn read(start: Reader<'a>, chunk_offset: usize) -> Result<Self, Error> {
         let mut machine = Machine::new(start, chunk_offset);
@@ -89,14 +106,14 @@ impl<'a> Machine<'a> {
     fn step(&mut self) -> Result<Option<Instruction>, Error> {
         let offset = self.reader.offset();
         Ok(Some(match self.reader.u8()? {
-            0xFD => self.open().ok_or(Fault::SkeletonTooLarge.at(offset))?,
-            0xFE => return Ok(self.open_bones.pop().map(|_| Instruction::Close)),
-            opcode @ (0x00 | 0x80) => Instruction::Mesh { opcode },
-            opcode @ (0x01 | 0x09 | 0x10..=0x12 | 0x20..=0x22) => Instruction::Tag {
+            OPEN => self.open().ok_or(Fault::SkeletonTooLarge.at(offset))?,
+            CLOSE => return Ok(self.open_bones.pop().map(|_| Instruction::Close)),
+            opcode if is_mesh(opcode) => Instruction::Mesh { opcode },
+            opcode if is_tag(opcode) => Instruction::Tag {
                 opcode,
                 point: self.operands()?,
             },
-            0x30 => Instruction::Weapon(Placement {
+            WEAPON => Instruction::Weapon(Placement {
                 translation: self.operands()?,
                 rotation: self.operands()?,
                 scale: self.operands()?,
@@ -117,4 +134,12 @@ impl<'a> Machine<'a> {
         self.reader.take(padding)?;
         fixed_values(&mut self.reader)
     }
+}
+
+const fn is_mesh(opcode: u8) -> bool {
+    matches!(opcode, 0x00 | 0x80)
+}
+
+const fn is_tag(opcode: u8) -> bool {
+    matches!(opcode, 0x01 | 0x09 | 0x10..=0x12 | 0x20..=0x22)
 }

@@ -6,8 +6,32 @@ use crate::{Cause, Error};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, displaydoc::Display)]
 #[non_exhaustive]
 pub enum Fault {
-    /// the format cannot hold {0} bones
-    TooManyBones(usize),
+    /// the key's frame is not after that of the key before it
+    KeysOutOfOrder,
+    /// the frame is past 65,535, the last that the format can number
+    FrameOutOfRange,
+    /// a translation, scale or vertex is past the format's range of ±32,768
+    ValueOutOfRange,
+    /// action {0} would start past frame 4,095, or has spare bits that cannot be stored
+    ActionOutOfRange(usize),
+    /// action {0} does not exist, has no frames, or is external
+    ActionNotEmbedded(usize),
+    /// the error bound is tighter than the format's precision
+    BoundTooTight,
+    /// a file needs at least one clip or model, and a scene at least one bone
+    Empty,
+    /// the skeleton has more than 65,535 bones, or nests more than 128 deep
+    SkeletonTooLarge,
+    /// the skeleton program is unbalanced, or gives an instruction another's opcode
+    BadProgram,
+    /// a mesh has not one normal for each vertex
+    NormalCount,
+    /// a model has more than 127 chunks, or a clip or model is past 4 GB
+    TooLarge,
+    /// the bytes after the last clip or model would be read as another
+    TrailingBytes,
+    /// arrays are shared so often that there are more values than bytes
+    SharedArrays,
 }
 
 impl From<Fault> for Error {

@@ -1,0 +1,127 @@
+//! The chunk of a model that holds its actions, their events and its keys.
+
+use super::channel::frame_number;
+use super::writer::Writer;
+use super::{Clip, Event, Fault};
+use crate::Error;
+use alloc::vec::Vec;
+use core::ops::RangeInclusive;
+use ossicle::math::sgl::Fixed;
+use ossicle::x8an as view;
+
+const END_MARK: u16 = 0xFFFF;
+const FRAME_BITS: u32 = 12;
+
+/// One thing that a model does. [`view::Action`] explains the fields.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Action {
+    /// At most 4,095.
+    pub first_frame: u16,
+    /// The first and the last included.
+    pub frame_count: u16,
+    /// Whether its keys are elsewhere.
+    pub is_external: bool,
+    /// At most 7.
+    pub spare_bits: u8,
+    /// Its role.
+    pub kind: u16,
+    /// The distance to keep.
+    pub distance: u16,
+    /// On frames of the model's timeline, below 65,535, in any order.
+    pub events: Vec<Event>,
+}
+
+/// All of a model's animation.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct AnimationChunk {
+    /// A box around the model.
+    pub bounds: [Fixed; 6],
+    /// In table order.
+    pub actions: Vec<Action>,
+    /// The keys of every action that is not external.
+    pub clip: Clip,
+}
+
+impl Action {
+    /// Copies an action and its events.
+    pub fn decode(action: view::Action<'_>) -> Self {
+        Self {
+            first_frame: action.first_frame(),
+            frame_count: action.frame_count(),
+            is_external: action.is_external(),
+            spare_bits: action.spare_bits(),
+            kind: action.kind(),
+            distance: action.distance(),
+            events: action.events().collect(),
+        }
+    }
+
+    /// The frames of the model's own keys that it plays, if any.
+    pub(super) fn embedded_frames(&self) -> Option<RangeInclusive<u16>> {
+        let intervals = self
+            .frame_count
+            .checked_sub(1)
+            .filter(|_| !self.is_external)?;
+        Some(self.first_frame..=self.first_frame.saturating_add(intervals))
+    }
+
+    /// Gives its start and its events the frames that `renumber` says.
+    pub(super) fn renumber(&mut self, renumber: impl Fn(usize) -> usize) -> Result<(), Error> {
+        let events = self.events.iter_mut().map(|event| &mut event.frame);
+        for frame in events.chain([&mut self.first_frame]) {
+            *frame = frame_number(renumber((*frame).into()))?;
+        }
+        Ok(())
+    }
+
+    /// The first frame with the bits above it, if they fit and do not read as the list's end.
+    fn start(&self) -> Option<u16> {
+        let flags = u32::from(self.spare_bits) << 1 | u32::from(self.is_external);
+        let start = u16::try_from(flags << FRAME_BITS | u32::from(self.first_frame)).ok()?;
+        (self.first_frame >> FRAME_BITS == 0 && start != END_MARK).then_some(start)
+    }
+}
+
+impl AnimationChunk {
+    /// Copies a model's actions and keys.
+    ///
+    /// # Errors
+    /// As [`Clip::decode`].
+    pub fn decode(model: &view::Model<'_>) -> Result<Self, Error> {
+        Ok(Self {
+            bounds: model.bounds(),
+            actions: model.actions().map(Action::decode).collect(),
+            clip: Clip::decode(model.clip())?,
+        })
+    }
+
+    /// The chunk as the game's tools lay it out.
+    ///
+    /// # Errors
+    /// As [`Clip::encode`], [`Fault::ActionOutOfRange`], or [`Fault::FrameOutOfRange`] for an event.
+    pub fn encode(&self) -> Result<Vec<u8>, Error> {
+        let mut out = Writer::default();
+        out.fixed(self.bounds);
+        let bone_table = out.pointer();
+        let mut event_lists = Vec::new();
+        for (number, action) in self.actions.iter().enumerate() {
+            let start = action.start().ok_or(Fault::ActionOutOfRange(number))?;
+            out.halves([start, action.frame_count, action.kind, action.distance]);
+            event_lists.push((out.pointer(), &action.events));
+        }
+        out.halves([END_MARK, 0]);
+        for (pointer, events) in event_lists {
+            if events.iter().any(|event| event.frame == END_MARK) {
+                return Err(Error::from(Fault::FrameOutOfRange).at_frame(END_MARK.into()));
+            }
+            out.resolve(pointer);
+            out.halves(events.iter().flat_map(|event| [event.frame, event.code]));
+            out.halves([END_MARK]);
+        }
+        out.align(4, 0);
+        self.clip.write(&mut out, bone_table)?;
+        out.finish()
+    }
+}

@@ -1,0 +1,85 @@
+//! The same motion on more frames. Keys only move apart, so no value is rounded again.
+
+use super::channel::{Channel, Value, each_channel, frame_number};
+use super::{AnimationChunk, Clip, Key};
+use crate::Error;
+use core::num::NonZeroU16;
+use ossicle::Seam;
+
+impl Clip {
+    /// The clip with every key on `factor` times its frame.
+    ///
+    /// The game's loops end on their first pose, which is [`Seam::Closed`]. With [`Seam::Open`] the
+    /// clip also gains `factor` − 1 frames that lead from its last pose toward its first.
+    ///
+    /// # Errors
+    /// [`Fault::KeysOutOfOrder`](super::Fault::KeysOutOfOrder) or
+    /// [`Fault::FrameOutOfRange`](super::Fault::FrameOutOfRange), with the bone and frame.
+    pub fn retime(mut self, factor: NonZeroU16, seam: Seam) -> Result<Self, Error> {
+        self.check_order()?;
+        self.renumber(|frame| frame * usize::from(factor.get()))?;
+        if seam == Seam::Open {
+            self.lead_back(factor)?;
+        }
+        Ok(self)
+    }
+
+    fn lead_back(&mut self, factor: NonZeroU16) -> Result<(), Error> {
+        let Some((first, last)) = self.frames().map(|frames| frames.into_inner()) else {
+            return Ok(());
+        };
+        let end = frame_number(usize::from(last) + usize::from(factor.get() - 1))?;
+        for bone in &mut self.bones {
+            each_channel!(channel in bone => lead_back(&mut channel, [first, last, end]));
+        }
+        self.span(&(first..=end));
+        Ok(())
+    }
+}
+
+impl AnimationChunk {
+    /// As [`Clip::retime`] for every action, with its events. External actions still pair with
+    /// their clips once those are retimed in the same way.
+    ///
+    /// # Errors
+    /// As [`Clip::retime`].
+    pub fn retime(mut self, factor: NonZeroU16, seam: Seam) -> Result<Self, Error> {
+        let scaled = |frames: usize| frames * usize::from(factor.get());
+        self.clip = self.clip.retime(factor, Seam::Closed)?;
+        for action in &mut self.actions {
+            action.renumber(scaled)?;
+            action.frame_count = frame_number(match usize::from(action.frame_count) {
+                0 => 0,
+                frames if action.is_external && seam == Seam::Open => scaled(frames),
+                frames => scaled(frames - 1) + 1,
+            })?;
+        }
+        if seam == Seam::Open && factor > NonZeroU16::MIN {
+            for number in 0..self.actions.len() {
+                if let Ok(frames) = self.embedded_frames(number) {
+                    let mut keys = self.clip.excerpt(&frames)?;
+                    keys.lead_back(factor)?;
+                    self.place(number, keys)?;
+                }
+            }
+        }
+        Ok(self)
+    }
+}
+
+/// Adds a key on each frame after `last` up to `end`, one frame short of the pose on `first`.
+fn lead_back<V: Value>(channel: &mut Channel<'_, V>, [first, last, end]: [u16; 3]) {
+    let (from, to) = (channel.value_at(last), channel.value_at(first));
+    if from == to {
+        return;
+    }
+    channel.pin(last);
+    let steps = end - last;
+    channel.keys.extend((1..=steps).map(|step| {
+        let real = V::blend(from, to, f64::from(step) / (f64::from(steps) + 1.0));
+        Key {
+            frame: last + step,
+            value: V::quantize(real).unwrap_or(from),
+        }
+    }));
+}

@@ -1,0 +1,138 @@
+//! Skinned triangles as a rigid mesh for each bone, in that bone's own space.
+
+use super::channel::Value;
+use super::{Attributes, Fault, Mesh, Polygon};
+use crate::{Error, Model, Vertex};
+use alloc::{collections::BTreeMap, vec, vec::Vec};
+use glam::DVec3;
+use ossicle::fixed::types::I4F12;
+use ossicle::math::sgl::Fixed;
+
+/// How the game's own polygons of one colour are drawn.
+const FLAT: Attributes = Attributes {
+    plane: 0,
+    sort: 0xC3,
+    texture: 0,
+    mode: 0x04C4,
+    color: 0x8000,
+    shading: 0,
+    direction: 4,
+};
+
+const MAX_VERTICES: usize = 1 << 16;
+
+/// A model's triangles, each given to the bone with the largest share in it.
+pub(super) struct RigidMeshes {
+    /// By the rig's bone numbers. A bone has more than one only if its vertices need that.
+    pub(super) by_bone: Vec<Vec<Mesh>>,
+    /// The triangles that other bones also moved.
+    pub(super) stiffened: usize,
+}
+
+#[derive(Clone, Default)]
+struct Builder {
+    numbers: BTreeMap<[Fixed; 3], u16>,
+    vertices: Vec<[Fixed; 3]>,
+    normal_sums: Vec<DVec3>,
+    polygons: Vec<Polygon>,
+}
+
+impl RigidMeshes {
+    pub(super) fn of(model: &Model) -> Result<Self, Error> {
+        let at_rest = model.rig.to_model_space(&[]);
+        let to_bone: Vec<_> = at_rest.iter().map(|matrix| matrix.inverse()).collect();
+        let mut builders = vec![Vec::<Builder>::new(); to_bone.len()];
+        let mut stiffened = 0;
+        for mesh in &model.meshes {
+            for triangle in &mesh.triangles {
+                let corners = triangle.map(|corner| mesh.vertices[corner as usize]);
+                let (bone, is_rigid) = owner(&corners);
+                stiffened += usize::from(!is_rigid);
+                let local = corners.map(|corner| to_bone[bone].transform_point3(corner.position));
+                (with_room(&mut builders[bone]).add(local, mean_color(&corners)))
+                    .ok_or(Error::from(Fault::ValueOutOfRange).at_bone(bone))?;
+            }
+        }
+        let finish = |builders: Vec<Builder>| builders.into_iter().map(Builder::finish).collect();
+        Ok(Self {
+            by_bone: builders.into_iter().map(finish).collect(),
+            stiffened,
+        })
+    }
+}
+
+impl Builder {
+    /// `None` if a corner is out of range.
+    fn add(&mut self, corners: [DVec3; 3], color: u16) -> Option<()> {
+        let normal = (corners[1] - corners[0]).cross(corners[2] - corners[0]);
+        let [a, b, c] = corners.map(|corner| self.vertex(corner, normal));
+        self.polygons.push(Polygon {
+            normal: Value::quantize(normal.normalize_or_zero().extend(0.0))?,
+            vertices: [a?, b?, c?, a?],
+            attributes: Attributes { color, ..FLAT },
+        });
+        Some(())
+    }
+
+    fn vertex(&mut self, position: DVec3, normal: DVec3) -> Option<u16> {
+        let position = Value::quantize(position.extend(0.0))?;
+        let number = *self.numbers.entry(position).or_insert_with(|| {
+            self.vertices.push(position);
+            self.normal_sums.push(DVec3::ZERO);
+            (self.vertices.len() - 1) as u16
+        });
+        self.normal_sums[usize::from(number)] += normal;
+        Some(number)
+    }
+
+    fn finish(self) -> Mesh {
+        let unit = |sum: DVec3| {
+            sum.normalize_or_zero()
+                .to_array()
+                .map(I4F12::saturating_from_num)
+        };
+        Mesh {
+            vertices: self.vertices,
+            normals: self.normal_sums.into_iter().map(unit).collect(),
+            polygons: self.polygons,
+        }
+    }
+}
+
+/// The last builder, or a new one if that has no room for a triangle.
+fn with_room(builders: &mut Vec<Builder>) -> &mut Builder {
+    if builders
+        .last()
+        .is_none_or(|last| last.vertices.len() + 3 > MAX_VERTICES)
+    {
+        builders.push(Builder::default());
+    }
+    let last = builders.len() - 1;
+    &mut builders[last]
+}
+
+/// The bone with the largest share in a triangle, and whether no other has any.
+fn owner(corners: &[Vertex; 3]) -> (usize, bool) {
+    let shares = || {
+        corners
+            .iter()
+            .flat_map(|corner| corner.bones.into_iter().zip(corner.weights))
+    };
+    let total = |bone: u16| -> f32 { shares().filter(|it| it.0 == bone).map(|it| it.1).sum() };
+    let bones = shares().map(|(bone, _)| bone);
+    let owner = bones
+        .max_by(|&a, &b| total(a).total_cmp(&total(b)))
+        .unwrap_or(0);
+    let is_rigid = shares().all(|(bone, weight)| bone == owner || weight == 0.0);
+    (owner.into(), is_rigid)
+}
+
+fn mean_color(corners: &[Vertex; 3]) -> u16 {
+    (0..3).fold(FLAT.color, |color, channel| {
+        let sum: u16 = corners
+            .iter()
+            .map(|corner| u16::from(corner.color[channel]))
+            .sum();
+        color | ((sum * 31 + 382) / 765) << (5 * channel)
+    })
+}
