@@ -50,6 +50,16 @@ pub const PICTURES: Limit = Limit {
     unit: "pictures",
     most: 1 << 16,
 };
+/// Nodes in a glTF file.
+pub const GLTF_NODES: Limit = Limit {
+    unit: "glTF nodes",
+    most: 1 << 15,
+};
+/// Numbers read for a glTF file's animations, or for its meshes. Shared data counts at each use.
+pub const GLTF_NUMBERS: Limit = Limit {
+    unit: "numbers in glTF accessors",
+    most: 1 << 27,
+};
 /// Folders inside folders.
 pub const FOLDER_DEPTH: Limit = Limit {
     unit: "nested folders",
