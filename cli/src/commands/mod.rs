@@ -1,7 +1,11 @@
 //! Arguments in, results and an exit status out. The work is done in the other modules.
 
+mod convert;
 mod demo;
+mod diff;
 mod dump;
+mod export;
+mod import;
 mod info;
 mod preview;
 mod retime;
@@ -28,6 +32,14 @@ enum Command {
     Verify(verify::Args),
     /// Print poses, or the stored integers, as CSV
     Dump(dump::Args),
+    /// Write the model and its clips as glTF, for Blender
+    Export(export::Args),
+    /// Put edited glTF clips back into the file that they came from
+    Import(import::Args),
+    /// Turn glTF or any format into any format
+    Convert(convert::Args),
+    /// Say which clips differ, and by how much
+    Diff(diff::Args),
     /// Write the same motion at a multiple of the frame rate
     Retime(retime::Args),
     /// Draw the moving model as a GIF
@@ -41,6 +53,10 @@ pub fn main() -> ExitCode {
         Command::Info(args) => info::run(&args),
         Command::Verify(args) => verify::run(&args),
         Command::Dump(args) => dump::run(&args),
+        Command::Export(args) => export::run(&args),
+        Command::Import(args) => import::run(&args),
+        Command::Convert(args) => convert::run(&args),
+        Command::Diff(args) => diff::run(&args),
         Command::Retime(args) => retime::run(&args),
         Command::Preview(args) => preview::run(&args),
     };

@@ -1,0 +1,227 @@
+//! Undoes what an export and an editor do to a rig without changing how it moves.
+//!
+//! The file may be scaled, its roots may hang from a transformed wrapper, and each bone's own axes
+//! may be turned. There are only a few ways to read these from the rest pose, and the right one is
+//! that under which most of the original's first frames come back.
+
+use super::puppet::Puppet;
+use super::{Original, noise};
+use crate::edit::{export_scale, scaled_axes};
+use crate::gltf::hierarchy::{compose, in_scene, invert};
+use crate::gltf::{Animation, decompose};
+use ossicle_encoders::glam::{DQuat, DVec3};
+use ossicle_encoders::{Axes, Trs};
+
+/// How many takes' first frames decide.
+const PROBES: usize = 8;
+/// A measured scale this near a known one is that one.
+const SCALE_SLACK: f64 = 1e-4;
+
+/// One way to read the file's poses as the original's.
+#[derive(Clone)]
+pub(super) struct Alignment<'a> {
+    pub(super) puppet: &'a Puppet<'a>,
+    /// What the user should know of it, a sentence each.
+    pub(super) notes: Vec<String>,
+    /// For each bone, the radians by which its axes are uncertain.
+    pub(super) wobbles: Vec<f64>,
+    /// Applied to the roots from outside.
+    outer: Trs,
+    /// For each bone, its axes in the file as seen from its axes in the original.
+    aims: Vec<DQuat>,
+    /// The file's units, after `outer`, to one of the original's.
+    scale: f64,
+}
+
+/// One way to take the wrapper's transform.
+struct Space {
+    outer: Trs,
+    /// How much `outer` shrinks a file that was exported at a known scale.
+    shrinkage: f64,
+    note: Option<String>,
+}
+
+/// The first frame of an animation, and the take that it stands for.
+struct Probe<'a> {
+    pose: Vec<Trs>,
+    original: &'a Original,
+}
+
+impl<'a> Alignment<'a> {
+    pub(super) fn find(
+        puppet: &'a Puppet<'a>,
+        pairs: impl Iterator<Item = (&'a Animation, &'a Original)>,
+        given_scale: Option<f64>,
+    ) -> Self {
+        let nodes = &puppet.asset.nodes;
+        let probe = |(animation, original): (&Animation, _)| Probe {
+            pose: puppet.bone_pose(animation.pose(nodes, 0.0)),
+            original,
+        };
+        let probes: Vec<_> = pairs.take(PROBES).map(probe).collect();
+        let node_rest = in_scene(nodes, nodes.rest_pose());
+        let binds = [bind_pose(puppet, node_rest.clone()), node_rest.clone()];
+
+        let mut best = (None, Self::plain(puppet));
+        for space in spaces(puppet, &node_rest) {
+            let plain = Self {
+                outer: space.outer,
+                notes: Vec::from_iter(space.note),
+                ..Self::plain(puppet)
+            };
+            let known = given_scale.unwrap_or(export_scale(puppet.format)) / space.shrinkage;
+            for scaled in plain.scalings(known, given_scale.is_some(), &probes) {
+                let aimed = binds.iter().map(|bind| scaled.aimed(bind));
+                for candidate in aimed.chain([scaled.clone()]) {
+                    let score = Some(candidate.score(&probes));
+                    if score > best.0 {
+                        best = (score, candidate);
+                    }
+                }
+            }
+        }
+        best.1
+    }
+
+    /// A pose from [`Puppet::bone_pose`], in the original's axes and units.
+    pub(super) fn apply(&self, mut pose: Vec<Trs>) -> Vec<Trs> {
+        let axes = scaled_axes(self.puppet.format, self.scale);
+        let turn = |rotation| Trs::new(DVec3::ZERO, rotation);
+        let bones = self.puppet.rig.bones().iter().zip(&self.aims);
+        for (local, (bone, aim)) in pose.iter_mut().zip(bones) {
+            let outer = (bone.parent).map_or(self.outer, |parent| turn(self.aims[parent]));
+            let unaimed = compose(&compose(&outer, local), &turn(aim.conjugate()));
+            *local = Axes::GLTF.carry(unaimed, &axes);
+        }
+        pose
+    }
+
+    fn plain(puppet: &'a Puppet<'a>) -> Self {
+        let bone_count = puppet.rig.bone_count();
+        Self {
+            puppet,
+            notes: Vec::new(),
+            wobbles: vec![0.0; bone_count],
+            outer: Trs::IDENTITY,
+            aims: vec![DQuat::IDENTITY; bone_count],
+            scale: 1.0,
+        }
+    }
+
+    /// The same at each likely scale. Bone lengths tell it best; a rig that has none at rest may
+    /// have them in its takes.
+    fn scalings(&self, known: f64, is_given: bool, probes: &[Probe<'_>]) -> Vec<Self> {
+        let Puppet { asset, rig, .. } = self.puppet;
+        let at_rest = self.puppet.bone_pose(asset.nodes.rest_pose());
+        let in_motion = (probes.iter())
+            .flat_map(|probe| self.lengths(&probe.pose, probe.original.motion.pose(0)));
+        let scales = match median_ratio(self.lengths(&at_rest, &rig.rest_pose())) {
+            _ if is_given => [Some(known), None],
+            Some(measured) => [Some(measured), Some(known)],
+            None => [Some(known), median_ratio(in_motion.collect())],
+        };
+        let at = |scale: f64| {
+            let mut scaled = self.clone();
+            scaled.scale = known;
+            if (scale / known - 1.0).abs() > SCALE_SLACK {
+                scaled.scale = scale;
+                let shown = scale as f32;
+                (scaled.notes).push(format!(
+                    "its bones measure {shown} to one of the original's units"
+                ));
+            }
+            scaled
+        };
+        scales.into_iter().flatten().map(at).collect()
+    }
+
+    /// Each bone's offset from its parent, in `pose` and in `original`.
+    fn lengths(&self, pose: &[Trs], original: &[Trs]) -> Vec<(f64, f64)> {
+        let pairs = self.apply(pose.to_vec()).into_iter().zip(original);
+        (pairs.map(|(found, original)| (found.translation.length(), original.translation.length())))
+            .collect()
+    }
+
+    /// The same with each bone's axes as they lie in `bind`, which has every node in scene space.
+    fn aimed(&self, bind: &[Trs]) -> Self {
+        let Puppet { rig, format, .. } = self.puppet;
+        let upright = |rest: Trs| {
+            let rotation = rest.unit_rotation();
+            format.axes().carry(Trs { rotation, ..rest }, &Axes::GLTF)
+        };
+        let original = in_scene(rig, rig.rest_pose().into_iter().map(upright).collect());
+        let aim = |(original, node): (&Trs, &Option<usize>)| {
+            let found = compose(&self.outer, &bind[(*node)?]).rotation;
+            Some((original.rotation.conjugate() * found).normalize())
+        };
+        let aims = original.iter().zip(&self.puppet.bone_nodes).map(aim);
+        let aims: Vec<_> = aims.map(Option::unwrap_or_default).collect();
+        Self {
+            wobbles: aims.iter().copied().map(noise::wobble).collect(),
+            aims,
+            ..self.clone()
+        }
+    }
+
+    /// How many channels of the probes it reads as unedited.
+    fn score(&self, probes: &[Probe<'_>]) -> usize {
+        let unedited = |Probe { pose, original }: &Probe<'_>| {
+            let mut pose = self.apply(pose.clone());
+            let expected = noise::settle(self, original, 0.0, &mut pose, &mut []).pose;
+            let same = |(a, b)| {
+                noise::same_channels(a, b)
+                    .into_iter()
+                    .filter(|&same| same)
+                    .count()
+            };
+            pose.iter().zip(&expected).map(same).sum::<usize>()
+        };
+        probes.iter().map(unedited).sum()
+    }
+}
+
+/// The wrapper may be a change of units, be undone by the roots, or be no part of the motion.
+fn spaces(puppet: &Puppet<'_>, node_rest: &[Trs]) -> Vec<Space> {
+    let space = |outer, shrinkage, note| Space {
+        outer,
+        shrinkage,
+        note,
+    };
+    let as_it_is = space(Trs::IDENTITY, 1.0, None);
+    let is_transformed =
+        |&node: &usize| node_rest[node] != Trs::IDENTITY && invert(&node_rest[node]).is_finite();
+    let Some(wrapper) = puppet.wrapper().filter(is_transformed) else {
+        return vec![as_it_is];
+    };
+    let size = node_rest[wrapper].scale.abs().max_element();
+    let shrink = Trs {
+        scale: DVec3::splat(size.recip()),
+        ..Trs::IDENTITY
+    };
+    let name = &puppet.asset.nodes.bones()[wrapper].name;
+    let note = format!("left out the placement of `{name}`: to move a clip, move its root bone");
+    vec![
+        space(shrink, size, None),
+        as_it_is,
+        space(invert(&node_rest[wrapper]), 1.0, Some(note)),
+    ]
+}
+
+/// Every node in scene space, with the joints where their skins bind them.
+fn bind_pose(puppet: &Puppet<'_>, mut node_rest: Vec<Trs>) -> Vec<Trs> {
+    for (node, inverse) in puppet.asset.skins.iter().flatten() {
+        node_rest[*node] = decompose(&inverse.inverse());
+    }
+    node_rest
+}
+
+/// The median of found over original length, among the longer half of the bones: rounding blurs
+/// the short ones.
+fn median_ratio(mut lengths: Vec<(f64, f64)>) -> Option<f64> {
+    let ratio = |&(found, original): &(f64, f64)| found / original;
+    lengths.retain(|pair| ratio(pair).is_normal());
+    lengths.sort_by(|a, b| b.1.total_cmp(&a.1));
+    lengths.truncate(lengths.len().div_ceil(2).max(5));
+    lengths.sort_by(|a, b| ratio(a).total_cmp(&ratio(b)));
+    lengths.get(lengths.len() / 2).map(ratio)
+}
