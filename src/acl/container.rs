@@ -1,7 +1,7 @@
 //! The Civilization VII container: a header, plain frames or compressed tracks, then a name.
 
 use super::header::{bone_count, rate};
-use super::words::{NONE, Word, until_nul, word, words_at};
+use super::words::{NONE, Record, until_nul, word, words_at};
 use super::{Fault, Tracks};
 use crate::Error;
 use crate::bytes::Reader;
@@ -16,16 +16,13 @@ const BONES_AT: usize = 0x10;
 const TRACKS_AT: usize = 0x48;
 const NAME_AT: usize = 0x50;
 
-/// The floats of one bone on one plain frame.
-pub(super) type Record = [Word; 10];
-
 /// A Civilization VII animation file as it is stored. Methods take constant time, but for the name.
 ///
 /// The layout follows a published description, and is unverified against a file of the game.
 #[derive(Clone, Copy, Debug)]
 pub struct Container<'a> {
-    file: &'a [u8],
-    body: Body<'a>,
+    pub(super) file: &'a [u8],
+    pub(super) body: Body<'a>,
 }
 
 /// What a [`Container`] holds.
@@ -144,6 +141,15 @@ impl<'a> PlainFrames<'a> {
     /// The number of bones, at most 65,535.
     pub fn bone_count(&self) -> usize {
         self.bone_count.into()
+    }
+
+    /// The bones of frame `index`, and their offset in the file.
+    pub(super) fn frame(&self, index: u32) -> (&'a [Record], usize) {
+        let first = (index as usize).wrapping_mul(self.bone_count());
+        let offset = first
+            .wrapping_mul(size_of::<Record>())
+            .wrapping_add(CONTAINER_LEN);
+        (self.records.get(first..).unwrap_or_default(), offset)
     }
 
     /// Each bone of each frame in turn: rotation w, x, y, z, then translation and scale.

@@ -39,6 +39,7 @@ const VARIABLE_TRANSLATION: u32 = 1 << 3;
 const VARIABLE_ROTATION: u32 = 1 << 4;
 const DROPS_W: u32 = 1 << 5;
 const DATABASE: u32 = 1 << 8;
+const IDENTITY_DEFAULTS: u32 = 1 << 9;
 const STRIPPED_KEYS: u32 = 1 << 10;
 const WRAPS: u32 = 1 << 30;
 const HAS_METADATA: u32 = 1 << 31;
@@ -94,6 +95,11 @@ impl Format {
     /// Whether the default scale is one. In one kind of additive clip it is zero.
     pub const fn has_unit_default_scale(self) -> bool {
         self.has(UNIT_DEFAULT_SCALE)
+    }
+
+    /// Whether the clip says that all its defaults are the identity. Version 7 cannot say so.
+    pub const fn has_identity_defaults(self) -> bool {
+        self.version > 7 && self.has(IDENTITY_DEFAULTS)
     }
 
     /// Whether animated sub-tracks of `kind` have ranges and widths. If not, they hold floats.

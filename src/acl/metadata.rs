@@ -1,8 +1,8 @@
 //! The optional names, parents and descriptions at the end of compressed tracks.
 
-use super::Fault;
 use super::header::Header;
-use super::words::{NONE, Word, until_nul, word, words_at};
+use super::words::{NONE, Record, Word, check_record, until_nul, word, words_at};
+use super::{Fault, Format};
 use crate::Error;
 
 /// The five offsets that end tracks with metadata.
@@ -25,6 +25,43 @@ pub struct Metadata<'a> {
     /// The tracks up to the index.
     bytes: &'a [u8],
     index: &'a [Word],
+}
+
+/// The rest values in the bones' descriptions.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Rest<'a> {
+    descriptions: &'a [Word],
+    description_len: usize,
+}
+
+impl<'a> Rest<'a> {
+    /// `None` if there are no descriptions, or they are too old to hold rest values.
+    pub(super) fn new(format: Format, descriptions: &'a [Word]) -> Option<Self> {
+        let description_len = format.description_len();
+        (format.version() > 7 && !descriptions.is_empty()).then_some(Self {
+            descriptions,
+            description_len,
+        })
+    }
+
+    /// The rest value of `bone`, with w last in its rotation.
+    pub(super) fn of(&self, bone: usize) -> Option<&'a Record> {
+        self.descriptions.get(..self.end_of(bone))?.last_chunk()
+    }
+
+    /// Checks the values, for descriptions that lie at `offset`.
+    pub(super) fn check(&self, offset: usize) -> Result<(), Error> {
+        let mut bone = 0;
+        while let Some(record) = self.of(bone) {
+            check_record(record, offset + 4 * self.end_of(bone) - size_of::<Record>())?;
+            bone += 1;
+        }
+        Ok(())
+    }
+
+    fn end_of(&self, bone: usize) -> usize {
+        bone.wrapping_add(1).wrapping_mul(self.description_len)
+    }
 }
 
 impl Part {
@@ -71,7 +108,16 @@ impl<'a> Metadata<'a> {
                 Fault::BadParent.unless(known, offset + 4 * bone)?;
             }
         }
-        Ok(())
+        let offset = Part::Descriptions.offset(self.index).unwrap_or(0);
+        self.rest().map_or(Ok(()), |rest| rest.check(offset))
+    }
+
+    pub(super) fn rest(&self) -> Option<Rest<'a>> {
+        Rest::new(self.header.format, self.stored(Part::Descriptions)?)
+    }
+
+    pub(super) fn parent(&self, bone: usize) -> Option<u16> {
+        u16::try_from(u32::from_le_bytes(*self.stored(Part::Parents)?.get(bone)?)).ok()
     }
 
     /// The clip's name, without its NUL.
@@ -88,8 +134,8 @@ impl<'a> Metadata<'a> {
 
     /// Each bone's parent, or `None` for a root. A parent may follow its child.
     pub fn parents(&self) -> Option<impl ExactSizeIterator<Item = Option<u16>> + use<'a>> {
-        let parents = self.stored(Part::Parents)?.iter();
-        Some(parents.map(|parent| u16::try_from(u32::from_le_bytes(*parent)).ok()))
+        let metadata = *self;
+        Some((0..self.stored(Part::Parents)?.len()).map(move |bone| metadata.parent(bone)))
     }
 
     /// The bits of the floats that describe the bones,

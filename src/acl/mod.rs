@@ -1,6 +1,9 @@
 //! Compressed tracks of the Animation Compression Library, and their Civilization VII container.
 
+mod clip;
 mod container;
+mod cursor;
+mod decode;
 mod format;
 mod header;
 mod metadata;
@@ -10,7 +13,9 @@ mod tracks;
 mod words;
 
 pub use crate::error::acl::Fault;
+pub use clip::{Clip, Rounding};
 pub use container::{Body, Container, PlainFrames};
+pub use cursor::Cursor;
 pub use format::{Format, Kind, Storage};
 pub use metadata::Metadata;
 pub use segment::{Segment, Slot};

@@ -42,7 +42,8 @@ pub(super) struct Layout {
     /// Where translations and scales start in a key.
     kind_starts: [u32; 2],
     pub(super) widths_at: usize,
-    ranges_at: usize,
+    /// The distance to the ranges, which are aligned.
+    pub(super) widths_len: usize,
     pub(super) keys_at: usize,
 }
 
@@ -129,7 +130,7 @@ impl Layout {
             key_bits: word(words, 0),
             kind_starts: [word(words, 1), word(words, 1).wrapping_add(word(words, 2))],
             widths_at,
-            ranges_at,
+            widths_len: ranges_at.wrapping_sub(widths_at),
             keys_at: ranges_at.saturating_add(ranges_len + 3) & !3,
         }
     }
@@ -160,22 +161,15 @@ impl Layout {
         kind.pick([0, translation, scale])
     }
 
-    /// The slots of `kind`, padding included, in `data`, which starts at the widths.
-    pub(super) fn slots<'a>(&self, header: &Header, data: &'a [u8], kind: Kind) -> Slots<'a> {
-        let (first, count) = (
-            kind.start(|kind| header.slot_count(kind)),
-            header.slot_count(kind),
-        );
-        let part = |start: usize, len| data.get(start..).and_then(|rest| rest.get(..len));
-        let ranges_start = self.ranges_at.wrapping_sub(self.widths_at);
-        let ranges = part(
-            ranges_start.wrapping_add(first * RANGE_FIELDS),
-            count * RANGE_FIELDS,
-        );
-        Slots {
-            widths: part(first, count).unwrap_or_default(),
-            ranges: (ranges.filter(|_| header.has_segment_ranges())).unwrap_or_default(),
+    /// Checks that the segment lies between `free` and the end of the tracks, and returns its end.
+    /// Segments that could share their bytes would make opening a clip quadratic.
+    pub(super) fn check_place(&self, header: &Header, free: usize) -> Result<usize, Error> {
+        Fault::BadOffset.unless(self.widths_at >= free, self.header_at + 12)?;
+        let (offset, end) = (self.widths_at, self.end());
+        if end > header.size.saturating_sub(OVERRUN) {
+            return Err(Error::Truncated { offset });
         }
+        Ok(end)
     }
 
     /// Checks the widths in `data`, which starts at them, and the bit counts that they add up to.
@@ -184,7 +178,7 @@ impl Layout {
         let mut bits = 0;
         for kind in Kind::ALL {
             Fault::BadBitCount.unless(bits == self.kind_start(kind), self.header_at)?;
-            let slots = self.slots(header, data, kind);
+            let slots = Slots::new(header, data, self.widths_len, kind);
             let first_at = self.widths_at + kind.start(|kind| header.slot_count(kind));
             for index in 0..header.animated_count(kind) {
                 let width = slots.width(index);
@@ -200,7 +194,20 @@ impl Layout {
     }
 }
 
-impl Slots<'_> {
+impl<'a> Slots<'a> {
+    /// The slots of `kind`, padding included, in `data`, which starts at a segment's widths.
+    pub(super) fn new(header: &Header, data: &'a [u8], widths_len: usize, kind: Kind) -> Self {
+        let first = kind.start(|kind| header.slot_count(kind));
+        let count = header.slot_count(kind);
+        let part = |start: usize, len| data.get(start..).and_then(|rest| rest.get(..len));
+        let ranges_len = count * RANGE_FIELDS * usize::from(header.has_segment_ranges());
+        let ranges = part(widths_len.wrapping_add(first * RANGE_FIELDS), ranges_len);
+        Self {
+            widths: part(first, count).unwrap_or_default(),
+            ranges: ranges.unwrap_or_default(),
+        }
+    }
+
     /// The width of sub-track `index`: 32 if its kind is stored as floats.
     #[inline]
     pub(super) fn width(&self, index: usize) -> u8 {
@@ -283,7 +290,7 @@ impl<'a> Segment<'a> {
             .bytes
             .get(self.layout.widths_at..)
             .unwrap_or_default();
-        self.layout.slots(&self.tables.header, data, kind)
+        Slots::new(&self.tables.header, data, self.layout.widths_len, kind)
     }
 }
 

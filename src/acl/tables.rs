@@ -1,18 +1,16 @@
 //! What a clip stores once: sub-track types, constants and clip ranges.
 
 use super::header::{Header, at};
-use super::words::{Entry, Word, word, words_at};
+use super::words::{
+    Entry, FLOAT_FOUR, FLOAT_INFINITY, FLOAT_TWO, SIGN, Word, check_floats, word, words_at,
+};
 use super::{Fault, Kind, Storage};
 use crate::Error;
+use core::slice;
 
 const TYPES_PER_WORD: usize = 16;
 /// A clip range or a segment range: minimum x, y, z, then extent x, y, z.
 pub(super) const RANGE_FIELDS: usize = 6;
-
-const SIGN: u32 = 1 << 31;
-const FLOAT_TWO: u32 = 0x4000_0000;
-const FLOAT_FOUR: u32 = 0x4080_0000;
-const FLOAT_INFINITY: u32 = 0x7F80_0000;
 
 /// The header, and the bytes from the start of the tracks to at least the end of the clip ranges.
 #[derive(Clone, Copy, Debug)]
@@ -21,12 +19,17 @@ pub(super) struct Tables<'a> {
     pub(super) bytes: &'a [u8],
 }
 
-/// The types of one kind, bone after bone. Past the last word every bone is default.
+/// The bones whose sub-track of one kind is stored in one way, in order. It may go on past the
+/// last bone, as far as the end of a word.
 #[derive(Clone, Debug)]
-pub(super) struct Types<'a> {
-    words: core::slice::Iter<'a, Word>,
-    /// The codes that are left of a word, at the top, then a one that marks their end.
-    codes: u32,
+pub(super) struct Bones<'a> {
+    words: slice::Iter<'a, Word>,
+    /// The wanted code, in every place of a word.
+    wanted: u32,
+    /// The higher bit of each code that matches and is still to come, with the next at the top.
+    matches: u32,
+    bone: usize,
+    next_word_bone: usize,
 }
 
 impl Header {
@@ -80,10 +83,10 @@ impl<'a> Tables<'a> {
 
     fn check_types(&self, kind: Kind) -> Result<(), Error> {
         let (offset, len) = self.header.types_table(kind);
-        let mut types = Types::new(words_at(self.bytes, offset, len)?);
+        let types = words_at(self.bytes, offset, len)?;
         let (mut constant, mut animated) = (0, 0);
         for bone in 0..self.header.bone_count() {
-            let code = types.next_code();
+            let code = type_code(types, bone);
             Fault::BadSubTrackType.unless(code < 3, offset + bone / TYPES_PER_WORD * 4)?;
             constant += code as usize & 1;
             animated += code as usize >> 1;
@@ -97,12 +100,8 @@ impl<'a> Tables<'a> {
         Fault::BadCount.unless(stored as usize == count, offset)
     }
 
-    /// Checks that a table's magnitudes are below the float with the bits `limit`.
     fn check_floats(&self, (offset, len): (usize, usize), limit: u32) -> Result<(), Error> {
-        let floats = words_at(self.bytes, offset, len)?;
-        (0..len).try_for_each(|index| {
-            Fault::BadFloat.unless(word(floats, index) & !SIGN < limit, offset + 4 * index)
-        })
+        check_floats(words_at(self.bytes, offset, len)?, offset, limit)
     }
 
     fn check_extents(&self, kind: Kind) -> Result<(), Error> {
@@ -117,8 +116,19 @@ impl<'a> Tables<'a> {
         Ok(())
     }
 
-    pub(super) fn types(&self, kind: Kind) -> Types<'a> {
-        Types::new(self.words(self.header.types_table(kind)))
+    pub(super) fn types(&self, kind: Kind) -> &'a [Word] {
+        self.words(self.header.types_table(kind))
+    }
+
+    #[inline]
+    pub(super) fn bones(&self, kind: Kind, storage: Storage) -> Bones<'a> {
+        Bones {
+            words: self.types(kind).iter(),
+            wanted: storage as u32 * 0x5555_5555,
+            matches: 0,
+            bone: 0,
+            next_word_bone: 0,
+        }
     }
 
     pub(super) fn constants(&self, kind: Kind) -> &'a [Word] {
@@ -134,37 +144,29 @@ impl<'a> Tables<'a> {
     }
 }
 
-impl<'a> Types<'a> {
-    const USED_UP: u32 = 1 << 31;
+impl Iterator for Bones<'_> {
+    type Item = usize;
 
-    fn new(words: &'a [Word]) -> Self {
-        Self {
-            words: words.iter(),
-            codes: Self::USED_UP,
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        while self.matches == 0 {
+            let different = u32::from_le_bytes(*self.words.next()?) ^ self.wanted;
+            self.matches = !(different | different << 1) & 0xAAAA_AAAA;
+            self.bone = self.next_word_bone;
+            self.next_word_bone = self.bone.wrapping_add(TYPES_PER_WORD);
+        }
+        loop {
+            let (bone, is_match) = (self.bone, self.matches >> 31 == 1);
+            self.matches <<= 2;
+            self.bone = bone.wrapping_add(1);
+            if is_match {
+                return Some(bone);
+            }
         }
     }
+}
 
-    #[inline]
-    fn next_code(&mut self) -> u32 {
-        let mut codes = self.codes;
-        self.codes <<= 2;
-        if self.codes == 0 {
-            codes = self
-                .words
-                .next()
-                .map_or(0, |word| u32::from_le_bytes(*word));
-            self.codes = codes << 2 | 0b10;
-        }
-        codes >> 30
-    }
-
-    /// The type of the next bone.
-    #[inline]
-    pub(super) fn next(&mut self) -> Storage {
-        match self.next_code() {
-            0 => Storage::Default,
-            1 => Storage::Constant,
-            _ => Storage::Animated,
-        }
-    }
+/// The two-bit type of `bone`. Past the last word it is that of a default.
+pub(super) fn type_code(types: &[Word], bone: usize) -> u32 {
+    word(types, bone / TYPES_PER_WORD) << (2 * (bone % TYPES_PER_WORD)) >> 30
 }

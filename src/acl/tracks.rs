@@ -1,8 +1,7 @@
 //! Compressed tracks as they are stored.
 
 use super::header::{HEADER_LEN, Header, at};
-use super::segment::OVERRUN;
-use super::tables::{RANGE_FIELDS, Tables};
+use super::tables::{RANGE_FIELDS, Tables, type_code};
 use super::words::{Entry, word};
 use super::{Fault, Format, Kind, Metadata, Segment, Storage};
 use crate::Error;
@@ -82,8 +81,12 @@ impl<'a> Tracks<'a> {
 
     /// How each bone stores its sub-track of `kind`.
     pub fn storage(&self, kind: Kind) -> impl ExactSizeIterator<Item = Storage> + use<'a> {
-        let mut types = self.tables.types(kind);
-        (0..self.bone_count()).map(move |_| types.next())
+        let types = self.tables.types(kind);
+        (0..self.bone_count()).map(move |bone| match type_code(types, bone) {
+            0 => Storage::Default,
+            1 => Storage::Constant,
+            _ => Storage::Animated,
+        })
     }
 
     /// Each constant sub-track of `kind`: x, y, z, then w or, where that is not stored, 0.
@@ -129,21 +132,6 @@ impl<'a> Tracks<'a> {
     /// The metadata, which has no parts unless [`Format::has_metadata`].
     pub fn metadata(&self) -> Metadata<'a> {
         Metadata::new(self.tables.header, self.bytes())
-    }
-}
-
-impl super::segment::Layout {
-    /// Checks that the segment lies between `free` and the end of the tracks, and returns its end.
-    /// Segments that could share their bytes would make opening a clip quadratic.
-    pub(super) fn check_place(&self, header: &Header, free: usize) -> Result<usize, Error> {
-        Fault::BadOffset.unless(self.widths_at >= free, self.header_at + 12)?;
-        let end = self.end();
-        if end > header.size.saturating_sub(OVERRUN) {
-            return Err(Error::Truncated {
-                offset: self.widths_at,
-            });
-        }
-        Ok(end)
     }
 }
 

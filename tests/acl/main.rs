@@ -1,3 +1,5 @@
 //! ACL compressed tracks and the Civilization VII container.
 
+mod common;
 mod native;
+mod vectors;

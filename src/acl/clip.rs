@@ -1,0 +1,252 @@
+//! A clip that plays: bare compressed tracks, or either version of the container.
+
+use super::container::{CONTAINER_LEN, Summary, has_magic};
+use super::decode::{Cache, Defaults, Window};
+use super::header::{Header, rate};
+use super::{Body, Container, Cursor, Tracks};
+use crate::{Animation, Error, Frames, Joint, Position, Rate, Sample, Seam, Timeline, Transform};
+use core::slice;
+use fixed::types::I32F32;
+
+/// An ACL clip or a Civilization VII animation, borrowed from its file.
+///
+/// A looping clip's frames include the one that closes the loop. Rotations are within 2⁻²⁰ of exact
+/// arithmetic before they are rounded, but for a w near 0; translation and scale are within 2⁻²⁵
+/// of the largest float that their sub-track stores, or of 1.
+#[derive(Clone, Copy, Debug)]
+pub struct Clip<'a> {
+    pub(super) body: Body<'a>,
+    pub(super) defaults: Defaults<'a>,
+    pub(super) timing: Timing,
+    /// The whole file if it is a container, else empty.
+    container: &'a [u8],
+}
+
+/// Which frame a time between two of them gives, as in ACL.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub enum Rounding {
+    /// A blend of the two.
+    #[default]
+    None,
+    /// The earlier.
+    Floor,
+    /// The later, even at the very time of the earlier.
+    Ceil,
+    /// The nearer, and halfway the later.
+    Nearest,
+}
+
+/// The frames that a clip shows, and those that it stores.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Timing {
+    pub(super) timeline: Timeline,
+    /// The last frame that differs from the one before. A container may count more, or fewer.
+    last_frame: u32,
+    sample_count: u32,
+}
+
+impl Timing {
+    /// For tracks, which are in a container if that gives a `frame_count`.
+    pub(super) fn of_tracks(header: &Header, frame_count: Option<u32>) -> Self {
+        let stored = header.frame_count();
+        Self::new(
+            frame_count.unwrap_or(stored),
+            header.rate_bits,
+            stored,
+            header.sample_count,
+        )
+    }
+
+    pub(super) fn of_plain_frames(summary: &Summary) -> Self {
+        let count = summary.frame_count;
+        Self::new(count, summary.rate_bits, count, count)
+    }
+
+    fn new(frame_count: u32, rate_bits: u32, stored: u32, sample_count: u32) -> Self {
+        let rate = rate(rate_bits).unwrap_or(Rate::per_second(0));
+        Self {
+            timeline: Timeline::new(frame_count, rate, Seam::Closed),
+            last_frame: frame_count.min(stored).saturating_sub(1),
+            sample_count,
+        }
+    }
+
+    /// `at` among the stored samples: held to the end, which in a loop is the start.
+    pub(super) fn stored(&self, at: Position) -> Position {
+        match self.last_frame {
+            last if at.frame() < last => at,
+            last if last < self.sample_count => Position::at_frame(last),
+            _ => Position::START,
+        }
+    }
+}
+
+impl<'a> Clip<'a> {
+    /// Opens bare tracks or a container, by their content, with the checks of [`Tracks::parse`].
+    /// Takes time in proportion to the bones times the segments.
+    ///
+    /// # Errors
+    /// [`Error::Truncated`], or [`Error::Acl`] with what is wrong or not supported.
+    pub fn parse(bytes: &'a [u8]) -> Result<Self, Error> {
+        if !has_magic(bytes) {
+            return Tracks::parse(bytes).map(Self::from);
+        }
+        let summary = Summary::parse(bytes)?;
+        let body = Body::parse(bytes, &summary)?;
+        let (defaults, timing) = match &body {
+            Body::Plain(_) => (Defaults::Identity, Timing::of_plain_frames(&summary)),
+            Body::Compressed(tracks) => (
+                tracks.metadata().rest().into(),
+                Timing::of_tracks(&tracks.tables.header, Some(summary.frame_count)),
+            ),
+        };
+        Ok(Self {
+            body,
+            defaults,
+            timing,
+            container: bytes,
+        })
+    }
+
+    /// The container, unless the clip is bare tracks.
+    pub fn container(&self) -> Option<Container<'a>> {
+        let (file, body) = (self.container, self.body);
+        (!file.is_empty()).then_some(Container { file, body })
+    }
+
+    /// The compressed tracks, unless the clip is a V0 file.
+    pub fn tracks(&self) -> Option<Tracks<'a>> {
+        match self.body {
+            Body::Plain(_) => None,
+            Body::Compressed(tracks) => Some(tracks),
+        }
+    }
+
+    /// Checks the hash of the tracks, reading all of them. A V0 file has none, and passes.
+    ///
+    /// # Errors
+    /// [`Fault::BadHash`](super::Fault::BadHash).
+    pub fn check_hash(&self) -> Result<(), Error> {
+        let checked = self.tracks().map_or(Ok(()), |tracks| tracks.check_hash());
+        checked.map_err(|error| error.shifted(self.tracks_offset()))
+    }
+
+    /// The number of bones, at most 65,535.
+    pub fn bone_count(&self) -> usize {
+        match &self.body {
+            Body::Plain(frames) => frames.bone_count(),
+            Body::Compressed(tracks) => tracks.bone_count(),
+        }
+    }
+
+    /// The number of frames, with the one that closes a loop. A container gives its own count.
+    pub fn frame_count(&self) -> u32 {
+        self.timing.timeline.frame_count
+    }
+
+    /// The same clip at another rate than the stored one.
+    #[must_use]
+    pub fn with_rate(mut self, rate: Rate) -> Self {
+        self.timing.timeline.rate = rate;
+        self
+    }
+
+    /// The same clip, with its default sub-tracks taken from `pose` instead of its rest values or
+    /// the identity. See [`Format::has_identity_defaults`](super::Format::has_identity_defaults).
+    ///
+    /// # Errors
+    /// [`Error::BoneCountMismatch`].
+    pub fn with_default_pose(self, pose: &'a [Transform]) -> Result<Self, Error> {
+        let defaults = Defaults::from_pose(pose, self.bone_count())?;
+        Ok(Self { defaults, ..self })
+    }
+
+    /// Each bone's parent and name from the metadata, and its default transform, saturated. Without
+    /// metadata every bone is a root with no name. A parent may follow its child.
+    pub fn joints(&self) -> impl ExactSizeIterator<Item = Joint<'a>> + use<'a> {
+        let (tracks, defaults) = (self.tracks(), self.defaults);
+        (0..self.bone_count()).map(move |bone| {
+            let mut joint = Joint::new(None, &[], Transform::IDENTITY);
+            if let Some(tracks) = &tracks {
+                joint.parent = tracks.metadata().parent(bone);
+                joint.name = tracks.metadata().bone_name(bone).unwrap_or_default();
+                let mut rest = Window::new(bone, slice::from_mut(&mut joint.rest));
+                defaults.write(&tracks.tables, &mut rest, |_, _| true);
+            }
+            joint
+        })
+    }
+
+    /// The position `seconds` into the clip, held to its ends and then rounded.
+    pub fn position(&self, seconds: I32F32, rounding: Rounding) -> Position {
+        let Timeline { rate, .. } = self.timing.timeline;
+        let end = self.timing.timeline.end();
+        let frames = rate.to_fixed().saturating_mul(seconds.saturating_to_num());
+        let exact = Position::from_fixed(frames).min(end);
+        let step = match rounding {
+            Rounding::None => return exact,
+            Rounding::Floor => 0,
+            Rounding::Ceil => 1,
+            Rounding::Nearest => exact.fraction() >> 31,
+        };
+        Position::at_frame(exact.frame().saturating_add(step)).min(end)
+    }
+
+    /// Iterates over every whole frame, each with room for `N` bones. Needs no scratch.
+    ///
+    /// # Errors
+    /// [`Error::PoseTooSmall`] if the clip has more than `N` bones.
+    pub fn frames<const N: usize>(&self) -> Result<Frames<Cursor<'a, 'static>, N>, Error> {
+        Cursor::new(*self, None).frames()
+    }
+
+    /// Where the tracks start in the file.
+    pub(super) fn tracks_offset(&self) -> usize {
+        if self.container.is_empty() {
+            0
+        } else {
+            CONTAINER_LEN
+        }
+    }
+}
+
+impl<'a> From<Tracks<'a>> for Clip<'a> {
+    fn from(tracks: Tracks<'a>) -> Self {
+        Self {
+            body: Body::Compressed(tracks),
+            defaults: tracks.metadata().rest().into(),
+            timing: Timing::of_tracks(&tracks.tables.header, None),
+            container: &[],
+        }
+    }
+}
+
+impl<'a> Animation for Clip<'a> {
+    type Cursor<'s> = Cursor<'a, 's>;
+
+    fn bone_count(&self) -> usize {
+        self.bone_count()
+    }
+
+    fn timeline(&self) -> Result<Timeline, Error> {
+        Ok(self.timing.timeline)
+    }
+
+    /// 8 words a bone, 16 an animated rotation, and 15 an animated translation or scale.
+    /// A V0 file needs none.
+    fn scratch_len(&self) -> usize {
+        self.tracks()
+            .map_or(0, |tracks| Cache::scratch_len(&tracks.tables.header))
+    }
+
+    /// With enough scratch, this converts the constants. It never fails.
+    fn cursor<'s>(&self, scratch: &'s mut [u32]) -> Result<Cursor<'a, 's>, Error> {
+        let cache = match &self.body {
+            Body::Plain(_) => None,
+            Body::Compressed(tracks) => Cache::new(&tracks.tables, &self.defaults, scratch),
+        };
+        Ok(Cursor::new(*self, cache))
+    }
+}
