@@ -124,8 +124,7 @@ fn child_psx_matrix(
     let offset = PsxOffset::new(&local.translation, units, saturation);
     let mut child = *parent;
     for (row, place) in child.rotation.iter_mut().zip(&mut child.translation) {
-        let bits = |entry: I4F12| i32::from(entry.to_bits());
-        let entries = [bits(row[0]), bits(row[1]), bits(row[2])];
+        let entries = psx::widen(row);
         *place = saturation.clamp(i64::from(*place) + offset.along(entries));
         for ((entry, axis), scale) in row.iter_mut().zip(&axes).zip(&local.scale) {
             *entry = psx_entry(vector::dot(entries, axis), *scale, saturation);
