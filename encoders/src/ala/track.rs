@@ -55,7 +55,8 @@ impl Vectors {
         held(self.keys.as_deref(), frame).unwrap_or_default()
     }
 
-    pub(super) fn value(&self, frame: usize) -> DVec3 {
+    /// The value on `frame`, held at the last.
+    pub fn value(&self, frame: usize) -> DVec3 {
         let key = DVec3::from(self.key(frame).map(f64::from));
         Vec3::from(self.offset).as_dvec3() + key * self.resolution()
     }
@@ -78,8 +79,8 @@ impl Rotations {
         held(self.keys.as_deref(), frame).unwrap_or(self.default)
     }
 
-    /// The rotation of `frame`, at unit length.
-    pub(super) fn value(&self, frame: usize) -> DQuat {
+    /// The rotation on `frame`, held at the last, at unit length.
+    pub fn value(&self, frame: usize) -> DQuat {
         let direction = DVec4::from(self.key(frame).map(f64::from));
         direction
             .try_normalize()

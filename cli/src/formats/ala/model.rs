@@ -1,0 +1,128 @@
+//! Finds the model that a clip belongs to, and reads its skeleton.
+
+use crate::limits;
+use crate::source::Source;
+use anyhow::{Context, Result, anyhow};
+use ossicle::ala::{self, Fault, ModelBone};
+use ossicle::{Error, Skeleton, Transform};
+use ossicle_encoders::glam::{DAffine3, DVec3};
+use ossicle_encoders::{Bone, Rig, Trs};
+use std::path::Path;
+
+/// An `.alo` file that the clip fits.
+pub(super) struct FoundModel {
+    pub(super) source: Source,
+    pub(super) rig: Rig,
+}
+
+impl FoundModel {
+    /// The model at `named`, or else the one beside the clip with the longest name that fits.
+    /// If there are some and none fits, the error is that of the longest name.
+    pub(super) fn find(
+        beside: &Source,
+        named: Option<&Path>,
+        clip: ala::Clip<'_>,
+    ) -> Result<Option<Self>> {
+        if let Some(path) = named {
+            let source = Source::read(path).with_context(|| path.display().to_string())?;
+            return Self::open(source, clip).map(Some);
+        }
+        let mut first_error = None;
+        for name in model_names(beside) {
+            match beside
+                .neighbour(&name)?
+                .map(|source| Self::open(source, clip))
+            {
+                Some(Ok(model)) => return Ok(Some(model)),
+                Some(Err(error)) => first_error = first_error.or(Some(error)),
+                None => {}
+            }
+        }
+        first_error.map_or(Ok(None), Err)
+    }
+
+    fn open(source: Source, clip: ala::Clip<'_>) -> Result<Self> {
+        let name = || format!("the model {}", source.path.display());
+        let model = ala::Model::parse(&source.bytes).with_context(name)?;
+        limits::BONES
+            .check(model.bone_count() as u64)
+            .with_context(name)?;
+        check_fit(clip, &model).with_context(|| format!("it does not fit {}", name()))?;
+        let rig = Rig::new(model.bones().map(bone).collect()).with_context(name)?;
+        Ok(Self { source, rig })
+    }
+}
+
+/// The names that a clip's model may have, longest first. A clip is usually
+/// `<model>_<action>_<nn>.ala`, and the model's own name may hold underscores.
+pub(super) fn model_names(clip: &Source) -> Vec<String> {
+    let name = clip.name();
+    let stem = name
+        .rsplit_once('.')
+        .map_or(name.as_str(), |(stem, _)| stem);
+    let ends = [stem.len()]
+        .into_iter()
+        .chain(stem.rmatch_indices('_').map(|(end, _)| end));
+    ends.map(|end| format!("{}.alo", &stem[..end])).collect()
+}
+
+/// Binds as a player would, and adds the names to the message.
+fn check_fit(clip: ala::Clip<'_>, model: &ala::Model<'_>) -> Result<()> {
+    let names: Vec<_> = model.bones().map(|bone| bone.name).collect();
+    let parents = vec![Skeleton::NO_PARENT; names.len()];
+    let rest = vec![Transform::IDENTITY; names.len()];
+    let Err(error) = clip.bind(Skeleton::new(&parents, &rest)?.with_names(&names)) else {
+        return Ok(());
+    };
+    let quoted =
+        |name: Option<&[u8]>| format!("\"{}\"", String::from_utf8_lossy(name.unwrap_or_default()));
+    let in_clip = |bone: u32| quoted(clip.bones().nth(bone as usize).map(|bone| bone.name()));
+    Err(match error {
+        Error::Ala {
+            fault: Fault::NameMismatch { bone, index },
+            ..
+        } => {
+            let in_model = quoted(names.get(index as usize).copied());
+            anyhow!(
+                "{error}: {} in the clip, {in_model} in the model",
+                in_clip(bone)
+            )
+        }
+        Error::Ala {
+            fault: Fault::BoneNotInModel { bone, .. } | Fault::BoneMovedTwice { bone, .. },
+            ..
+        } => {
+            anyhow!("{error}: {}", in_clip(bone))
+        }
+        _ => error.into(),
+    })
+}
+
+fn bone(bone: ModelBone<'_>) -> Bone {
+    let rows = bone
+        .matrix
+        .map(|row| row.map(|bits| f64::from(f32::from_bits(bits))));
+    let columns = [0, 1, 2, 3].map(|column| rows.map(|row| row[column]));
+    Bone {
+        name: String::from_utf8_lossy(bone.name).into_owned(),
+        parent: bone.parent.map(usize::from),
+        rest: split(DAffine3::from_cols_array_2d(&columns)),
+    }
+}
+
+/// A matrix with no inverse keeps only its translation.
+fn split(matrix: DAffine3) -> Trs {
+    let (mut rest, translation) = (Trs::IDENTITY, matrix.translation);
+    if matrix.matrix3.determinant() != 0.0 {
+        (rest.scale, rest.rotation, _) = matrix.to_scale_rotation_translation();
+    }
+    // A rigid matrix of `f32`s comes apart with noise in its scale.
+    if rest.scale.abs_diff_eq(DVec3::ONE, 1e-5) {
+        rest.scale = DVec3::ONE;
+    }
+    Trs {
+        translation,
+        rotation: rest.unit_rotation(),
+        ..rest
+    }
+}
