@@ -31,6 +31,7 @@ mod time;
 pub mod acl;
 #[cfg(feature = "ala")]
 pub mod ala;
+#[cfg(any(feature = "ff7", feature = "x8an", feature = "ala", feature = "acl"))]
 pub mod any;
 #[cfg(feature = "ff7")]
 pub mod ff7;

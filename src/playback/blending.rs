@@ -3,6 +3,7 @@
 use crate::math::quaternion;
 use crate::math::scalar::{WHOLE_WEIGHT, lerp};
 use crate::math::vector::{self, Vector};
+use crate::skeleton::same_bone_count;
 use crate::{Error, Saturation, Skeleton, Transform, pose};
 use core::slice;
 use fixed::types::{I16F16, U1F15};
@@ -19,7 +20,7 @@ pub type Weight = U1F15;
 /// # Errors
 /// [`Error::BoneCountMismatch`] if the lengths differ.
 pub fn blend(pose: &mut [Transform], other: &[Transform], weight: Weight) -> Result<(), Error> {
-    same_length(pose, other)?;
+    same_bone_count(pose.len(), other.len())?;
     blend_bones(pose, other, widen(weight));
     Ok(())
 }
@@ -34,8 +35,8 @@ pub fn blend_masked(
     weight: Weight,
     mask: &[Weight],
 ) -> Result<(), Error> {
-    same_length(pose, other)?;
-    same_length(pose, mask)?;
+    same_bone_count(pose.len(), other.len())?;
+    same_bone_count(pose.len(), mask.len())?;
     for ((bone, other), &share) in pose.iter_mut().zip(other).zip(mask) {
         blend_bone(bone, other, masked(weight, share));
     }
@@ -50,7 +51,7 @@ pub fn blend_masked(
 /// # Errors
 /// [`Error::BoneCountMismatch`] if the lengths differ.
 pub fn subtract(pose: &mut [Transform], reference: &[Transform]) -> Result<Saturation, Error> {
-    same_length(pose, reference)?;
+    same_bone_count(pose.len(), reference.len())?;
     let mut saturation = Saturation::InRange;
     for (bone, reference) in pose.iter_mut().zip(reference) {
         let undo = quaternion::conjugate(reference.rotation);
@@ -74,7 +75,7 @@ pub fn add(
     layer: &[Transform],
     weight: Weight,
 ) -> Result<Saturation, Error> {
-    same_length(pose, layer)?;
+    same_bone_count(pose.len(), layer.len())?;
     let mut saturation = Saturation::InRange;
     for (bone, layer) in pose.iter_mut().zip(layer) {
         add_bone(bone, layer, widen(weight), &mut saturation);
@@ -92,8 +93,8 @@ pub fn add_masked(
     weight: Weight,
     mask: &[Weight],
 ) -> Result<Saturation, Error> {
-    same_length(pose, layer)?;
-    same_length(pose, mask)?;
+    same_bone_count(pose.len(), layer.len())?;
+    same_bone_count(pose.len(), mask.len())?;
     let mut saturation = Saturation::InRange;
     for ((bone, layer), &share) in pose.iter_mut().zip(layer).zip(mask) {
         add_bone(bone, layer, masked(weight, share), &mut saturation);
@@ -119,13 +120,6 @@ impl Skeleton<'_> {
         });
         Ok(())
     }
-}
-
-pub(super) fn same_length<T, U>(pose: &[T], other: &[U]) -> Result<(), Error> {
-    let (expected, found) = (pose.len(), other.len());
-    (expected == found)
-        .then_some(())
-        .ok_or(Error::BoneCountMismatch { expected, found })
 }
 
 /// `weight` out of [`WHOLE_WEIGHT`].

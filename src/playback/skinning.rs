@@ -1,8 +1,8 @@
 //! Carrying a mesh's vertices along with its bones.
 
-use super::blending::same_length;
 use crate::math::sgl::Matrix;
 use crate::math::{quaternion, vector};
+use crate::skeleton::same_bone_count;
 use crate::{Error, Saturation, Skeleton, Transform};
 use fixed::types::I16F16;
 
@@ -31,7 +31,7 @@ pub fn to_skinning_matrices(
     model: &mut [Matrix],
     inverse_bind: &[Matrix],
 ) -> Result<Saturation, Error> {
-    same_length(model, inverse_bind)?;
+    same_bone_count(model.len(), inverse_bind.len())?;
     let mut saturation = Saturation::InRange;
     for (matrix, inverse) in model.iter_mut().zip(inverse_bind) {
         let [axes @ .., origin] = matrix.rows;

@@ -59,11 +59,8 @@ impl<'a> Skeleton<'a> {
     /// [`Error::BoneCountMismatch`] if the lengths differ, [`Error::BadParent`] for a missing parent
     /// or a cycle, or [`Error::TooManyUnsortedBones`].
     pub const fn new(parents: &'a [u16], rest: &'a [Transform]) -> Result<Self, Error> {
-        if parents.len() != rest.len() {
-            return Err(Error::BoneCountMismatch {
-                expected: parents.len(),
-                found: rest.len(),
-            });
+        if let Err(error) = same_bone_count(parents.len(), rest.len()) {
+            return Err(error);
         }
         match order::check(parents) {
             Ok(is_sorted) => Ok(Self {
@@ -170,5 +167,14 @@ impl<'a, const N: usize> SkeletonBuffer<'a, N> {
 impl<const N: usize> Default for SkeletonBuffer<'_, N> {
     fn default() -> Self {
         Self::new()
+    }
+}
+
+/// Checks that two lists of bones can be paired off.
+pub(crate) const fn same_bone_count(expected: usize, found: usize) -> Result<(), Error> {
+    if expected == found {
+        Ok(())
+    } else {
+        Err(Error::BoneCountMismatch { expected, found })
     }
 }

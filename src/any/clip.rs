@@ -1,0 +1,114 @@
+//! A clip of any format.
+
+use super::Cursor;
+#[cfg(feature = "acl")]
+use crate::acl;
+#[cfg(feature = "ala")]
+use crate::ala;
+#[cfg(feature = "ff7")]
+use crate::ff7;
+#[cfg(feature = "x8an")]
+use crate::x8an;
+use crate::{Animation, Error, Frames, Sample, Skeleton, Timeline};
+
+/// A clip of any format. It rounds and costs as the clip inside, and one branch a call.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Clip<'a> {
+    /// From Final Fantasy VII.
+    #[cfg(feature = "ff7")]
+    Ff7(ff7::Clip<'a>),
+    /// From Shining Force III.
+    #[cfg(feature = "x8an")]
+    X8an(x8an::Clip<'a>),
+    /// From a Petroglyph game, with its bones in the order of its file.
+    #[cfg(feature = "ala")]
+    Ala(ala::Clip<'a>),
+    /// From a Petroglyph game, with the bones of a skeleton.
+    #[cfg(feature = "ala")]
+    AlaBound(ala::Bound<'a>),
+    /// From ACL or Civilization VII.
+    #[cfg(feature = "acl")]
+    Acl(acl::Clip<'a>),
+}
+
+/// Evaluates `$call` on the clip inside, whatever its type.
+macro_rules! forward {
+    ($any:expr, $clip:ident => $call:expr) => {
+        match $any {
+            #[cfg(feature = "ff7")]
+            Clip::Ff7($clip) => $call,
+            #[cfg(feature = "x8an")]
+            Clip::X8an($clip) => $call,
+            #[cfg(feature = "ala")]
+            Clip::Ala($clip) => $call,
+            #[cfg(feature = "ala")]
+            Clip::AlaBound($clip) => $call,
+            #[cfg(feature = "acl")]
+            Clip::Acl($clip) => $call,
+        }
+    };
+}
+
+impl<'a> Clip<'a> {
+    /// The clip whose poses are those of `skeleton`, bone for bone.
+    ///
+    /// FF7 takes its bone offsets from the skeleton, and ALA its bone order and the bones that it
+    /// does not move. The others hold whole poses, so only their bone count is checked.
+    ///
+    /// # Errors
+    /// [`Error::BoneCountMismatch`], or for ALA the first bone that does not fit.
+    pub fn bind(self, skeleton: Skeleton<'a>) -> Result<Self, Error> {
+        match self {
+            #[cfg(feature = "ff7")]
+            Self::Ff7(clip) => clip.bind(skeleton).map(Self::Ff7),
+            #[cfg(feature = "ala")]
+            Self::Ala(clip) => clip.bind(skeleton).map(Self::AlaBound),
+            #[cfg(feature = "ala")]
+            Self::AlaBound(bound) => bound.clip().bind(skeleton).map(Self::AlaBound),
+            #[cfg(any(feature = "x8an", feature = "acl"))]
+            _ => crate::skeleton::same_bone_count(self.bone_count(), skeleton.bone_count())
+                .map(|()| self),
+        }
+    }
+
+    /// Iterates over every whole frame with no scratch, each with room for `N` bones. Without
+    /// scratch FF7 is slow: prefer a [`cursor`](Animation::cursor) and its [`frames`](Sample::frames).
+    ///
+    /// # Errors
+    /// [`Error::PoseTooSmall`], or as [`Animation::cursor`].
+    pub fn frames<const N: usize>(&self) -> Result<Frames<Cursor<'a, 'static>, N>, Error> {
+        self.cursor(&mut [])?.frames()
+    }
+}
+
+impl<'a> Animation for Clip<'a> {
+    type Cursor<'s> = Cursor<'a, 's>;
+
+    fn bone_count(&self) -> usize {
+        forward!(self, clip => Animation::bone_count(clip))
+    }
+
+    fn timeline(&self) -> Result<Timeline, Error> {
+        forward!(self, clip => Animation::timeline(clip))
+    }
+
+    fn scratch_len(&self) -> usize {
+        forward!(self, clip => Animation::scratch_len(clip))
+    }
+
+    fn cursor<'s>(&self, scratch: &'s mut [u32]) -> Result<Cursor<'a, 's>, Error> {
+        match self {
+            #[cfg(feature = "ff7")]
+            Self::Ff7(clip) => clip.cursor(scratch).map(Cursor::Ff7),
+            #[cfg(feature = "x8an")]
+            Self::X8an(clip) => clip.cursor(scratch).map(Cursor::X8an),
+            #[cfg(feature = "ala")]
+            Self::Ala(clip) => clip.cursor(scratch).map(Cursor::Ala),
+            #[cfg(feature = "ala")]
+            Self::AlaBound(clip) => clip.cursor(scratch).map(Cursor::Ala),
+            #[cfg(feature = "acl")]
+            Self::Acl(clip) => clip.cursor(scratch).map(Cursor::Acl),
+        }
+    }
+}
