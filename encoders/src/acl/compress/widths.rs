@@ -1,0 +1,231 @@
+//! The search for the narrowest widths that keep one segment within the budget.
+//!
+//! It starts with widths that give every sub-track about the same harm, low enough for all to fit.
+//! Then it takes bits away, least harmful first, and puts back each that breaks the budget.
+
+use super::gauge::Gauge;
+use super::window::Window;
+use crate::Trs;
+use crate::acl::quantize::Quantizer;
+use crate::acl::value::{self, Value};
+use crate::acl::{RAW_WIDTH, Run};
+use alloc::{collections::BinaryHeap, vec, vec::Vec};
+use core::cmp::Reverse;
+use glam::DAffine3;
+
+/// How often the common harm is halved before every sub-track starts raw.
+const HALVINGS: i32 = 12;
+/// Taking a bit from a bone means placing all its descendants again. Bones with more than this
+/// keep their starting widths, so that a long chain takes linear time.
+const LARGEST_SUBTREE: usize = 128;
+/// The width at which harm is measured. At others it is taken to follow the step.
+const SAMPLE_WIDTH: u8 = 8;
+
+/// The runs that store the samples `keys` of `window` within `budget`; raw ones if none do.
+pub(super) fn search(
+    window: &Window<'_>,
+    quantizers: &[Quantizer],
+    keys: &[usize],
+    budget: f64,
+) -> Vec<Run> {
+    let mut search = Search {
+        gauge: window.gauge,
+        budget,
+        tracks: quantizers
+            .iter()
+            .map(|&quantizer| Track::new(window, quantizer, keys))
+            .collect(),
+        probes: Probe::all(window, keys),
+    };
+    let harms = (1..=HALVINGS).map(|halvings| libm::scalbn(budget, -halvings));
+    if harms.chain([0.0]).any(|harm| search.start_at(harm)) {
+        search.narrow();
+    }
+    search.tracks.into_iter().map(|track| track.run).collect()
+}
+
+struct Search<'a> {
+    gauge: &'a Gauge<'a>,
+    budget: f64,
+    tracks: Vec<Track>,
+    probes: Vec<Probe<'a>>,
+}
+
+/// An animated sub-track and its coding so far.
+struct Track {
+    quantizer: Quantizer,
+    values: Vec<Value>,
+    run: Run,
+    held_harm: f64,
+    one_bit_harm: f64,
+}
+
+/// A frame that must stay within the budget, as the tracks now play it.
+struct Probe<'a> {
+    blend: Blend,
+    targets: &'a [DAffine3],
+    pose: Vec<Trs>,
+    locals: Vec<DAffine3>,
+    placed: Vec<DAffine3>,
+}
+
+/// A stored key, and the way from it to the next.
+#[derive(Clone, Copy)]
+struct Blend {
+    key: usize,
+    weight: f64,
+}
+
+impl Search<'_> {
+    /// Gives each track the narrowest width of at most `harm`, and tells whether the whole fits.
+    fn start_at(&mut self, harm: f64) -> bool {
+        for track in &mut self.tracks {
+            let width = track
+                .quantizer
+                .widths()
+                .find(|&width| track.harm(width) <= harm);
+            track.run = track
+                .quantizer
+                .run(&track.values, width.unwrap_or(RAW_WIDTH));
+            let played = track.played(&track.run);
+            for probe in &mut self.probes {
+                probe.set(&track.quantizer, &played);
+            }
+        }
+        let bones = self.gauge.rig.parents_first();
+        (self.probes.iter_mut()).all(|probe| probe.place(self.gauge, bones, self.budget))
+    }
+
+    fn narrow(&mut self) {
+        let numbers = 0..self.tracks.len();
+        let mut queue: BinaryHeap<_> = numbers
+            .filter_map(|number| self.next_step(number))
+            .collect();
+        while let Some(Reverse((_, number, width))) = queue.pop() {
+            if self.try_width(number, width) {
+                queue.extend(self.next_step(number));
+            }
+        }
+    }
+
+    /// A track's next narrower width, ordered by its harm.
+    fn next_step(&self, number: usize) -> Option<Reverse<(u64, usize, u8)>> {
+        let track = &self.tracks[number];
+        let subtree_len = self.gauge.subtree(track.quantizer.bone).len();
+        let width = track
+            .quantizer
+            .widths()
+            .rfind(|&width| width < track.run.slot.width)?;
+        // An error high in the hierarchy uses up the budget of every bone below.
+        let harm = track.harm(width) * libm::sqrt(subtree_len as f64);
+        // The bits of positive floats are in the order of their values.
+        (subtree_len <= LARGEST_SUBTREE).then_some(Reverse((harm.to_bits(), number, width)))
+    }
+
+    /// Changes a track's width if every probe stays within the budget.
+    fn try_width(&mut self, number: usize, width: u8) -> bool {
+        let track = &mut self.tracks[number];
+        let subtree = self.gauge.subtree(track.quantizer.bone);
+        let play = |probe: &mut Probe<'_>, played: &[Value]| {
+            probe.set(&track.quantizer, played);
+            probe.place(self.gauge, subtree, self.budget)
+        };
+        let run = track.quantizer.run(&track.values, width);
+        let played = track.played(&run);
+        let Some(strayed) = self
+            .probes
+            .iter_mut()
+            .position(|probe| !play(probe, &played))
+        else {
+            track.run = run;
+            return true;
+        };
+        let played = track.played(&track.run);
+        for probe in &mut self.probes[..=strayed] {
+            play(probe, &played);
+        }
+        false
+    }
+}
+
+impl Track {
+    fn new(window: &Window<'_>, quantizer: Quantizer, keys: &[usize]) -> Self {
+        let Quantizer { bone, kind, .. } = quantizer;
+        let value = |&sample: &usize| value::get(&window.poses[sample][bone], kind);
+        let values: Vec<_> = keys.iter().map(value).collect();
+        let leverage = window.gauge.leverage[bone][kind as usize];
+        let harm = |width| leverage * quantizer.error(&quantizer.run(&values, width), &values);
+        let (held_harm, one_bit_harm) = (harm(0), harm(SAMPLE_WIDTH) * step_count(SAMPLE_WIDTH));
+        Self {
+            quantizer,
+            values,
+            run: Run::default(),
+            held_harm,
+            one_bit_harm,
+        }
+    }
+
+    /// About how far this track alone moves a point at `width`.
+    fn harm(&self, width: u8) -> f64 {
+        match width {
+            0 => self.held_harm,
+            _ => self.one_bit_harm / step_count(width),
+        }
+    }
+
+    fn played(&self, run: &Run) -> Vec<Value> {
+        self.quantizer.played(run, self.values.len())
+    }
+}
+
+fn step_count(width: u8) -> f64 {
+    ((1u64 << width) - 1) as f64
+}
+
+impl<'a> Probe<'a> {
+    fn all(window: &'a Window<'_>, keys: &[usize]) -> Vec<Self> {
+        let probe = |sample: usize, targets: &'a [DAffine3]| Self {
+            blend: Blend::at(sample, keys),
+            targets,
+            pose: window.poses[sample].clone(),
+            locals: window.poses[sample].iter().map(Trs::to_affine).collect(),
+            placed: vec![DAffine3::IDENTITY; targets.len()],
+        };
+        let closing = window.closing_targets.iter().map(|targets| (0, targets));
+        let frames = window.targets.iter().enumerate().chain(closing);
+        frames
+            .map(|(sample, targets)| probe(sample, targets))
+            .collect()
+    }
+
+    /// Takes a sub-track's value from its `played` keys.
+    fn set(&mut self, &Quantizer { bone, kind, .. }: &Quantizer, played: &[Value]) {
+        let Blend { key, weight } = self.blend;
+        let value = match weight {
+            0.0 => played[key],
+            _ => value::lerp(kind, played[key], played[key + 1], weight),
+        };
+        value::set(&mut self.pose[bone], kind, value);
+        self.locals[bone] = self.pose[bone].to_affine();
+    }
+
+    /// Places `bones` in turn, up to the first that strays, and tells whether none did.
+    fn place(&mut self, gauge: &Gauge<'_>, bones: &[usize], budget: f64) -> bool {
+        bones.iter().all(|&bone| {
+            let (parent, local) = (gauge.rig.bones()[bone].parent, self.locals[bone]);
+            self.placed[bone] = parent.map_or(local, |parent| self.placed[parent] * local);
+            gauge.is_near(&self.placed[bone], &self.targets[bone], budget)
+        })
+    }
+}
+
+impl Blend {
+    fn at(sample: usize, keys: &[usize]) -> Self {
+        let key = keys.partition_point(|&key| key <= sample) - 1;
+        let gap = keys.get(key + 1).map_or(1, |next| next - keys[key]);
+        Self {
+            key,
+            weight: (sample - keys[key]) as f64 / gap as f64,
+        }
+    }
+}

@@ -1,0 +1,196 @@
+//! Putting edited motion into a file.
+
+use super::recode::{Recoder, Wish};
+use super::{is_same_pose, unchanged};
+use crate::acl::compress::{Gauge, too_tight};
+use crate::acl::decode::play;
+use crate::acl::flags::{self, Switch};
+use crate::acl::split::check_motion;
+use crate::acl::{Body, Bound, Clip, Container, PlainFrames, Tracks, value};
+use crate::{Cause, Deviation, Error, Motion, Rig};
+use alloc::{vec, vec::Vec};
+use core::ops::Range;
+use ossicle::acl::{Format, Kind};
+
+/// How often the edited sub-tracks' tolerances are halved to meet a bound.
+const HALVINGS: i32 = 14;
+/// The floats of each kind in a V0 record.
+const PLAIN_FIELDS: [Range<usize>; 3] = [0..4, 4..7, 7..10];
+
+impl Tracks {
+    /// For each bone's rotation, translation and scale, half a quantisation step in the segment
+    /// where it is finest: in radians or units. Zero for sub-tracks that are not quantised.
+    pub fn half_steps(&self) -> Vec<[f64; 3]> {
+        let mut half_steps = vec![[0.0; 3]; self.bone_count()];
+        for (place, quantizer) in self.quantizers().iter().enumerate() {
+            let runs = self
+                .segments
+                .iter()
+                .filter_map(|segment| segment.runs.get(place));
+            let finest = runs
+                .map(|run| quantizer.half_step(run.slot))
+                .reduce(f64::min);
+            half_steps[quantizer.bone][quantizer.kind as usize] = finest.unwrap_or(0.0);
+        }
+        half_steps
+    }
+}
+
+impl Clip {
+    /// The same file with `motion`, of any length, in place of its own.
+    ///
+    /// `touched` tells which of each bone's rotation, translation and scale were edited. They are
+    /// stored within `bound`, or else within a quantisation step. The others keep their stored
+    /// values; in a segment whose keys must change, they keep them as floats.
+    ///
+    /// # Errors
+    /// As for [`fit`](crate::acl::fit) and [`encode`](Self::encode).
+    pub fn edited(
+        &self,
+        rig: &Rig,
+        motion: &Motion,
+        touched: &[[bool; 3]],
+        bound: Option<Bound>,
+    ) -> Result<Self, Error> {
+        check_motion(rig, motion)?;
+        bound.map(Bound::check).transpose()?;
+        let motion = &with_untouched(motion, &play(&self.encode()?)?, touched)?;
+        let body = match self {
+            Self::Contained(Container {
+                body: Body::Plain(old),
+                ..
+            }) => Body::Plain(edit_plain(old, motion, touched)),
+            Self::Bare(old)
+            | Self::Contained(Container {
+                body: Body::Compressed(old),
+                ..
+            }) => {
+                let may_hold = matches!(self, Self::Contained(file) if file.frame_count() == motion.frame_count());
+                let edit = Edit {
+                    old,
+                    motion,
+                    touched,
+                    may_hold,
+                };
+                Body::Compressed(match bound {
+                    Some(bound) => edit.within(rig, bound)?,
+                    None => edit.at_old_precision(),
+                })
+            }
+        };
+        self.with_body(body, motion)
+    }
+}
+
+/// `edited`, with what was not touched taken from `old` on the frames that it has.
+fn with_untouched(edited: &Motion, old: &Motion, touched: &[[bool; 3]]) -> Result<Motion, Error> {
+    let counts = [edited.bone_count(), touched.len()];
+    if let Some(&count) = counts.iter().find(|&&count| count != old.bone_count()) {
+        return Err(Cause::BoneCountMismatch(count, old.bone_count()).into());
+    }
+    let mut motion = edited.clone();
+    for (frame, old_pose) in old.poses().enumerate().take(edited.frame_count()) {
+        for ((new, old), touched) in motion.pose_mut(frame).iter_mut().zip(old_pose).zip(touched) {
+            for kind in Kind::ALL
+                .into_iter()
+                .filter(|&kind| !touched[kind as usize])
+            {
+                value::set(new, kind, value::get(old, kind));
+            }
+        }
+    }
+    Ok(motion)
+}
+
+fn edit_plain(old: &PlainFrames, motion: &Motion, touched: &[[bool; 3]]) -> PlainFrames {
+    let mut frames = PlainFrames::from_motion(motion);
+    for ((new, old), touched) in frames
+        .values
+        .iter_mut()
+        .zip(&old.values)
+        .zip(touched.iter().cycle())
+    {
+        for (fields, _) in PLAIN_FIELDS
+            .into_iter()
+            .zip(touched)
+            .filter(|(_, touched)| !**touched)
+        {
+            new[fields.clone()].copy_from_slice(&old[fields]);
+        }
+    }
+    frames
+}
+
+/// New motion for compressed tracks.
+struct Edit<'a> {
+    old: &'a Tracks,
+    motion: &'a Motion,
+    touched: &'a [[bool; 3]],
+    /// Whether a container counts all the motion's frames, and holds the tracks' last to their end.
+    may_hold: bool,
+}
+
+impl Edit<'_> {
+    fn at_old_precision(&self) -> Tracks {
+        let half_steps = self.old.half_steps();
+        self.recode(self.old.format, |bone, kind, fine| {
+            match half_steps[bone][kind] {
+                0.0 => fine,
+                half_step => half_step.min(fine),
+            }
+        })
+    }
+
+    fn within(&self, rig: &Rig, bound: Bound) -> Result<Tracks, Error> {
+        let gauge = Gauge::new(rig, self.motion, bound.shell_distance);
+        let mut latest = Deviation::default();
+        for format in [
+            self.old.format,
+            self.old.format.with(flags::QUANTIZED_ROTATION, false),
+        ] {
+            for halvings in 0..HALVINGS {
+                let harm = libm::scalbn(bound.max_error, -halvings);
+                let tracks = self.recode(format, |bone, kind, _| harm / gauge.leverage[bone][kind]);
+                latest = gauge.deviation(&tracks.to_motion()?);
+                if latest.distance <= bound.max_error {
+                    return Ok(tracks);
+                }
+            }
+        }
+        Err(too_tight(latest))
+    }
+
+    /// Stores each touched sub-track within `tolerance(bone, kind, a fine tolerance for it)`.
+    fn recode(&self, format: Format, tolerance: impl Fn(usize, usize, f64) -> f64) -> Tracks {
+        let Self { old, motion, .. } = *self;
+        let mut wishes = unchanged(motion);
+        for (bone, wishes) in wishes.iter_mut().enumerate() {
+            for (kind, wish) in wishes
+                .iter_mut()
+                .enumerate()
+                .filter(|(kind, _)| self.touched[bone][*kind])
+            {
+                *wish = Wish {
+                    is_changed: true,
+                    tolerance: tolerance(bone, kind, wish.tolerance),
+                };
+            }
+        }
+        let repeats = |frame, earlier| is_same_pose(motion, [frame, earlier], &wishes);
+        let mut last = motion.frame_count() - 1;
+        let old_last = old.frame_count().saturating_sub(1);
+        if self.may_hold && (old_last..=last).all(|frame| repeats(frame, old_last)) {
+            last = last.min(old_last);
+        }
+        let wraps = format.wraps() && last > 0 && repeats(last, 0);
+        let recoder = Recoder {
+            old,
+            motion,
+            wishes: &wishes,
+            format: format.with(flags::WRAPS, wraps),
+            sample_count: last + usize::from(!wraps),
+            factor: 1,
+        };
+        recoder.recode()
+    }
+}

@@ -1,0 +1,119 @@
+//! The same motion at a multiple of its rate.
+
+use super::recode::Recoder;
+use super::{is_same_pose, unchanged};
+use crate::acl::decode::play;
+use crate::acl::flags::{self, STRIPPING_VERSION, Switch};
+use crate::acl::value::{self, Form};
+use crate::acl::{Body, Clip, Container, Fault, PlainFrames, Tracks};
+use crate::{Cause, Error, Motion};
+use ossicle::Seam;
+use ossicle::acl::Kind;
+
+/// How far, in radians, an old rotation may move when it is stored as x, y and z.
+const FLOAT_NOISE: f64 = 1e-6;
+
+impl Clip {
+    /// The same file at `factor` times the rate, with frame i as frame i × `factor`.
+    ///
+    /// The old frames are stored as floats, since the segments and their ranges move. From version
+    /// 9 on, the new frames are stripped keys. With [`Seam::Open`], a clip that does not end on its
+    /// first pose also gains the way back to it. It takes memory for every bone on every new frame.
+    ///
+    /// # Errors
+    /// [`Cause::BadRate`] for a factor of zero, [`Fault::TooLarge`], or as for [`encode`](Self::encode).
+    pub fn retimed(&self, factor: u32, seam: Seam) -> Result<Self, Error> {
+        let old = play(&self.encode()?)?;
+        if factor == 0 {
+            return Err(Cause::BadRate.into());
+        }
+        if factor == 1 || old.bone_count() == 0 {
+            return Ok(self.clone());
+        }
+        let last = old.frame_count() - 1;
+        let closes = seam == Seam::Open && !is_same_pose(&old, [0, last], &unchanged(&old));
+        let loop_format = self
+            .tracks()
+            .map(|tracks| tracks.format.with(flags::WRAPS, true));
+        let wraps = match self.tracks() {
+            Some(tracks) if !closes => {
+                tracks.format.wraps() && tracks.frame_count() == old.frame_count()
+            }
+            _ => closes && loop_format.is_some_and(|format| format.wraps()),
+        };
+        let intervals = (last + usize::from(closes))
+            .checked_mul(factor as usize)
+            .ok_or(Fault::TooLarge)?;
+        // Only a clip that can loop by itself counts the frame that closes the loop.
+        let frame_count = intervals + usize::from(wraps || !closes);
+        let factor = factor as usize;
+        let motion = subdivided(&old, factor, frame_count);
+        let body = match self {
+            Self::Contained(Container {
+                body: Body::Plain(old),
+                ..
+            }) => Body::Plain(retime_plain(old, &motion, factor)),
+            Self::Bare(old)
+            | Self::Contained(Container {
+                body: Body::Compressed(old),
+                ..
+            }) => Body::Compressed(retime_tracks(old, &motion, factor, wraps)),
+        };
+        self.with_body(body, &motion)
+    }
+}
+
+/// `factor` frames for each of `motion`, blending on from its last frame to its first.
+fn subdivided(motion: &Motion, factor: usize, frame_count: usize) -> Motion {
+    let transform = |frame: usize, bone: usize| {
+        let old = |frame: usize| motion.pose(frame % motion.frame_count())[bone];
+        let weight = (frame % factor) as f64 / factor as f64;
+        old(frame / factor).lerp(&old(frame / factor + 1), weight)
+    };
+    Motion::from_fn(
+        motion.rate * factor as f64,
+        frame_count,
+        motion.bone_count(),
+        transform,
+    )
+}
+
+fn retime_plain(old: &PlainFrames, motion: &Motion, factor: usize) -> PlainFrames {
+    let mut frames = PlainFrames::from_motion(motion);
+    let poses = frames.values.chunks_mut(old.bone_count).step_by(factor);
+    for (pose, old_pose) in poses.zip(old.values.chunks(old.bone_count)) {
+        pose.copy_from_slice(old_pose);
+    }
+    frames
+}
+
+fn retime_tracks(old: &Tracks, motion: &Motion, factor: usize, wraps: bool) -> Tracks {
+    let can_strip = old.format.version() >= STRIPPING_VERSION;
+    let mut format = old
+        .format
+        .with(flags::WRAPS, wraps)
+        .with(flags::STRIPPED_KEYS, can_strip);
+    if needs_w(old, motion, factor) {
+        format = format.with(flags::QUANTIZED_ROTATION, false);
+    }
+    let sample_count = motion.frame_count() - usize::from(wraps);
+    Recoder {
+        old,
+        motion,
+        wishes: &unchanged(motion),
+        format,
+        sample_count,
+        factor,
+    }
+    .recode()
+}
+
+/// Whether an old frame is so near a half turn that three floats cannot hold its rotation.
+fn needs_w(old: &Tracks, motion: &Motion, factor: usize) -> bool {
+    let form = Form::of(Kind::Rotation, old.format);
+    (old.animated().filter(|&(_, kind)| kind == Kind::Rotation))
+        .flat_map(|(bone, kind)| value::track(motion, bone, kind).step_by(factor))
+        .any(|value| {
+            value::distance(Kind::Rotation, form.read(form.floats(value)), value) > FLOAT_NOISE
+        })
+}
