@@ -1,33 +1,138 @@
-//! The adapter.
+//! ACL tracks, bare or in the Civilization VII container, and the plain frames of V0.
 
-use crate::document::{Created, Document, FitOptions, OpenOptions};
+mod create;
+mod inspect;
+mod raw;
+mod rewrite;
+mod skeleton;
+mod stage;
+
+pub(super) use create::create;
+
+use crate::document::{Document, OpenOptions};
 use crate::format::Format;
+use crate::limits;
 use crate::source::Source;
-use anyhow::{Result, bail};
-use ossicle_encoders::Scene;
-use std::path::Path;
+use anyhow::{Result, ensure};
+use ossicle::acl::{self, Container, Tracks};
+use ossicle_encoders::Bone;
+use ossicle_encoders::acl::Clip;
+use std::path::PathBuf;
 
-pub(super) fn by_content(_source: &Source) -> Option<Format> {
-    None
+/// An opened file, whose hash is right.
+struct File {
+    source: Source,
+    format: Format,
+    /// The hierarchy that `--skeleton` gave.
+    given_skeleton: Option<Vec<Bone>>,
 }
 
-pub(super) fn by_name(_source: &Source) -> Option<Format> {
-    None
+pub(super) fn by_content(source: &Source) -> Option<Format> {
+    // Opening a damaged file of any of the three kinds tells what is wrong with it.
+    let format = || acl::Clip::parse(&source.bytes).map_or(Format::Acl, format_of);
+    acl::recognize(&source.bytes).then(format)
+}
+
+pub(super) fn by_name(source: &Source) -> Option<Format> {
+    // Other programs write text under both extensions.
+    let is_text = || {
+        !source.bytes.is_empty()
+            && !source.bytes.contains(&0)
+            && str::from_utf8(&source.bytes).is_ok()
+    };
+    let format = match source.name().rsplit_once('.')?.1 {
+        "acl" => Format::Acl,
+        "anim" => Format::CivV1,
+        _ => return None,
+    };
+    (source.bytes.len() < 8 || !is_text()).then_some(format)
 }
 
 pub(super) fn open(
-    _source: &Source,
+    source: &Source,
     format: Format,
-    _options: &OpenOptions,
+    options: &OpenOptions,
 ) -> Result<Box<dyn Document>> {
-    bail!("{format} is not implemented")
+    if format != Format::Acl {
+        Container::parse(&source.bytes)?;
+    }
+    let clip = acl::Clip::parse(&source.bytes)?;
+    clip.check_hash()?;
+    ensure!(
+        format_of(clip) == format,
+        "it is {}, not {format}",
+        format_of(clip)
+    );
+    let read = |path: &PathBuf| skeleton::read_given(path, clip.bone_count());
+    let given_skeleton = options.skeleton.as_ref().map(read).transpose()?;
+    Ok(Box::new(File {
+        source: source.clone(),
+        format,
+        given_skeleton,
+    }))
 }
 
-pub(super) fn create(
-    _scene: &Scene,
-    format: Format,
-    _output: &Path,
-    _options: &FitOptions,
-) -> Result<Created> {
-    bail!("{format} is not implemented")
+fn format_of(clip: acl::Clip<'_>) -> Format {
+    match (clip.container(), clip.tracks()) {
+        (None, _) => Format::Acl,
+        (Some(_), None) => Format::CivV0,
+        (Some(_), Some(_)) => Format::CivV1,
+    }
+}
+
+impl File {
+    fn clip(&self) -> Result<acl::Clip<'_>> {
+        Ok(acl::Clip::parse(&self.source.bytes)?)
+    }
+
+    /// The compressed tracks, which V0 does not have.
+    fn tracks(&self) -> Result<Option<Tracks<'_>>> {
+        Ok(self.clip()?.tracks())
+    }
+
+    /// What follows bare tracks. A container counts such bytes as its own.
+    fn trailing(&self) -> Result<&[u8]> {
+        let bare = self.tracks()?.filter(|_| self.format == Format::Acl);
+        Ok(bare.map_or(&[], |tracks| &self.source.bytes[tracks.bytes().len()..]))
+    }
+
+    /// The file with `clip` in place of its own.
+    fn with_values(&self, clip: &Clip) -> Result<Vec<u8>> {
+        Ok([&clip.encode()?, self.trailing()?].concat())
+    }
+
+    /// The stored name, or an empty one.
+    fn name(&self) -> Result<String> {
+        let in_container = self
+            .clip()?
+            .container()
+            .and_then(|container| container.name());
+        let in_tracks = self.tracks()?.and_then(|tracks| tracks.metadata().name());
+        Ok(String::from_utf8_lossy(in_container.or(in_tracks).unwrap_or_default()).into_owned())
+    }
+
+    /// Refuses a clip that would be past the limits with `factor` times its frames.
+    fn check_size(&self, factor: u32) -> Result<()> {
+        let clip = self.clip()?;
+        let sample_count = self.tracks()?.map_or(0, |tracks| tracks.sample_count());
+        let frame_count = clip.frame_count().max(sample_count);
+        limits::check_motion(
+            clip.bone_count(),
+            u64::from(frame_count) * u64::from(factor),
+        )
+    }
+
+    /// Every stored value.
+    fn values(&self) -> Result<Clip> {
+        self.check_size(1)?;
+        Ok(Clip::decode(self.clip()?))
+    }
+}
+
+fn check_clip_number(clip: usize) -> Result<()> {
+    ensure!(
+        clip == 0,
+        "there is no clip {clip}: the file holds only clip 0"
+    );
+    Ok(())
 }

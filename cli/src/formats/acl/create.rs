@@ -1,0 +1,120 @@
+//! New files from a scene: one for each motion.
+
+use super::skeleton;
+use crate::document::{Created, FitOptions};
+use crate::format::Format;
+use anyhow::{Result, ensure};
+use ossicle_encoders::acl::{Bound, Layout, author};
+use ossicle_encoders::{Motion, Rig, Scene};
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+/// The most characters of a motion's name that go into a file's name.
+const NAME_LEN: usize = 48;
+
+pub(in crate::formats) fn create(
+    scene: &Scene,
+    format: Format,
+    output: &Path,
+    options: &FitOptions,
+) -> Result<Created> {
+    ensure!(!scene.motions.is_empty(), "there is no clip to write");
+    let layout = match format {
+        Format::CivV0 => Layout::CivV0,
+        Format::CivV1 => Layout::CivV1,
+        // Whoever sets the error is trading it for size, and names would add to that.
+        _ if options.max_error.is_some() => Layout::Bare,
+        _ => Layout::Named,
+    };
+    let rig = &scene.model.rig;
+    let bound = bound(rig, &scene.motions[0], options);
+    let is_bounded = layout != Layout::CivV0 || options.max_error.is_some();
+    let authored = author(scene, layout, is_bounded.then_some(bound))?;
+
+    let mut notes = authored.notes;
+    if is_bounded && (options.max_error.is_none() || options.shell_distance.is_none()) {
+        let Bound {
+            max_error,
+            shell_distance,
+            ..
+        } = bound;
+        notes.push(format!(
+            "kept --max-error {max_error} at --shell-distance {shell_distance}; what was not given suits the rig's size"
+        ));
+    }
+    let paths = paths(output, &scene.motions);
+    let tables = if layout == Layout::Named {
+        Vec::new()
+    } else {
+        tables(&paths, rig)?
+    };
+    let files = paths
+        .into_iter()
+        .zip(authored.animations)
+        .chain(tables)
+        .collect();
+    Ok(Created {
+        files,
+        deviations: authored.deviations,
+        notes,
+    })
+}
+
+/// What `options` ask for, and for the rest what suits the rig.
+pub(super) fn bound(rig: &Rig, motion: &Motion, options: &FitOptions) -> Bound {
+    let suited = Bound::suited_to(rig, motion);
+    Bound::new(
+        options.max_error.unwrap_or(suited.max_error),
+        options.shell_distance.unwrap_or(suited.shell_distance),
+    )
+}
+
+/// `output` for a lone motion; else `STEM_NAME.EXTENSION`, numbered where names clash.
+fn paths(output: &Path, motions: &[Motion]) -> Vec<PathBuf> {
+    if motions.len() == 1 {
+        return vec![output.into()];
+    }
+    let mut taken = HashSet::new();
+    let path = |(clip, motion): (usize, &Motion)| {
+        let safe = |c: char| {
+            if c.is_alphanumeric() || c == '-' {
+                c
+            } else {
+                '_'
+            }
+        };
+        let mut label: String = motion.name.chars().take(NAME_LEN).map(safe).collect();
+        while label.is_empty() || !taken.insert(label.to_lowercase()) {
+            label += &clip.to_string();
+        }
+        let mut name = output.file_stem().unwrap_or_default().to_owned();
+        name.push(format!("_{label}"));
+        if let Some(extension) = output.extension() {
+            name.push(".");
+            name.push(extension);
+        }
+        output.with_file_name(name)
+    };
+    motions.iter().enumerate().map(path).collect()
+}
+
+/// The skeleton's table beside each of `clips`, unless it is there already or would say nothing.
+fn tables(clips: &[PathBuf], rig: &Rig) -> Result<Vec<(PathBuf, Vec<u8>)>> {
+    let table = skeleton::to_table(rig)?;
+    let says_nothing = rig
+        .bones()
+        .iter()
+        .all(|bone| bone.parent.is_none() && bone.name.is_empty());
+    let is_wanted = |path: &PathBuf| {
+        if path.exists() {
+            !skeleton::is_written(path, rig)
+        } else {
+            !says_nothing
+        }
+    };
+    let paths = clips
+        .iter()
+        .map(|clip| skeleton::path_beside(clip))
+        .filter(is_wanted);
+    Ok(paths.map(|path| (path, table.clone())).collect())
+}

@@ -1,0 +1,104 @@
+//! The file with other motion, at another rate, or in or out of its container.
+
+use super::File;
+use super::create::bound;
+use crate::document::{Channels, Edit, FitOptions, Looping, Rewrite, Rewritten, Take};
+use crate::format::Format;
+use anyhow::Result;
+use ossicle::Seam;
+use ossicle_encoders::acl::{Body, Clip, Container, Tracks};
+
+impl Rewrite for File {
+    fn tolerances(&self, _take: &Take) -> Result<Vec<Channels<f64>>> {
+        let Some(half_steps) = self.values()?.tracks().map(Tracks::half_steps) else {
+            return Ok(vec![Channels::default(); self.rig()?.bone_count()]);
+        };
+        let channels = |[rotation, translation, scale]: [f64; 3]| Channels {
+            translation,
+            rotation,
+            scale,
+        };
+        Ok(half_steps.into_iter().map(channels).collect())
+    }
+
+    fn replace(&self, edits: &[Edit], options: &FitOptions) -> Result<Rewritten> {
+        let (rig, old) = (self.rig()?, self.values()?);
+        let Some(Edit {
+            motion, touched, ..
+        }) = edits.last()
+        else {
+            return self.rewritten(&old, &old);
+        };
+        let touched: Vec<_> = touched
+            .iter()
+            .map(|bone| [bone.rotation, bone.translation, bone.scale])
+            .collect();
+        let bound = options.max_error.map(|_| bound(&rig, motion, options));
+        self.rewritten(&old, &old.edited(&rig, motion, &touched, bound)?)
+    }
+
+    fn retime(&self, factor: u32, looping: Looping) -> Result<Rewritten> {
+        self.check_size(factor)?;
+        // A loop in this format ends on its first pose, so only the user can tell of an open one.
+        let seam = if looping == Looping::Yes {
+            Seam::Open
+        } else {
+            Seam::Closed
+        };
+        let old = self.values()?;
+        self.rewritten(&old, &old.retimed(factor, seam)?)
+    }
+
+    fn transcode(&self, to: Format, options: &FitOptions) -> Result<Option<Rewritten>> {
+        if options.max_error.is_some() {
+            return Ok(None);
+        }
+        let mut notes = Vec::new();
+        let clip = match (self.values()?, to) {
+            (clip, _) if to == self.format => clip,
+            (Clip::Bare(tracks), Format::CivV1) => {
+                let (frame_count, rate) = (tracks.frame_count(), tracks.rate);
+                let body = Body::Compressed(tracks);
+                Clip::Contained(Container::new(
+                    self.name()?.as_bytes(),
+                    body,
+                    frame_count,
+                    rate,
+                )?)
+            }
+            (Clip::Contained(container), Format::Acl) => {
+                let frame_count = container.frame_count();
+                let Body::Compressed(tracks) = container.body else {
+                    return Ok(None);
+                };
+                if tracks.frame_count() != frame_count {
+                    let own = tracks.frame_count();
+                    notes.push(format!("the container counts {frame_count} frames, and its tracks keep their own {own}"));
+                }
+                Clip::Bare(tracks)
+            }
+            _ => return Ok(None),
+        };
+        Ok(Some(Rewritten {
+            bytes: clip.encode()?,
+            notes,
+        }))
+    }
+}
+
+impl File {
+    /// The file with `new`, and what that lost of `old`.
+    fn rewritten(&self, old: &Clip, new: &Clip) -> Result<Rewritten> {
+        let has_key_errors = |clip: &Clip| {
+            let metadata = clip.tracks().and_then(|tracks| tracks.metadata.as_ref());
+            metadata.is_some_and(|metadata| metadata.key_errors.is_some())
+        };
+        let note = "the compressor's record of each key's error no longer applies, and is left out";
+        let notes =
+            Vec::from_iter((has_key_errors(old) && !has_key_errors(new)).then(|| note.into()));
+        Ok(Rewritten {
+            bytes: self.with_values(new)?,
+            notes,
+        })
+    }
+}
