@@ -5,6 +5,7 @@ use crate::Error;
 use crate::bytes::Reader;
 use core::num::NonZeroU16;
 
+const SHORTEST_CLIP: usize = 11;
 /// The most bones that are tried on clips with no skeleton. The game's largest model has 49.
 const MOST_INFERRED_BONES: u16 = 255;
 
@@ -24,9 +25,6 @@ pub struct Slot<'a> {
 }
 
 impl<'a> Slot<'a> {
-    /// A slot with fewer bytes than this is empty.
-    pub const SHORTEST_CLIP: usize = 11;
-
     pub(super) fn new(content: Reader<'a>) -> Self {
         Self {
             bytes: content.rest(),
@@ -38,11 +36,16 @@ impl<'a> Slot<'a> {
 
     /// Whether it holds a placeholder and no clip.
     pub fn is_empty(&self) -> bool {
-        match self.bytes {
-            bytes if bytes.len() < Self::SHORTEST_CLIP => true,
-            // The game's two placeholders. A container's last takes in any padding after it.
+        Self::is_placeholder(self.bytes)
+    }
+
+    /// Whether a slot of these `bytes` is empty: shorter than 11, or one of the game's two
+    /// placeholders with padding after it, as the last slot of a container may have.
+    pub fn is_placeholder(bytes: &[u8]) -> bool {
+        match bytes {
+            _ if bytes.len() < SHORTEST_CLIP => true,
             [0x30, 0x1A, 0, 0, ..] | [0x0D, 0x0A, 0, 0, ..] => {
-                !self.header().is_ok_and(|header| header.stream_len != 0)
+                !Header::parse(bytes, bytes.len(), 0).is_ok_and(|header| header.stream_len != 0)
             }
             _ => false,
         }

@@ -1,0 +1,150 @@
+//! A whole scene as a skeleton, meshes and clips.
+
+mod meshes;
+mod nodes;
+mod pc;
+mod placement;
+mod psx;
+
+use super::fit::fit_measuring;
+use super::{Clip, Options, Slot};
+use crate::{Authored, Deviation, Error, Motion, Rig, Scene};
+use alloc::{format, string::String, vec::Vec};
+use meshes::Triangle;
+use nodes::Nodes;
+use placement::Placements;
+
+/// The name of a last bone, with no parent and no children, that gets weapon clips of its own.
+pub const WEAPON_BONE: &str = "weapon";
+
+/// Which game's files to write.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Platform {
+    /// A pack, a skeleton file and a mesh file for each bone that has triangles.
+    Pc,
+    /// One container, which [`lzs::pack`](super::lzs::pack) compresses. It has no action scripts
+    /// and no texture.
+    Psx,
+}
+
+/// What both platforms store.
+struct Parts {
+    nodes: Nodes,
+    /// The triangles of each node.
+    meshes: Vec<Vec<Triangle>>,
+    body_slots: Vec<Slot>,
+    weapon: Option<Weapon>,
+}
+
+struct Weapon {
+    mesh: Vec<Triangle>,
+    slots: Vec<Slot>,
+}
+
+/// Writes any scene in FF7's axes, frame for frame: motion i becomes clip i.
+///
+/// In this format only the root translates, and a bone's children all stand at one point of its
+/// Z axis. So bones are aimed at their first child, and helper bones reach the other children and
+/// any that slide. Each triangle follows one bone. Scale that does not change is baked in.
+///
+/// In [`Authored::bone_numbers`] and [`Authored::meshes`], a [weapon](WEAPON_BONE) has the number
+/// after the skeleton's last.
+///
+/// # Errors
+/// [`Fault::OutOfRange`](super::Fault::OutOfRange), [`Fault::BadBoneCount`](super::Fault::BadBoneCount),
+/// [`Fault::MeshTooLarge`](super::Fault::MeshTooLarge), or as [`Scene::check`] and [`fit`](super::fit).
+pub fn author(scene: &Scene, platform: Platform, options: &Options) -> Result<Authored, Error> {
+    scene.check()?;
+    let rig = &scene.model.rig;
+    let has_room = platform == Platform::Pc || scene.motions.len() <= psx::MOST_ARMED_CLIPS;
+    let weapon_bone = weapon_bone(rig).filter(|_| has_room);
+    let placements = Placements::new(scene);
+    let owners = meshes::owners(&scene.model);
+    let nodes = Nodes::plan(rig, &placements, weapon_bone, &owners)?;
+    let mut authored = Authored {
+        bone_numbers: nodes.bone_numbers(),
+        notes: [nodes.notes(), meshes::notes(&scene.model), lost(scene)].concat(),
+        ..Authored::default()
+    };
+    let mut meshes = meshes::split(&scene.model, &owners, &nodes, &placements.rest);
+    let mut parts = Parts {
+        weapon: weapon_bone.and_then(|_| meshes.pop()).map(|mesh| Weapon {
+            mesh,
+            slots: Vec::new(),
+        }),
+        nodes,
+        meshes,
+        body_slots: Vec::new(),
+    };
+    for (clip, motion) in placements.motions.iter().enumerate() {
+        let mut notes = Vec::new();
+        let deviation = parts.add_clips(motion, options, &mut notes);
+        (authored.deviations).push(deviation.map_err(|error| error.in_clip(clip))?);
+        (authored.notes).extend(notes.iter().map(|note| format!("clip {clip}: {note}")));
+    }
+    match platform {
+        Platform::Pc => pc::write(parts, &mut authored)?,
+        Platform::Psx => authored.animations.push(psx::write(parts)?),
+    }
+    Ok(authored)
+}
+
+impl Parts {
+    /// Fits the body and the weapon to `placed`, the model-space motion of the scene's bones.
+    fn add_clips(
+        &mut self,
+        placed: &Motion,
+        options: &Options,
+        notes: &mut Vec<String>,
+    ) -> Result<Deviation, Error> {
+        let measure = |clip: &Clip| self.nodes.deviation(placed, clip, options.shell_distance);
+        let body = fit_measuring(&self.nodes.follow(placed), options, notes, measure)?;
+        self.body_slots.push(body.clip.into());
+        let Some(weapon) = &mut self.weapon else {
+            return Ok(body.deviation);
+        };
+        let bone = placed.bone_count() - 1;
+        let alone = Motion::from_fn(placed.rate, placed.frame_count(), 1, |frame, _| {
+            placed.pose(frame)[bone]
+        });
+        let fitted = super::fit(&Rig::unparented(1), &alone, options, notes)
+            .map_err(|error| error.at_bone(bone))?;
+        weapon.slots.push(fitted.clip.into());
+        Ok(body.deviation.max(Deviation {
+            bone,
+            ..fitted.deviation
+        }))
+    }
+}
+
+fn weapon_bone(rig: &Rig) -> Option<usize> {
+    let (last, others) = rig.bones().split_last()?;
+    let is_leaf = others.iter().all(|bone| bone.parent != Some(others.len()));
+    (last.name == WEAPON_BONE && last.parent.is_none() && is_leaf && !others.is_empty())
+        .then_some(others.len())
+}
+
+/// A sentence for each kind of motion that the format has no place for.
+fn lost(scene: &Scene) -> Vec<String> {
+    let rig = &scene.model.rig;
+    let mut notes = Vec::new();
+    for (clip, motion) in scene.motions.iter().enumerate() {
+        let scales = |&bone: &usize| {
+            let rest = rig.bones()[bone].rest.scale;
+            (motion.track(bone)).any(|at| (at.scale - rest).length() > 1e-3 * rest.length())
+        };
+        if let Some(bone) = (0..rig.bone_count()).find(scales) {
+            notes.push(format!(
+                "clip {clip}: FF7 stores no scale, so the meshes keep their size where bones \
+                 change it, first at bone {bone}"
+            ));
+        }
+        let hides = |frame| (motion.visibility(frame)).contains(&ossicle::Visibility::Hidden);
+        if (0..motion.frame_count()).any(hides) {
+            notes.push(format!(
+                "clip {clip}: FF7 stores no visibility, so hidden bones are shown"
+            ));
+        }
+    }
+    notes
+}

@@ -1,0 +1,114 @@
+//! The same motion at a multiple of the frame rate.
+
+use super::clip::nearest_turn;
+use super::{Angles, Clip, Fault, Key, Translation, angles};
+use crate::Error;
+use alloc::vec::Vec;
+use core::num::NonZeroU32;
+use glam::DVec3;
+
+/// To judge a loop, this far a move of the root counts as much as one bone turning by a radian.
+const UNITS_PER_RADIAN: f64 = 128.0;
+/// A stream of 65,535 bytes holds fewer values than bits.
+const MOST_VALUES: usize = 8 * u16::MAX as usize;
+
+type Frame<'a> = (Translation, &'a [Angles]);
+
+impl Clip {
+    /// Whether the last frame leads back to the first: by no more than twice the mean step between
+    /// frames, nor than half of all the steps together.
+    pub fn is_loop(&self) -> bool {
+        let Some((first, last)) = self.frames().next().zip(self.frames().last()) else {
+            return false;
+        };
+        let steps = self.frames().zip(self.frames().skip(1));
+        let path: f64 = steps.map(|(from, to)| separation(from, to)).sum();
+        let mean_step = path / (self.frame_count() - 1).max(1) as f64;
+        separation(last, first) <= (2.0 * mean_step).min(path / 2.0)
+    }
+
+    /// The clip with frame i as frame i × `factor`, and new frames along the shortest rotations
+    /// between. If it `loops`, it also gains frames from the last to the first.
+    ///
+    /// New frames get the finest key that fits. One coarser than [`Key::Zero`] is told in `notes`.
+    ///
+    /// # Errors
+    /// [`Fault::ClipTooLong`] if it fits at no key that leaves the old frames as they are.
+    pub fn retimed(
+        &self,
+        factor: NonZeroU32,
+        loops: bool,
+        notes: &mut Vec<alloc::string::String>,
+    ) -> Result<Self, Error> {
+        let factor = factor.get() as usize;
+        let intervals = self.frame_count().saturating_sub(usize::from(!loops));
+        if factor == 1 || intervals == 0 {
+            return Ok(self.clone());
+        }
+        let frame_count = intervals.saturating_mul(factor);
+        if frame_count.saturating_mul(3 * self.bone_count()) > MOST_VALUES {
+            return Err(Fault::ClipTooLong.into());
+        }
+        let coarsest = self.lossless_key();
+        for key in Key::ALL.into_iter().filter(|&key| key <= coarsest) {
+            let clip = self.subdivided(factor, loops, key)?;
+            if !clip.fits() {
+                continue;
+            }
+            if key != Key::Zero {
+                notes.push(alloc::format!(
+                    "new frames have {} steps a turn, to keep the clip within 65,535 bytes",
+                    1 << key.angle_bits()
+                ));
+            }
+            return Ok(self.replaced_by(clip));
+        }
+        Err(Fault::ClipTooLong.into())
+    }
+
+    fn subdivided(&self, factor: usize, loops: bool, key: Key) -> Result<Self, Error> {
+        let (mut translations, mut all_angles) = (Vec::new(), Vec::new());
+        let mut following = (self.frames().skip(1)).chain(self.frames().take(loops.into()));
+        for (translation, from) in self.frames() {
+            translations.push(translation);
+            all_angles.extend(from);
+            let Some((next_translation, to)) = following.next() else {
+                break;
+            };
+            for weight in (1..factor).map(|part| part as f64 / factor as f64) {
+                let place = position(translation).lerp(position(next_translation), weight);
+                translations.push(place.round().to_array().map(|value| value as i16));
+                for (&from, &to) in from.iter().zip(to) {
+                    let previous = all_angles[all_angles.len() - self.bone_count()];
+                    all_angles.push(in_between(from, to, weight, previous, key));
+                }
+            }
+        }
+        Self::new(translations, all_angles)
+    }
+}
+
+/// The angles `weight` of the way along the shortest rotation.
+fn in_between(from: Angles, to: Angles, weight: f64, previous: Angles, key: Key) -> Angles {
+    if from == to {
+        return from;
+    }
+    let rotation = angles::to_rotation(from).slerp(angles::to_rotation(to), weight);
+    // Angles from which `to` is out of reach would bring it back a whole turn away.
+    let rank = |candidate: &Angles| {
+        let strays = (0..3).any(|axis| nearest_turn(to[axis], candidate[axis]) != to[axis]);
+        (strays, angles::distance(*candidate, previous))
+    };
+    let [first, second] = angles::both(rotation, previous, key);
+    core::cmp::min_by_key(first, second, rank)
+}
+
+fn separation((from_place, from): Frame<'_>, (to_place, to): Frame<'_>) -> f64 {
+    let turn = |(&from, &to)| angles::between(angles::to_rotation(from), angles::to_rotation(to));
+    let turns: f64 = from.iter().zip(to).map(turn).sum();
+    turns + position(from_place).distance(position(to_place)) / UNITS_PER_RADIAN
+}
+
+fn position(translation: Translation) -> DVec3 {
+    translation.map(f64::from).into()
+}
