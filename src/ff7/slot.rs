@@ -6,6 +6,8 @@ use crate::bytes::Reader;
 use core::num::NonZeroU16;
 
 const SHORTEST_CLIP: usize = 11;
+/// One frame of one bone at the coarsest key.
+const SHORTEST_STREAM: u16 = 9;
 /// The most bones that are tried on clips with no skeleton. The game's largest model has 49.
 const MOST_INFERRED_BONES: u16 = 255;
 
@@ -81,7 +83,8 @@ impl<'a> Slot<'a> {
 /// Whether `slots` hold at least one clip, and every clip has a sound header.
 pub(super) fn are_clips<'a>(slots: impl Iterator<Item = Slot<'a>>) -> bool {
     let mut clips = slots.filter(|slot| !slot.is_empty()).peekable();
-    clips.peek().is_some() && clips.all(|slot| slot.header().is_ok())
+    let holds_a_frame = |header: Header| header.stream_len >= SHORTEST_STREAM;
+    clips.peek().is_some() && clips.all(|slot| slot.header().is_ok_and(holds_a_frame))
 }
 
 /// The smallest skeleton of which every clip in `slots` is typical.

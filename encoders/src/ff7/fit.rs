@@ -63,7 +63,7 @@ pub(super) fn fit_measuring(
     measure: impl Fn(&Clip) -> Deviation,
 ) -> Result<Fitted<Clip>, Error> {
     let quantize = |key| quantize(motion, key, None);
-    choose_key(Key::Zero, options, notes, quantize, measure)
+    choose_key(Key::Zero, Key::Four, options, notes, quantize, measure)
 }
 
 impl Clip {
@@ -86,12 +86,8 @@ impl Clip {
             Ok(self.replaced_by(clip.with_key(key)))
         };
         let measure = |clip: &Self| deviation(rig, motion, clip, options);
-        if options.max_error.is_some() {
-            // A bound must not coarsen the bones that were left alone.
-            let fitted = choose_among(finer_first(self.key).rev(), options, &quantize, &measure)?;
-            return fitted.ok_or(Fault::BoundNotMet.into());
-        }
-        choose_key(self.key, options, notes, quantize, measure)
+        // A bound must not coarsen the bones that were left alone.
+        choose_key(self.key, self.key, options, notes, quantize, measure)
     }
 
     /// Every frame as transforms of `rig`, at the default rate.
@@ -108,19 +104,18 @@ impl Clip {
     }
 }
 
-fn finer_first(coarsest: Key) -> impl DoubleEndedIterator<Item = Key> {
-    Key::ALL.into_iter().filter(move |&key| key <= coarsest)
-}
-
+/// Takes the `usual` key, or for a bound the first that keeps it from `coarsest` down.
 fn choose_key(
     usual: Key,
+    coarsest: Key,
     options: &Options,
     notes: &mut Vec<String>,
     quantize: impl Fn(Key) -> Result<Clip, Error>,
     measure: impl Fn(&Clip) -> Deviation,
 ) -> Result<Fitted<Clip>, Error> {
     if options.max_error.is_some() {
-        let fitted = choose_among(Key::ALL.into_iter().rev(), options, quantize, measure)?;
+        let keys = Key::ALL.into_iter().rev().filter(|&key| key <= coarsest);
+        let fitted = choose_among(keys, options, quantize, measure)?;
         return fitted.ok_or(Fault::BoundNotMet.into());
     }
     if let Some(fitted) = choose_among([usual], options, &quantize, &measure)? {

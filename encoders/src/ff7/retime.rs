@@ -3,7 +3,7 @@
 use super::clip::nearest_turn;
 use super::{Angles, Clip, Fault, Key, Translation, angles};
 use crate::Error;
-use alloc::vec::Vec;
+use alloc::{format, string::String, vec::Vec};
 use core::num::NonZeroU32;
 use glam::DVec3;
 
@@ -38,7 +38,7 @@ impl Clip {
         &self,
         factor: NonZeroU32,
         loops: bool,
-        notes: &mut Vec<alloc::string::String>,
+        notes: &mut Vec<String>,
     ) -> Result<Self, Error> {
         let factor = factor.get() as usize;
         let intervals = self.frame_count().saturating_sub(usize::from(!loops));
@@ -56,7 +56,7 @@ impl Clip {
                 continue;
             }
             if key != Key::Zero {
-                notes.push(alloc::format!(
+                notes.push(format!(
                     "new frames have {} steps a turn, to keep the clip within 65,535 bytes",
                     1 << key.angle_bits()
                 ));

@@ -1,33 +1,148 @@
-//! The adapter.
+//! Final Fantasy VII: PC packs and PlayStation containers.
 
-use crate::document::{Created, Document, FitOptions, OpenOptions};
+mod create;
+mod detect;
+mod inspect;
+mod model;
+mod names;
+mod rewrite;
+mod stage;
+mod unpacked;
+mod view;
+
+pub(super) use create::create;
+pub(super) use detect::{by_content, by_name};
+
+use crate::document::{Document, OpenOptions};
 use crate::format::Format;
+use crate::limits;
 use crate::source::Source;
-use anyhow::{Result, bail};
-use ossicle_encoders::Scene;
-use std::path::Path;
+use anyhow::{Context, Result};
+use model::ModelFile;
+use ossicle::Rate;
+use ossicle::ff7::{self, Clip, Container, Kind, Pack, Skeleton};
+use ossicle::fixed::types::U32F32;
+use std::num::NonZeroU16;
+use unpacked::Unpacked;
+use view::View;
 
-pub(super) fn by_content(_source: &Source) -> Option<Format> {
-    None
+/// An opened pack or container.
+struct File {
+    format: Format,
+    content: Unpacked,
+    bones: Bones,
+    rate: Rate,
 }
 
-pub(super) fn by_name(_source: &Source) -> Option<Format> {
-    None
+/// Where the skeleton comes from.
+enum Bones {
+    /// A PC skeleton or a PlayStation model, which may be the file itself.
+    Model(ModelFile),
+    /// Nowhere, so only their number is known.
+    Inferred(NonZeroU16),
 }
 
 pub(super) fn open(
-    _source: &Source,
+    source: &Source,
     format: Format,
-    _options: &OpenOptions,
+    options: &OpenOptions,
 ) -> Result<Box<dyn Document>> {
-    bail!("{format} is not implemented")
+    let content = match format {
+        Format::Ff7Psx => Unpacked::container(source)?,
+        _ => Unpacked::bare(source),
+    };
+    let bones = find_bones(source, format, &content, options)?;
+    let rate = (options.rate).map_or(ff7::DEFAULT_RATE, |rate| {
+        Rate::from_fixed(U32F32::saturating_from_num(rate).max(U32F32::DELTA))
+    });
+    let file = File {
+        format,
+        content,
+        bones,
+        rate,
+    };
+    let view = file.view()?;
+    limits::CLIPS.check(view.clip_count() as u64)?;
+    limits::BONES.check(file.skeleton()?.bone_count() as u64)?;
+    Ok(Box::new(file))
 }
 
-pub(super) fn create(
-    _scene: &Scene,
+fn find_bones(
+    source: &Source,
     format: Format,
-    _output: &Path,
-    _options: &FitOptions,
-) -> Result<Created> {
-    bail!("{format} is not implemented")
+    content: &Unpacked,
+    options: &OpenOptions,
+) -> Result<Bones> {
+    let open_model = |model: Result<Source>, name: String| {
+        let model = model.and_then(ModelFile::open);
+        model.map(Bones::Model).context(format!("skeleton {name}"))
+    };
+    if let Some(path) = &options.skeleton {
+        return open_model(Source::read(path), path.display().to_string());
+    }
+    let bytes = &content.bytes;
+    let inferred = if format == Format::Ff7Psx {
+        if Container::parse(bytes)?.kind() != Kind::Limit {
+            return Ok(Bones::Model(ModelFile::Psx(content.clone())));
+        }
+        Container::infer(bytes)?.skeleton()?
+    } else {
+        let name = names::skeleton(&source.name());
+        if let Some(model) = source.neighbour(&name).transpose() {
+            return open_model(model, name);
+        }
+        limits::CLIPS.check(Pack::parse(bytes, Skeleton::WEAPON)?.clip_count() as u64)?;
+        Pack::infer(bytes)?.skeleton()
+    };
+    let bone_count = u16::try_from(inferred.bone_count())?.try_into()?;
+    Ok(Bones::Inferred(bone_count))
+}
+
+impl File {
+    fn skeleton(&self) -> Result<Skeleton<'_>> {
+        match &self.bones {
+            Bones::Model(model) => model.skeleton(),
+            Bones::Inferred(bone_count) => Ok(Skeleton::unparented(*bone_count)),
+        }
+    }
+
+    fn view(&self) -> Result<View<'_>> {
+        let (bytes, skeleton) = (&self.content.bytes, self.skeleton()?);
+        if self.format == Format::Ff7Psx {
+            let container = Container::parse(bytes)?;
+            return Ok(View::Container(container.with_skeleton(skeleton)));
+        }
+        let pack = Pack::parse(bytes, skeleton)?;
+        let told = match &self.bones {
+            Bones::Model(ModelFile::Pc(_)) => return Ok(View::Pack(pack)),
+            Bones::Model(ModelFile::Psx(model)) => {
+                Container::parse(&model.bytes)?.kind().first_weapon_slot()
+            }
+            Bones::Inferred(_) => None,
+        };
+        let first_weapon_slot = (told.filter(|&slot| slot < pack.clip_count()))
+            .unwrap_or_else(|| pack.stated_first_weapon_slot());
+        Ok(View::Pack(pack.with_first_weapon_slot(first_weapon_slot)))
+    }
+
+    /// A clip whose every frame decodes, and that is within the limits.
+    fn clip(&self, number: usize) -> Result<Clip<'_>> {
+        let check = || -> Result<_> {
+            let clip = self.view()?.clip(number)?.with_rate(self.rate);
+            limits::check_motion(clip.bone_count(), clip.frame_count()?.into())?;
+            Ok(clip)
+        };
+        check().with_context(|| format!("clip {number}"))
+    }
+
+    /// Says so if the bone count had to be inferred.
+    fn inference(&self) -> Option<String> {
+        let Bones::Inferred(count) = self.bones else {
+            return None;
+        };
+        Some(format!(
+            "no skeleton was found, so the bone count of {count} is inferred and the bones have no \
+             parents or offsets (see --skeleton)"
+        ))
+    }
 }

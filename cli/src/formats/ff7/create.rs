@@ -1,0 +1,77 @@
+//! New files from a scene.
+
+use super::names;
+use crate::document::{Created, FitOptions};
+use crate::format::Format;
+use anyhow::{Context, Result, ensure};
+use ossicle::ff7::Skeleton;
+use ossicle_encoders::ff7::{self, Options, Platform};
+use ossicle_encoders::{Authored, Scene};
+use std::path::{Path, PathBuf};
+
+pub(in crate::formats) fn create(
+    scene: &Scene,
+    format: Format,
+    output: &Path,
+    options: &FitOptions,
+) -> Result<Created> {
+    let platform = match format {
+        Format::Ff7Psx => Platform::Psx,
+        _ => Platform::Pc,
+    };
+    let mut authored = ff7::author(scene, platform, &encoder_options(options))?;
+    let mut clips = authored.animations.remove(0);
+    let is_lzs =
+        (output.extension()).is_some_and(|extension| extension.eq_ignore_ascii_case("lzs"));
+    if platform == Platform::Psx && is_lzs {
+        clips = ff7::lzs::pack(&clips)?;
+    }
+    let mut files = vec![(output.into(), clips)];
+    files.extend(model_files(&mut authored, output)?);
+    Ok(Created {
+        files,
+        deviations: authored.deviations,
+        notes: authored.notes,
+    })
+}
+
+pub(super) fn encoder_options(given: &FitOptions) -> Options {
+    let mut options = Options::default();
+    options.max_error = given.max_error;
+    options.shell_distance = given.shell_distance.unwrap_or(options.shell_distance);
+    options
+}
+
+/// A PC skeleton and its meshes, under the names by which `pack` finds them.
+fn model_files(authored: &mut Authored, pack: &Path) -> Result<Vec<(PathBuf, Vec<u8>)>> {
+    let Some(skeleton) = authored.model.take() else {
+        return Ok(Vec::new());
+    };
+    let pack_name = pack.file_name().and_then(|name| name.to_str());
+    let pack_name =
+        pack_name.context("a pack needs a name in UTF-8, to name its skeleton after")?;
+    let skeleton_name = names::skeleton(pack_name);
+    let bone_count = Skeleton::parse(&skeleton)?.bone_count();
+    let most_bones = names::most_bones(&skeleton_name);
+    ensure!(
+        bone_count <= most_bones || authored.meshes.is_empty(),
+        "four-letter names allow for {most_bones} bones, not {bone_count}: call the pack NAME.a00"
+    );
+    let meshes = authored.meshes.drain(..).map(|(bone, bytes)| {
+        let name = if bone < bone_count {
+            names::mesh(&skeleton_name, bone)
+        } else {
+            names::weapons(&skeleton_name, bone_count).remove(0)
+        };
+        (name, bytes)
+    });
+    let place = |(name, bytes): (String, _)| {
+        ensure!(
+            !name.eq_ignore_ascii_case(pack_name),
+            "{name} is needed for the model: call the pack NAME.a00"
+        );
+        Ok((pack.with_file_name(name), bytes))
+    };
+    let skeleton = (skeleton_name.clone(), skeleton);
+    [skeleton].into_iter().chain(meshes).map(place).collect()
+}

@@ -1,0 +1,99 @@
+//! The file that gives a skeleton and its meshes.
+
+use super::{Unpacked, names};
+use crate::limits;
+use crate::source::Source;
+use anyhow::{Context, Result};
+use ossicle::ff7::{Container, Corner, PcMesh, PsxMesh, Skeleton};
+
+/// In a bone's space, and clockwise seen from outside.
+pub(super) type Triangles = Vec<[Corner; 3]>;
+
+pub(super) enum ModelFile {
+    /// A skeleton, with a file for each mesh beside it.
+    Pc(Source),
+    Psx(Unpacked),
+}
+
+impl ModelFile {
+    pub(super) fn open(source: Source) -> Result<Self> {
+        // A PC skeleton starts with a kind below 3, and a PlayStation model with a larger count.
+        let is_pc = matches!(source.bytes[..], [0..=2, 0, 0, 0, ..]);
+        let model = match Unpacked::container(&source) {
+            Ok(content) => Self::Psx(content),
+            Err(_) if is_pc => Self::Pc(source),
+            Err(error) => {
+                return Err(error.context("neither a PC skeleton nor a PlayStation model"));
+            }
+        };
+        model.skeleton()?;
+        Ok(model)
+    }
+
+    pub(super) fn skeleton(&self) -> Result<Skeleton<'_>> {
+        Ok(match self {
+            Self::Pc(source) => Skeleton::parse(&source.bytes)?,
+            Self::Psx(content) => Container::parse(&content.bytes)?.skeleton()?,
+        })
+    }
+
+    /// The triangles of each bone, then those of the first weapon. A missing PC file gives none.
+    pub(super) fn parts(&self) -> Result<Vec<Triangles>> {
+        let skeleton = self.skeleton()?;
+        let (mut parts, mut corner_count) = (Vec::new(), 0);
+        let bones = (skeleton.nodes().enumerate()).map(|(bone, node)| match node.has_mesh {
+            true => (self.bone_part(bone)).with_context(|| format!("the mesh of bone {bone}")),
+            false => Ok(Vec::new()),
+        });
+        let weapon = || (self.weapon_part(skeleton.bone_count())).context("the weapon's mesh");
+        for part in bones.chain(std::iter::once_with(weapon)) {
+            let part = part?;
+            corner_count += 3 * part.len() as u64;
+            limits::VERTICES.check(corner_count)?;
+            parts.push(part);
+        }
+        Ok(parts)
+    }
+
+    /// The mesh files that a PC skeleton calls for and that are not beside it.
+    pub(super) fn missing_meshes(&self) -> Vec<String> {
+        let (Self::Pc(source), Ok(skeleton)) = (self, self.skeleton()) else {
+            return Vec::new();
+        };
+        (skeleton.nodes().enumerate())
+            .filter(|(_, node)| node.has_mesh)
+            .map(|(bone, _)| names::mesh(&source.name(), bone))
+            .filter(|name| source.neighbour_names(name).next() != Some(name))
+            .collect()
+    }
+
+    fn bone_part(&self, bone: usize) -> Result<Triangles> {
+        match self {
+            Self::Pc(source) => pc_part(source, [names::mesh(&source.name(), bone)]),
+            Self::Psx(content) => psx_part(Container::parse(&content.bytes)?.mesh(bone)?),
+        }
+    }
+
+    fn weapon_part(&self, bone_count: usize) -> Result<Triangles> {
+        match self {
+            Self::Pc(source) => pc_part(source, names::weapons(&source.name(), bone_count)),
+            Self::Psx(content) => psx_part(Container::parse(&content.bytes)?.weapon_mesh(0)?),
+        }
+    }
+}
+
+/// The first of the files `names` that lies beside `skeleton`.
+fn pc_part(skeleton: &Source, names: impl IntoIterator<Item = String>) -> Result<Triangles> {
+    for name in names {
+        if let Some(file) = skeleton.neighbour(&name)? {
+            let triangles = PcMesh::parse(&file.bytes).and_then(|mesh| mesh.triangles().collect());
+            return triangles.context(name);
+        }
+    }
+    Ok(Vec::new())
+}
+
+fn psx_part(mesh: Option<PsxMesh<'_>>) -> Result<Triangles> {
+    let triangles = mesh.iter().flat_map(PsxMesh::triangles);
+    Ok(triangles.collect::<Result<_, _>>()?)
+}

@@ -1,0 +1,59 @@
+//! A file's content, inside LZS or not.
+
+use crate::limits;
+use crate::source::Source;
+use anyhow::{Context, Result};
+use ossicle::ff7::{Container, lzs};
+use std::sync::Arc;
+
+/// Where a section table's first offset is, and where an LZS stream starts.
+const AFTER_COUNT: usize = 4;
+
+#[derive(Clone)]
+pub(super) struct Unpacked {
+    pub(super) bytes: Arc<[u8]>,
+    /// The file as it is stored.
+    pub(super) file: Arc<[u8]>,
+    /// Where the LZS stream ends in the file, if there is one. Padding may follow.
+    pub(super) packed_len: Option<usize>,
+}
+
+impl Unpacked {
+    pub(super) fn bare(source: &Source) -> Self {
+        Self {
+            bytes: source.bytes.clone(),
+            file: source.bytes.clone(),
+            packed_len: None,
+        }
+    }
+
+    /// A container that parses. A file that does not start with a section table is unpacked.
+    pub(super) fn container(source: &Source) -> Result<Self> {
+        let file = &source.bytes;
+        match Container::parse(file) {
+            Ok(_) => return Ok(Self::bare(source)),
+            Err(error) if error.offset() != Some(AFTER_COUNT) => return Err(error.into()),
+            Err(_) => {}
+        }
+        let len = lzs::unpacked_len(file)?;
+        limits::UNPACKED_BYTES.check(len as u64)?;
+        let mut bytes = vec![0; len];
+        Container::parse(lzs::unpack(file, &mut bytes)?).context("after unpacking")?;
+        let count = file.first_chunk().map(|&count| u32::from_le_bytes(count));
+        Ok(Self {
+            bytes: bytes.into(),
+            packed_len: count.map(|count| AFTER_COUNT + count as usize),
+            ..Self::bare(source)
+        })
+    }
+
+    /// `content` stored in the way that this file is.
+    pub(super) fn repack(&self, content: Vec<u8>) -> Result<Vec<u8>> {
+        let Some(packed_len) = self.packed_len else {
+            return Ok(content);
+        };
+        let mut file = ossicle_encoders::ff7::lzs::pack(&content)?;
+        file.extend(&self.file[packed_len..]);
+        Ok(file)
+    }
+}
