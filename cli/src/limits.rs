@@ -40,6 +40,11 @@ pub const CLIPS: Limit = Limit {
     unit: "clips",
     most: 4096,
 };
+/// Keys in a Shining Force III file, whose bones may all point at the same arrays.
+pub const KEYS: Limit = Limit {
+    unit: "keys in a file",
+    most: 1 << 25,
+};
 /// Vertices in a model.
 pub const VERTICES: Limit = Limit {
     unit: "vertices",

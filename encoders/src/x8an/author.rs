@@ -7,12 +7,11 @@ use super::{
     Action, AnimationChunk, Bone, Clip, ClipFile, Fault, Instruction, MeshChunk, Model, Tolerance,
 };
 use crate::{Authored, Deviation, Error, Motion, Rig, Scene};
-use alloc::{borrow::Cow, format, vec, vec::Vec};
+use alloc::{format, vec, vec::Vec};
 use core::mem;
 use glam::DVec3;
 use ossicle::Visibility;
 use ossicle::math::sgl::Fixed;
-use ossicle::x8an::DEFAULT_RATE;
 
 /// The game's timelines start here.
 const FIRST_FRAME: u16 = 1;
@@ -52,9 +51,9 @@ pub fn author(scene: &Scene, tolerance: Tolerance) -> Result<Authored, Error> {
 
 /// One x8pc file with the skeleton, the meshes, and an action for each motion.
 ///
-/// Bones are renumbered depth first, motion is resampled to 30 frames a second, and each triangle
-/// follows one bone and takes one colour. The format has no rest pose, so vertices are stored in
-/// their bone's own space.
+/// Bones are renumbered depth first, and each triangle follows one bone and takes one colour. The
+/// format has no rest pose, so vertices are stored in their bone's own space. It has no rate
+/// either: frames are stored as they come, and play at 30 a second unless the player is told.
 ///
 /// # Errors
 /// As [`Scene::check`] and [`Clip::fit`], [`Fault::SkeletonTooLarge`], or
@@ -139,8 +138,12 @@ impl<'a> Draft<'a> {
         is_external: bool,
     ) -> Result<Clip, Error> {
         let number = self.model.animation.actions.len();
-        let motion = self.adapt(motion, number)?;
-        let (clip, deviation) = self.fit(&motion, first_frame)?;
+        let (clip, deviation) = self.fit(motion, first_frame)?;
+        let mut frames = 0..motion.frame_count();
+        if frames.any(|frame| motion.visibility(frame).contains(&Visibility::Hidden)) {
+            let note = format!("clip {number} hides bones, which the format cannot store");
+            self.authored.notes.push(note);
+        }
         self.authored.deviations.push(deviation);
         self.model.animation.actions.push(Action {
             first_frame,
@@ -150,26 +153,6 @@ impl<'a> Draft<'a> {
             ..Action::default()
         });
         Ok(clip)
-    }
-
-    /// The motion at the rate at which the files play.
-    fn adapt<'m>(&mut self, motion: &'m Motion, number: usize) -> Result<Cow<'m, Motion>, Error> {
-        let notes = &mut self.authored.notes;
-        let mut frames = 0..motion.frame_count();
-        if frames.any(|frame| motion.visibility(frame).contains(&Visibility::Hidden)) {
-            notes.push(format!(
-                "clip {number} hides bones, which the format cannot store"
-            ));
-        }
-        let (old_rate, rate) = (motion.rate, DEFAULT_RATE.to_fixed().to_num::<f64>());
-        if old_rate == rate {
-            return Ok(Cow::Borrowed(motion));
-        }
-        frame_number(((motion.frame_count() - 1) as f64 * rate / old_rate) as usize)?;
-        notes.push(format!(
-            "clip {number} was resampled from {old_rate} to {rate} frames a second"
-        ));
-        Ok(Cow::Owned(motion.resampled(rate)))
     }
 
     fn fit(&self, motion: &Motion, first_frame: u16) -> Result<(Clip, Deviation), Error> {

@@ -19,7 +19,7 @@ pub struct Tolerance {
     /// The largest error allowed in model space. With `None`, the default, every component stays
     /// within one quantisation step.
     pub max_error: Option<f64>,
-    /// How far from each bone the error is measured. The default, 2, is about a hand's length.
+    /// How far from each bone the error is measured. The default, 1.6, is about 10 cm.
     pub shell_distance: f64,
 }
 
@@ -41,7 +41,7 @@ impl Default for Tolerance {
     fn default() -> Self {
         Self {
             max_error: None,
-            shell_distance: 2.0,
+            shell_distance: 1.6,
         }
     }
 }

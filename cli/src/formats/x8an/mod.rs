@@ -1,33 +1,83 @@
-//! The adapter.
+//! Shining Force III: x8an files of clips, and x8pc files of models.
+
+mod file;
+mod inspect;
+mod meshes;
+mod names;
+mod pairing;
+mod rewrite;
+mod stage;
+mod textures;
 
 use crate::document::{Created, Document, FitOptions, OpenOptions};
 use crate::format::Format;
 use crate::source::Source;
-use anyhow::{Result, bail};
-use ossicle_encoders::Scene;
+use anyhow::Result;
+use file::File;
+use ossicle::fixed::types::U32F32;
+use ossicle::{Rate, x8an};
+use ossicle_encoders::x8an::Tolerance;
+use ossicle_encoders::{Scene, x8an as encoder};
+use pairing::Cast;
 use std::path::Path;
 
-pub(super) fn by_content(_source: &Source) -> Option<Format> {
-    None
+/// An opened file of either kind.
+struct Opened {
+    file: File,
+    cast: Cast,
+    rate: Rate,
+    /// The only action to be seen.
+    action: Option<usize>,
 }
 
-pub(super) fn by_name(_source: &Source) -> Option<Format> {
-    None
+pub(super) fn by_content(source: &Source) -> Option<Format> {
+    if x8an::recognize_model(&source.bytes) {
+        return Some(Format::X8pc);
+    }
+    x8an::recognize(&source.bytes).then_some(Format::X8an)
+}
+
+pub(super) fn by_name(source: &Source) -> Option<Format> {
+    names::format_of(&source.name())
 }
 
 pub(super) fn open(
-    _source: &Source,
+    source: &Source,
     format: Format,
-    _options: &OpenOptions,
+    options: &OpenOptions,
 ) -> Result<Box<dyn Document>> {
-    bail!("{format} is not implemented")
+    let file = File::open(source, format)?;
+    let rate = |rate| Rate::from_fixed(U32F32::saturating_from_num(rate));
+    Ok(Box::new(Opened {
+        cast: Cast::find(&file, options)?,
+        file,
+        rate: options.rate.map_or(x8an::DEFAULT_RATE, rate),
+        action: options.action,
+    }))
 }
 
 pub(super) fn create(
-    _scene: &Scene,
+    scene: &Scene,
     format: Format,
-    _output: &Path,
-    _options: &FitOptions,
+    output: &Path,
+    options: &FitOptions,
 ) -> Result<Created> {
-    bail!("{format} is not implemented")
+    let authored = match format {
+        Format::X8an => encoder::author(scene, tolerance(options))?,
+        _ => encoder::author_model(scene, tolerance(options))?,
+    };
+    let paths = [output.into(), names::model_for(output)];
+    let contents = authored.animations.into_iter().chain(authored.model);
+    Ok(Created {
+        files: paths.into_iter().zip(contents).collect(),
+        deviations: authored.deviations,
+        notes: authored.notes,
+    })
+}
+
+fn tolerance(options: &FitOptions) -> Tolerance {
+    let mut tolerance = Tolerance::default();
+    tolerance.max_error = options.max_error;
+    tolerance.shell_distance = options.shell_distance.unwrap_or(tolerance.shell_distance);
+    tolerance
 }
