@@ -30,6 +30,8 @@ mod plan;
 mod range;
 mod sampler;
 mod storage;
+#[cfg(feature = "embedded-io")]
+mod stream;
 mod track;
 
 pub use crate::error::ala::Fault;
@@ -39,3 +41,5 @@ pub use clip::{Bound, Clip, Cursor, recognize};
 pub use layout::{Channel, Version};
 pub use model::{Connection, Mesh, Model, ModelBone, SubMesh, Vertex};
 pub use range::Range;
+#[cfg(feature = "embedded-io")]
+pub use stream::Stream;
