@@ -1,5 +1,7 @@
 //! ACL compressed tracks and the Civilization VII container: an exact writer and a compressor.
 
+#[cfg(feature = "arbitrary")]
+mod arbitrary;
 mod author;
 mod buffer;
 mod clip;

@@ -5,7 +5,7 @@ use super::tracks::WIDEST;
 use super::value::{self, Form, Value};
 use super::{RAW_WIDTH, Run, SubTrack, Tracks};
 use alloc::vec::Vec;
-use glam::{DVec3, Vec3};
+use glam::{DVec3, DVec4, Vec3};
 use ossicle::acl::{Kind, Slot};
 
 /// A segment range counts in this many parts of the clip range.
@@ -24,6 +24,14 @@ pub(super) fn animated(mut values: impl Iterator<Item = Value>) -> SubTrack {
         min: min.into(),
         extent: extent.into(),
     }
+}
+
+/// The integers at or below `place`.
+fn key(place: DVec3) -> [u32; 4] {
+    place
+        .extend(0.0)
+        .to_array()
+        .map(|component| component as u32)
 }
 
 /// Evenly spaced points in a box.
@@ -136,28 +144,31 @@ impl Quantizer {
         run
     }
 
-    /// What the player makes of each of the `key_count` keys of `run`.
-    pub fn played(&self, run: &Run, key_count: usize) -> Vec<Value> {
-        let grid = self.grid(run.slot);
-        let on_grid = |[x, y, z, _]: [u32; 4]| {
-            let point = grid.point([x, y, z].map(f64::from).into());
-            self.form.complete(point.extend(0.0))
+    /// What the player makes of key number `key` of `run`.
+    pub fn played(&self, run: &Run, key: usize) -> Value {
+        let integers = match run.slot.width {
+            RAW_WIDTH => return self.form.read(run.keys[key].map(f32::from_bits)),
+            0 => self.held(run.slot),
+            _ => run.keys[key],
         };
-        let keys = run.keys.iter();
-        match run.slot.width {
-            0 => alloc::vec![on_grid(self.held(run.slot)); key_count],
-            RAW_WIDTH => keys
-                .map(|key| self.form.read(key.map(f32::from_bits)))
-                .collect(),
-            _ => keys.copied().map(on_grid).collect(),
-        }
+        let integers = DVec4::from(integers.map(f64::from)).truncate();
+        self.form
+            .complete(self.grid(run.slot).point(integers).extend(0.0))
+    }
+
+    /// Every way to round `value` up or down in a quantised run with `slot`. None in other runs.
+    pub fn roundings(&self, slot: Slot, value: Value) -> impl Iterator<Item = [u32; 4]> + use<> {
+        let place = self.grid(slot).place(value.truncate());
+        let is_quantized = (1..=WIDEST).contains(&slot.width);
+        value::corners(place.floor(), place.ceil())
+            .filter(move |_| is_quantized)
+            .map(key)
     }
 
     /// The furthest that any key of `run` plays from its value.
     pub fn error(&self, run: &Run, values: &[Value]) -> f64 {
-        let pairs = self.played(run, values.len()).into_iter().zip(values);
-        let errors = pairs.map(|(played, &value)| value::distance(self.kind, played, value));
-        errors.fold(0.0, f64::max)
+        let error = |(key, &value)| value::distance(self.kind, self.played(run, key), value);
+        values.iter().enumerate().map(error).fold(0.0, f64::max)
     }
 
     /// Half of the largest component's step, in radians for a rotation. Zero for floats.
@@ -192,15 +203,14 @@ impl Quantizer {
 
     fn integers(&self, grid: &Grid, value: Value) -> [u32; 4] {
         let place = grid.place(value.truncate());
-        let rounded = if self.form.magnifies_errors(value) {
+        if self.form.magnifies_errors(value) {
             let around = value::corners(place.floor(), place.ceil());
-            self.form
-                .nearest(value, around, |integers| grid.point(integers))
+            key(self
+                .form
+                .nearest(value, around, |integers| grid.point(integers)))
         } else {
-            // The cast below rounds down.
-            place + 0.5
-        };
-        rounded.extend(0.0).to_array().map(|integer| integer as u32)
+            key(place + 0.5)
+        }
     }
 
     fn segment_range(&self, values: &[Value]) -> [u8; 6] {

@@ -3,6 +3,7 @@
 
 mod bound;
 mod gauge;
+mod probe;
 mod stills;
 mod widths;
 mod window;
@@ -26,8 +27,8 @@ const SEARCH_SHARE: f64 = 0.995;
 const STILL_SHARE: f64 = 0.7;
 /// The shares of the budget that are tried for stripping keys. What is left buys narrow widths.
 const STRIP_SHARES: [f64; 3] = [0.25, 0.6, 0.9];
-/// How often the search runs for one format, each time with a smaller budget.
-const ATTEMPTS: usize = 4;
+/// What the budget is further divided by, each time that the played clip misses the bound.
+const RETREATS: [f64; 5] = [1.1, 1.5, 2.0, 4.0, 16.0];
 /// The bytes that a key mask adds to every segment's header.
 const KEY_MASK_LEN: usize = 4;
 
@@ -58,21 +59,28 @@ pub fn fit(rig: &Rig, motion: &Motion, bound: Bound) -> Result<Fitted<Tracks>, E
 
 /// Searches with ever smaller budgets until the played clip keeps `max_error`.
 fn prove(gauge: &Gauge<'_>, format: Format, max_error: f64) -> Result<Fitted<Tracks>, Error> {
-    let mut budget = max_error * SEARCH_SHARE;
-    let mut latest = Deviation::default();
-    for _ in 0..ATTEMPTS {
+    let attempt = |budget| {
         let clip = compress(gauge, format, budget);
         let deviation = gauge.deviation(&clip.to_motion()?);
-        if deviation.distance <= max_error {
-            return Ok(Fitted { clip, deviation });
-        }
-        if deviation == latest {
-            break;
-        }
-        latest = deviation;
-        budget *= 0.9 * max_error / deviation.distance;
+        Ok::<_, Error>(Fitted { clip, deviation })
+    };
+    let mut budget = max_error * SEARCH_SHARE;
+    let mut fitted = attempt(budget)?;
+    if fitted.deviation.distance <= max_error {
+        return Ok(fitted);
     }
-    Err(too_tight(latest))
+    let floats = attempt(0.0)?;
+    if floats.deviation.distance > max_error {
+        return Err(too_tight(floats.deviation));
+    }
+    for retreat in RETREATS {
+        budget *= max_error / fitted.deviation.distance / retreat;
+        fitted = attempt(budget)?;
+        if fitted.deviation.distance <= max_error {
+            return Ok(fitted);
+        }
+    }
+    Ok(floats)
 }
 
 pub(super) fn too_tight(reached: Deviation) -> Error {

@@ -1,17 +1,17 @@
 //! The search for the narrowest widths that keep one segment within the budget.
 //!
 //! It starts with widths that give every sub-track about the same harm, low enough for all to fit.
-//! Then it takes bits away, least harmful first, and puts back each that breaks the budget.
+//! Then it takes bits away, least harmful first. Where a key then strays it is rounded another
+//! way, which can cancel the errors of other bones; if no way will do, the bit is put back.
 
 use super::gauge::Gauge;
+use super::probe::Probes;
 use super::window::Window;
-use crate::Trs;
 use crate::acl::quantize::Quantizer;
 use crate::acl::value::{self, Value};
 use crate::acl::{RAW_WIDTH, Run};
-use alloc::{collections::BinaryHeap, vec, vec::Vec};
+use alloc::{collections::BinaryHeap, vec::Vec};
 use core::cmp::Reverse;
-use glam::DAffine3;
 
 /// How often the common harm is halved before every sub-track starts raw.
 const HALVINGS: i32 = 12;
@@ -35,7 +35,9 @@ pub(super) fn search(
             .iter()
             .map(|&quantizer| Track::new(window, quantizer, keys))
             .collect(),
-        probes: Probe::all(window, keys),
+        probes: (0..keys.len())
+            .map(|key| Probes::of_key(window, keys, key))
+            .collect(),
     };
     let harms = (1..=HALVINGS).map(|halvings| libm::scalbn(budget, -halvings));
     if harms.chain([0.0]).any(|harm| search.start_at(harm)) {
@@ -48,7 +50,8 @@ struct Search<'a> {
     gauge: &'a Gauge<'a>,
     budget: f64,
     tracks: Vec<Track>,
-    probes: Vec<Probe<'a>>,
+    /// For each key.
+    probes: Vec<Probes<'a>>,
 }
 
 /// An animated sub-track and its coding so far.
@@ -58,22 +61,6 @@ struct Track {
     run: Run,
     held_harm: f64,
     one_bit_harm: f64,
-}
-
-/// A frame that must stay within the budget, as the tracks now play it.
-struct Probe<'a> {
-    blend: Blend,
-    targets: &'a [DAffine3],
-    pose: Vec<Trs>,
-    locals: Vec<DAffine3>,
-    placed: Vec<DAffine3>,
-}
-
-/// A stored key, and the way from it to the next.
-#[derive(Clone, Copy)]
-struct Blend {
-    key: usize,
-    weight: f64,
 }
 
 impl Search<'_> {
@@ -87,13 +74,12 @@ impl Search<'_> {
             track.run = track
                 .quantizer
                 .run(&track.values, width.unwrap_or(RAW_WIDTH));
-            let played = track.played(&track.run);
-            for probe in &mut self.probes {
-                probe.set(&track.quantizer, &played);
+            for probes in &mut self.probes {
+                probes.set(&track.quantizer, &track.run);
             }
         }
         let bones = self.gauge.rig.parents_first();
-        (self.probes.iter_mut()).all(|probe| probe.place(self.gauge, bones, self.budget))
+        (self.probes.iter_mut()).all(|probes| probes.place(bones, self.budget))
     }
 
     fn narrow(&mut self) {
@@ -126,25 +112,27 @@ impl Search<'_> {
     fn try_width(&mut self, number: usize, width: u8) -> bool {
         let track = &mut self.tracks[number];
         let subtree = self.gauge.subtree(track.quantizer.bone);
-        let play = |probe: &mut Probe<'_>, played: &[Value]| {
-            probe.set(&track.quantizer, played);
-            probe.place(self.gauge, subtree, self.budget)
+        let play = |probes: &mut Probes<'_>, run: &Run| {
+            probes.set(&track.quantizer, run);
+            probes.place(subtree, self.budget)
         };
-        let run = track.quantizer.run(&track.values, width);
-        let played = track.played(&run);
-        let Some(strayed) = self
-            .probes
-            .iter_mut()
-            .position(|probe| !play(probe, &played))
-        else {
-            track.run = run;
-            return true;
-        };
-        let played = track.played(&track.run);
-        for probe in &mut self.probes[..=strayed] {
-            play(probe, &played);
+        let mut run = track.quantizer.run(&track.values, width);
+        for (key, &value) in track.values.iter().enumerate() {
+            let probes = &mut self.probes[key];
+            let fits = play(probes, &run)
+                || track.quantizer.roundings(run.slot, value).any(|rounding| {
+                    run.keys[key] = rounding;
+                    play(probes, &run)
+                });
+            if !fits {
+                for probes in &mut self.probes[..=key] {
+                    play(probes, &track.run);
+                }
+                return false;
+            }
         }
-        false
+        track.run = run;
+        true
     }
 }
 
@@ -172,60 +160,8 @@ impl Track {
             _ => self.one_bit_harm / step_count(width),
         }
     }
-
-    fn played(&self, run: &Run) -> Vec<Value> {
-        self.quantizer.played(run, self.values.len())
-    }
 }
 
 fn step_count(width: u8) -> f64 {
     ((1u64 << width) - 1) as f64
-}
-
-impl<'a> Probe<'a> {
-    fn all(window: &'a Window<'_>, keys: &[usize]) -> Vec<Self> {
-        let probe = |sample: usize, targets: &'a [DAffine3]| Self {
-            blend: Blend::at(sample, keys),
-            targets,
-            pose: window.poses[sample].clone(),
-            locals: window.poses[sample].iter().map(Trs::to_affine).collect(),
-            placed: vec![DAffine3::IDENTITY; targets.len()],
-        };
-        let closing = window.closing_targets.iter().map(|targets| (0, targets));
-        let frames = window.targets.iter().enumerate().chain(closing);
-        frames
-            .map(|(sample, targets)| probe(sample, targets))
-            .collect()
-    }
-
-    /// Takes a sub-track's value from its `played` keys.
-    fn set(&mut self, &Quantizer { bone, kind, .. }: &Quantizer, played: &[Value]) {
-        let Blend { key, weight } = self.blend;
-        let value = match weight {
-            0.0 => played[key],
-            _ => value::lerp(kind, played[key], played[key + 1], weight),
-        };
-        value::set(&mut self.pose[bone], kind, value);
-        self.locals[bone] = self.pose[bone].to_affine();
-    }
-
-    /// Places `bones` in turn, up to the first that strays, and tells whether none did.
-    fn place(&mut self, gauge: &Gauge<'_>, bones: &[usize], budget: f64) -> bool {
-        bones.iter().all(|&bone| {
-            let (parent, local) = (gauge.rig.bones()[bone].parent, self.locals[bone]);
-            self.placed[bone] = parent.map_or(local, |parent| self.placed[parent] * local);
-            gauge.is_near(&self.placed[bone], &self.targets[bone], budget)
-        })
-    }
-}
-
-impl Blend {
-    fn at(sample: usize, keys: &[usize]) -> Self {
-        let key = keys.partition_point(|&key| key <= sample) - 1;
-        let gap = keys.get(key + 1).map_or(1, |next| next - keys[key]);
-        Self {
-            key,
-            weight: (sample - keys[key]) as f64 / gap as f64,
-        }
-    }
 }

@@ -1,0 +1,252 @@
+//! The compressor's guarantee, and its sizes.
+
+use crate::common::*;
+use ossicle::acl::Kind;
+use ossicle_encoders::acl::{Bound, Fault, SubTrack, Tracks, fit};
+use ossicle_encoders::glam::{DQuat, DVec3};
+use ossicle_encoders::{Cause, Deviation, Motion, Rig, Trs};
+use ossicle_test_support::{corpus, seeded};
+use proptest::prelude::*;
+use serde::Deserialize;
+
+/// Compresses, and checks the bound by both ways of composing transforms.
+#[track_caller]
+fn kept(rig: &Rig, motion: &Motion, bound: Bound) -> Tracks {
+    let fitted = fit(rig, motion, bound).unwrap();
+    let played = play(&fitted.clip.encode().unwrap());
+    let error = acl_error(rig, motion, &played, bound.shell_distance)
+        .max(Deviation::between(rig, motion, &played, bound.shell_distance).distance);
+    assert!(error <= bound.max_error, "{error} is past {bound:?}");
+    assert!((error - fitted.deviation.distance).abs() < 1e-9);
+    fitted.clip
+}
+
+#[test]
+fn files_are_no_larger_than_acls_at_acls_own_error() {
+    #[derive(Deserialize)]
+    struct Row {
+        clip: String,
+        shell_distance: f64,
+        default_bytes: usize,
+        default_max_error: f64,
+    }
+    #[derive(Deserialize)]
+    struct Joint {
+        parent: isize,
+    }
+    let corpus = corpus!("acl");
+    for row in corpus.table::<Row>("compression.csv") {
+        let joints = corpus.table::<Joint>(&format!("raw/{}.skeleton.csv", row.clip));
+        let rig = rig(joints.iter().map(|joint| joint.parent.try_into().ok()));
+        let motion = play(&corpus.read(format!("raw/{}.anim", row.clip)));
+        let tracks = kept(
+            &rig,
+            &motion,
+            Bound::new(row.default_max_error, row.shell_distance),
+        );
+        let len = tracks.encode().unwrap().len();
+        assert!(len <= row.default_bytes, "{}: {len} bytes", row.clip);
+    }
+}
+
+#[test]
+fn segments_are_split_as_acl_splits_them() {
+    let cases: [(usize, &[u32]); 6] = [
+        (1, &[1]),
+        (31, &[31]),
+        (32, &[16, 16]),
+        (48, &[24, 24]),
+        (49, &[17, 16, 16]),
+        (83, &[17, 17, 17, 16, 16]),
+    ];
+    for (frame_count, expected) in cases {
+        let tracks = kept(&chain(1), &swaying(frame_count, 1), CENTIMETRES);
+        assert_eq!(
+            Vec::from_iter(tracks.segments.iter().map(|segment| segment.sample_count)),
+            expected
+        );
+    }
+}
+
+#[test]
+fn a_last_frame_that_repeats_the_first_is_not_stored() {
+    let mut motion = swaying(41, 3);
+    assert!(!compressed(&motion).format.wraps());
+    let first = motion.pose(0).to_vec();
+    motion.pose_mut(40).copy_from_slice(&first);
+    motion.pose_mut(40)[0].translation.x += 0.005;
+    let tracks = kept(&chain(3), &motion, CENTIMETRES);
+    assert_eq!((tracks.format.wraps(), tracks.sample_count()), (true, 40));
+}
+
+#[test]
+fn keys_on_a_straight_line_are_stripped() {
+    let bent = |frame: usize| DVec3::new(frame as f64, frame.abs_diff(10) as f64, 0.0);
+    let motion = Motion::from_fn(30.0, 30, 1, |frame, _| {
+        Trs::new(bent(frame), DQuat::IDENTITY)
+    });
+    let tracks = kept(&chain(1), &motion, CENTIMETRES);
+    assert_eq!(
+        Vec::from_iter(tracks.segments[0].stored_samples()),
+        [0, 10, 29]
+    );
+}
+
+#[test]
+fn one_frame_needs_only_constants_and_defaults() {
+    let tracks = kept(&chain(2), &swaying(1, 2), CENTIMETRES);
+    assert!(matches!(
+        tracks.bones[1],
+        [
+            SubTrack::Constant(_),
+            SubTrack::Constant(_),
+            SubTrack::Default
+        ]
+    ));
+    assert_eq!(tracks.frame_count(), 1);
+}
+
+#[test]
+fn no_bones_give_the_empty_clip() {
+    let file = compressed(&swaying(10, 0)).encode().unwrap();
+    assert_eq!((file.len(), play(&file).bone_count()), (84 + 16 + 15, 0));
+}
+
+#[test]
+fn a_clip_of_65536_frames_keeps_the_bound() {
+    let tracks = kept(&chain(1), &swaying(65_536, 1), CENTIMETRES);
+    assert_eq!(
+        (tracks.frame_count(), tracks.segments.len()),
+        (65_536, 4095)
+    );
+}
+
+#[test]
+fn a_long_chain_keeps_the_bound_with_quantised_rotations() {
+    let tracks = kept(&chain(300), &swaying(4, 300), Bound::new(0.1, 3.0));
+    assert!(tracks.format.is_variable(Kind::Rotation));
+}
+
+#[test]
+fn parents_may_follow_their_children() {
+    kept(
+        &rig([Some(2), Some(0), None, Some(2)]),
+        &swaying(20, 4),
+        CENTIMETRES,
+    );
+}
+
+#[test]
+fn rotations_become_four_floats_only_where_w_cannot_be_rebuilt() {
+    let near_half_turn = |frame: usize, _| {
+        Trs::new(
+            DVec3::ZERO,
+            DQuat::from_rotation_x(std::f64::consts::PI - 1e-4 * (frame * frame) as f64),
+        )
+    };
+    let motion = Motion::from_fn(30.0, 30, 1, near_half_turn);
+    let is_quantised = |max_error| {
+        kept(&chain(1), &motion, Bound::new(max_error, 1.0))
+            .format
+            .is_variable(Kind::Rotation)
+    };
+    assert!(is_quantised(1e-3));
+    assert!(!is_quantised(1e-6));
+}
+
+#[test]
+fn a_bone_that_points_backwards_does_not_cost_the_clip_its_quantised_rotations() {
+    for tilt in 1..40 {
+        let mut motion = swaying(8, 2);
+        let axis = DQuat::from_rotation_x(0.013 * f64::from(tilt)) * DVec3::Z;
+        for frame in 0..8 {
+            motion.pose_mut(frame)[0].rotation = DQuat::from_axis_angle(axis, std::f64::consts::PI);
+        }
+        let tracks = kept(&chain(2), &motion, Bound::new(0.004, 3.0));
+        assert!(tracks.format.is_variable(Kind::Rotation), "{tilt}");
+    }
+}
+
+#[test]
+fn a_bound_that_floats_cannot_keep_is_refused_with_one_that_they_can() {
+    let motion = swaying(5, 3);
+    let error = fit(&chain(3), &motion, Bound::new(1e-12, 3.0)).unwrap_err();
+    let Cause::Acl(Fault::BoundTooTight(exponent)) = error.cause else {
+        panic!("{error}")
+    };
+    assert!(error.bone.is_some() && error.frame.is_some() && exponent < -3);
+    kept(&chain(3), &motion, Bound::new(10f64.powi(exponent), 3.0));
+}
+
+#[test]
+fn what_cannot_be_compressed_is_refused_by_name() {
+    let cause = |motion: &Motion, bound| {
+        fit(&chain(motion.bone_count()), motion, bound)
+            .unwrap_err()
+            .cause
+    };
+    let mut far = swaying(2, 1);
+    far.pose_mut(1)[0].translation.z = 1e20;
+    assert_eq!(cause(&far, CENTIMETRES), Cause::Acl(Fault::ValueOutOfRange));
+    assert_eq!(cause(&swaying(0, 1), CENTIMETRES), Cause::NoFrames);
+    assert_eq!(
+        cause(&swaying(1, 65_536), CENTIMETRES),
+        Cause::Acl(Fault::TooManyBones(65_536))
+    );
+    for bound in [
+        Bound::new(0.0, 3.0),
+        Bound::new(f64::NAN, 3.0),
+        Bound::new(0.01, -1.0),
+    ] {
+        assert_eq!(cause(&swaying(2, 1), bound), Cause::Acl(Fault::BadBound));
+    }
+}
+
+#[test]
+fn the_default_bound_follows_the_unit() {
+    for (units_per_metre, expected) in [
+        (100.0, CENTIMETRES),
+        (1.0, Bound::new(0.0001, 0.03)),
+        (1000.0, Bound::new(0.1, 30.0)),
+    ] {
+        let scene = ossicle_encoders::demo::scene(
+            &ossicle_encoders::Axes::GLTF.with_units_per_metre(units_per_metre),
+            5.0,
+        );
+        assert_eq!(
+            Bound::suited_to(&scene.model.rig, &scene.motions[0]),
+            expected
+        );
+    }
+}
+
+/// A bone's parent, and for each kind a centre and how far it swings.
+type Recipe = (prop::sample::Index, [([f64; 3], f64); 3]);
+
+fn recipe() -> impl Strategy<Value = Recipe> {
+    let swing = prop::sample::select(&[0.0, 1e-5, 1e-3, 0.1, 1.0][..]);
+    (
+        any::<prop::sample::Index>(),
+        prop::array::uniform3((prop::array::uniform3(-1.0..1.0), swing)),
+    )
+}
+
+proptest! {
+    #![proptest_config(seeded(96))]
+
+    #[test]
+    fn any_motion_keeps_any_bound(
+        recipes in prop::collection::vec(recipe(), 1..7),
+        frame_count in 1..70usize,
+        speed in 0.0..1.0f64,
+        exponent in -3.0..0.5f64,
+    ) {
+        let parents = recipes.iter().enumerate().map(|(bone, recipe)| recipe.0.index(bone + 1).checked_sub(1));
+        let motion = Motion::from_fn(30.0, frame_count, recipes.len(), |frame, bone| {
+            let wave = DVec3::new(1.0, 0.7, 0.4).map(|pace| (frame as f64 * speed * pace).sin());
+            let [turn, offset, stretch] = recipes[bone].1.map(|(centre, swing)| DVec3::from(centre) + wave * swing);
+            Trs { translation: offset * 10.0, rotation: DQuat::from_scaled_axis(turn * 3.0), scale: 1.0 + stretch * 0.8 }
+        });
+        kept(&rig(parents), &motion, Bound::new(10f64.powf(exponent), 3.0));
+    }
+}
