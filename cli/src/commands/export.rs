@@ -30,7 +30,8 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args) -> Result<Outcome> {
     let output = &args.destination.output;
     let mut outputs = args.destination.outputs(&args.open);
-    let lines = with_document(&args.file, &args.open, |source, document| {
+    let open = args.open.wanting(&args.clips);
+    let lines = with_document(&args.file, &open, |source, document| {
         mention(&args.file, document.warnings());
         let takes = select_takes(document, &args.clips)?;
         let scale = args.scale.unwrap_or(edit::export_scale(document.format()));

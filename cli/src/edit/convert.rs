@@ -63,7 +63,7 @@ pub fn convert(
         converted.inputs = [asset.files(), &source.files_read()].concat();
         (scene, Axes::GLTF)
     } else {
-        let document = formats::open(source, &options.open)?;
+        let document = formats::open(source, &options.open.wanting(&options.clips))?;
         if options.clips.is_empty()
             && options.scale.is_none()
             && let Some(rewritten) = document.transcode(to, &options.fit)?

@@ -1,3 +1,4 @@
 //! The `ossicle` binary, run as a user runs it.
 
 mod common;
+mod gltf;

@@ -15,6 +15,7 @@ mod puppet;
 mod timing;
 
 use crate::document::{Document, Edit, FitOptions, OpenOptions, Take, positive};
+use crate::format::Format;
 use crate::formats;
 use crate::gltf::Asset;
 use crate::source::Source;
@@ -88,7 +89,7 @@ pub enum Outcome {
 /// If no animation or too few bones can be paired by name, a name is ambiguous, or the format
 /// refuses the new motion.
 pub fn import(edited: &Asset, original: &Source, options: &ImportOptions) -> Result<Imported> {
-    let document = formats::open(original, &options.open)?;
+    let (document, open) = open_model_of(edited, original, options)?;
     let (rig, takes) = (document.model()?.rig, document.takes()?);
     let mut notes = document.warnings();
     let mut renames = Renames::new(&options.map);
@@ -120,8 +121,6 @@ pub fn import(edited: &Asset, original: &Source, options: &ImportOptions) -> Res
         let rewritten = document.replace(&edits, &options.fit)?;
         notes.extend(rewritten.notes);
         bytes = rewritten.bytes;
-        let mut open = options.open.clone();
-        open.format = Some(document.format());
         (formats::open(&original.with_bytes(bytes.as_slice()), &open))
             .and_then(|written| measure(&*written, &edits, &originals, &mut reports, shell))
             .context("reading the new file back")?;
@@ -131,6 +130,35 @@ pub fn import(edited: &Asset, original: &Source, options: &ImportOptions) -> Res
         takes: reports,
         notes,
     })
+}
+
+/// Opens `original` on the model whose takes `edited` has, and says how to open it so again.
+fn open_model_of(
+    edited: &Asset,
+    original: &Source,
+    options: &ImportOptions,
+) -> Result<(Box<dyn Document>, OpenOptions)> {
+    let first = formats::open(original, &options.open)?;
+    let mut open = options.open.clone();
+    open.format = Some(first.format());
+    let has_takes = |document: &dyn Document| {
+        let renames = &mut Renames::new(&options.map);
+        let pairs =
+            |takes: Vec<_>| pairing::takes(edited, &takes, renames, &mut Vec::new()).is_ok();
+        document.takes().is_ok_and(pairs)
+    };
+    let holds_several_models = matches!(first.format(), Format::X8pc | Format::X8an);
+    if holds_several_models && !has_takes(&*first) {
+        for info in first.clips()? {
+            let open = open.wanting(&[info.clip]);
+            if let Ok(other) = formats::open(original, &open)
+                && has_takes(&*other)
+            {
+                return Ok((other, open));
+            }
+        }
+    }
+    Ok((first, open))
 }
 
 /// Brings the reports of the edited takes up to date with what the `written` file really plays.

@@ -1,0 +1,235 @@
+//! Through headless Blender and back. Each test starts Blender once, for all of its files.
+
+use crate::{export, robot, run, script};
+use ossicle_cli::document::OpenOptions;
+use ossicle_cli::edit::{self, ImportOptions, Imported, Outcome};
+use ossicle_cli::format::Format;
+use ossicle_cli::formats;
+use ossicle_cli::gltf::Asset;
+use ossicle_cli::source::Source;
+use ossicle_encoders::glam::DQuat;
+use ossicle_test_support::corpus;
+use serde_json::{Value, json};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use tempfile::TempDir;
+
+const EDIT_RADIANS: f64 = 0.5;
+
+/// One file's way through Blender.
+#[derive(Clone)]
+struct Trip {
+    source: Source,
+    open: OpenOptions,
+    /// The scene's frame rate, if not the clips'.
+    fps: Option<u32>,
+    /// The importer's Bone Dir setting.
+    bone_directions: &'static str,
+    /// The bone to turn in the first take.
+    edited_bone: Option<usize>,
+}
+
+impl Trip {
+    fn of(path: impl AsRef<Path>) -> Self {
+        Self {
+            source: Source::read(path.as_ref()).unwrap(),
+            open: OpenOptions::default(),
+            fps: None,
+            bone_directions: "TEMPERANCE",
+            edited_bone: None,
+        }
+    }
+
+    fn with_skeleton(mut self, path: PathBuf) -> Self {
+        self.open.skeleton = Some(path);
+        self
+    }
+
+    fn only_clip(mut self, clip: usize) -> Self {
+        self.open.wanted_clips = vec![clip];
+        self
+    }
+
+    fn at_24_fps(self) -> Self {
+        let fps = Some(24);
+        Self { fps, ..self }
+    }
+
+    fn aiming(self, bone_directions: &'static str) -> Self {
+        Self {
+            bone_directions,
+            ..self
+        }
+    }
+
+    /// Blender's own bone directions leave each bone's X axis where the original has it.
+    fn editing(self, bone: usize) -> Self {
+        let edited_bone = Some(bone);
+        Self {
+            edited_bone,
+            ..self.aiming("BLENDER")
+        }
+    }
+
+    fn job(&self, path: &Path) -> Value {
+        let glb = export(&self.source, &self.open).unwrap();
+        fs::write(path, &glb).unwrap();
+        let (scene, _) = Asset::from_bytes(&glb).unwrap().scene(&[0], None).unwrap();
+        let rate = formats::open(&self.source, &self.open)
+            .unwrap()
+            .clips()
+            .unwrap()[0]
+            .rate;
+        let edit = self.edited_bone.map(|bone| {
+            let bone = &scene.model.rig.bones()[bone].name;
+            json!({"clip": scene.motions[0].name, "bone": bone, "radians": EDIT_RADIANS})
+        });
+        json!({
+            "input": path,
+            "output": path,
+            "fps": self.fps.unwrap_or(rate.round() as u32),
+            "bone_directions": self.bone_directions,
+            "edit": edit,
+        })
+    }
+
+    fn check(&self, path: &Path) {
+        let glb = fs::read(path).unwrap();
+        assert!(String::from_utf8_lossy(&glb[..200]).contains("Blender"));
+        let mut options = ImportOptions::default();
+        options.open = self.open.clone();
+        let asset = Asset::from_bytes(&glb).unwrap();
+        let imported = edit::import(&asset, &self.source, &options).unwrap();
+        let takes = formats::open(&self.source, &self.open).unwrap();
+        let takes = ossicle_cli::document::select_takes(&*takes, &self.open.wanted_clips).unwrap();
+        assert_eq!(imported.takes.len(), takes.len());
+
+        let edited = imported
+            .takes
+            .iter()
+            .filter(|report| report.outcome != Outcome::Unchanged);
+        let edited = Vec::from_iter(edited.map(|report| &report.take));
+        let story = format!(
+            "{:?} at {:?} fps: {:?}",
+            self.source.path, self.fps, imported.notes
+        );
+        assert_eq!(
+            edited,
+            Vec::from_iter(self.edited_bone.map(|_| &takes[0])),
+            "{story}"
+        );
+        match self.edited_bone {
+            Some(bone) => self.check_edit(&imported, bone),
+            None => assert!(imported.bytes == *self.source.bytes, "{story}"),
+        }
+    }
+
+    /// Only that bone of that take differs, and it is within one step of the edit.
+    fn check_edit(&self, imported: &Imported, edited_bone: usize) {
+        let old = formats::open(&self.source, &self.open).unwrap();
+        let new = formats::open(&self.source.with_bytes(&*imported.bytes), &self.open).unwrap();
+        let edited = &imported.takes[0].take;
+        let differences = edit::diff(&*old, &*new).unwrap();
+        assert_eq!(
+            Vec::from_iter(differences.iter().map(|d| d.clip)),
+            edited.clips[..1]
+        );
+
+        let step = 2.0 * new.tolerances(edited).unwrap()[edited_bone].rotation;
+        let (before, after) = (old.motion(edited).unwrap(), new.motion(edited).unwrap());
+        assert_eq!(before.frame_count(), after.frame_count());
+        for bone in (0..before.bone_count()).filter(|&bone| bone != edited_bone) {
+            assert!(
+                before.track(bone).eq(after.track(bone)),
+                "{:?}: bone {bone}",
+                self.source.path
+            );
+        }
+        for (before, after) in before.track(edited_bone).zip(after.track(edited_bone)) {
+            let wanted = before.unit_rotation() * DQuat::from_rotation_x(EDIT_RADIANS);
+            let miss = 2.0 * (wanted.conjugate() * after.unit_rotation()).xyz().length();
+            assert!(
+                miss <= step,
+                "{:?}: {miss} radians off, in steps of {step}",
+                self.source.path
+            );
+        }
+    }
+}
+
+fn travel(trips: &[Trip]) {
+    let folder = TempDir::new().unwrap();
+    let path = |number: usize| folder.path().join(format!("{number}.glb"));
+    let jobs = trips
+        .iter()
+        .enumerate()
+        .map(|(number, trip)| trip.job(&path(number)));
+    let list = folder.path().join("jobs.json");
+    fs::write(&list, Value::from_iter(jobs).to_string()).unwrap();
+    run(Command::new("blender")
+        .args(["-b", "--factory-startup", "--python-exit-code", "1", "-P"])
+        .args([script("round_trip.py"), "--".into(), list]));
+    (trips.iter().enumerate()).for_each(|(number, trip)| trip.check(&path(number)));
+}
+
+#[test]
+#[ignore = "needs Blender"]
+fn the_robot_comes_back_with_any_bone_directions_and_scene_rate() {
+    let folder = TempDir::new().unwrap();
+    let formats = [Format::Ff7Psx, Format::X8pc, Format::Ala2, Format::CivV0];
+    let trips = formats.map(|format| Trip::of(robot(format, folder.path())));
+    let ways = |trip: Trip| [trip.clone().aiming("FORTUNE"), trip.at_24_fps()];
+    travel(trips.map(ways).as_flattened());
+}
+
+#[test]
+#[ignore = "needs Blender"]
+fn real_files_come_back_byte_for_byte() {
+    let (ff7, x8an, ala, acl) = (
+        corpus!("ff7"),
+        corpus!("x8an"),
+        corpus!("ala"),
+        corpus!("acl"),
+    );
+    travel(&[
+        Trip::of(ff7.path("models/CLOUD.LZS")),
+        Trip::of(ff7.path("derived/aqda")),
+        Trip::of(x8an.path("X8PC00A.BIN")),
+        Trip::of(x8an.path("X8AN00.BIN")).with_skeleton(x8an.path("X8PC00A.BIN")),
+        Trip::of(ala.path("mara_attack.ala")),
+        Trip::of(ala.path("rifleman_move.ala")),
+        Trip::of(ala.path("slave1_visibility.ala")),
+        Trip::of(acl.path("fox_walk_names.acl")),
+    ]);
+}
+
+#[test]
+#[ignore = "needs Blender"]
+fn real_files_come_back_from_a_24_fps_scene() {
+    let (ff7, x8an, ala) = (corpus!("ff7"), corpus!("x8an"), corpus!("ala"));
+    let trips = [
+        Trip::of(ff7.path("derived/aqda")),
+        Trip::of(x8an.path("X8PC00A.BIN")),
+        Trip::of(ala.path("rifleman_die.ala")),
+        Trip::of(ala.path("slave1_visibility.ala")),
+        Trip::of(ala.path("ladyluck_two_frames.ala")),
+    ];
+    travel(&trips.map(Trip::at_24_fps));
+}
+
+#[test]
+#[ignore = "needs Blender"]
+fn an_edit_of_one_bone_changes_that_alone_to_within_one_step() {
+    let (ff7, x8an, ala) = (corpus!("ff7"), corpus!("x8an"), corpus!("ala"));
+    let cloud = Trip::of(ff7.path("models/CLOUD.LZS")).only_clip(1);
+    let trips = [
+        cloud.clone(),
+        cloud.at_24_fps(),
+        Trip::of(ff7.path("derived/aqda")),
+        Trip::of(x8an.path("X8PC00A.BIN")),
+        Trip::of(ala.path("rifleman_move.ala")),
+        Trip::of(ala.path("mara_attack.ala")).at_24_fps(),
+    ];
+    travel(&trips.map(|trip| trip.editing(5)));
+}

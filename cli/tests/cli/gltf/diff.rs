@@ -1,0 +1,89 @@
+//! `diff`, on files and folders.
+
+use super::robot::{self, Robot};
+use crate::common::ossicle;
+use ossicle_cli::format::Format;
+use ossicle_encoders::glam::DVec3;
+
+#[test]
+fn the_clip_that_differs_is_named_with_its_worst_bone_and_frame() {
+    let mut scene = robot::scene(Format::Ff7);
+    let a = Robot::performing(Format::Ff7, &scene);
+    scene.motions[1].pose_mut(4)[0].translation += DVec3::X * 25.0;
+    let b = Robot::performing(Format::Ff7, &scene);
+
+    let run = ossicle!(a.sandbox, "diff", a.original, a.result).fine();
+    assert_eq!(run.stdout, "1 file compared, 0 clips with differences\n");
+    let run = ossicle!(a.sandbox, "diff", a.original, b.original);
+    assert_eq!(run.status, Some(1));
+    let (line, _) = run.stdout.split_once('\n').unwrap();
+    assert!(
+        line.contains("clip 1 differs: worst error 25.000000 at bone "),
+        "{line}"
+    );
+    assert!(line.ends_with(", frame 4"), "{line}");
+    assert_eq!(run.last_line(), "1 file compared, 1 clip with differences");
+}
+
+#[test]
+fn lengths_and_visibility_count_and_the_encoding_does_not() {
+    let mut scene = robot::scene(Format::Ala1);
+    let a = Robot::performing(Format::Ala1, &scene);
+    ossicle!(
+        a.sandbox, "convert", a.original, "--to", "ala2", "-o", a.result
+    )
+    .fine();
+    let run = ossicle!(a.sandbox, "diff", a.original, a.result).fine();
+    assert!(run.stdout.contains("the same motion in other bytes"));
+
+    scene.motions[0] = scene.motions[0].resampled(60.0);
+    scene.motions[0].visibility_mut(7)[2] = ossicle::Visibility::Hidden;
+    let b = Robot::performing(Format::Ala1, &scene);
+    let run = ossicle!(a.sandbox, "diff", a.original, b.original);
+    assert_eq!(run.status, Some(1));
+    for change in [
+        "frames against",
+        "30 frames a second against 60",
+        "visibility of bone",
+    ] {
+        assert!(run.stdout.contains(change), "{run:?}");
+    }
+}
+
+#[test]
+fn folders_are_paired_by_name_in_any_case() {
+    let Robot {
+        sandbox, original, ..
+    } = Robot::new(Format::X8pc);
+    let bytes = sandbox.read(original);
+    sandbox.write("a/sub/one.x8pc", &bytes);
+    sandbox.write("b/SUB/ONE.X8PC", &bytes);
+    sandbox.write("b/notes.txt", "no clips");
+    let run = ossicle!(sandbox, "diff", "a", "b").fine();
+    assert_eq!(run.last_line(), "1 file compared, 0 clips with differences");
+
+    sandbox.write("b/two.x8pc", &bytes);
+    let run = ossicle!(sandbox, "diff", "a", "b");
+    assert_eq!(run.status, Some(1));
+    assert!(
+        run.stdout
+            .contains("two.x8pc: the other side has no such file")
+    );
+    ossicle!(sandbox, "diff", "a", "b/two.x8pc").refused("two files, or two folders");
+}
+
+#[test]
+fn an_archive_compares_with_a_folder() {
+    let corpus = ossicle_test_support::corpus!("ff7");
+    let (sandbox, archive) = (
+        crate::common::Sandbox::new(),
+        corpus.path("derived/sample.lgp"),
+    );
+    let run = ossicle!(sandbox, "diff", archive, corpus.path("derived"));
+    assert!(
+        run.last_line()
+            .ends_with("files compared, 0 clips with differences"),
+        "{run:?}"
+    );
+    assert!(!run.last_line().starts_with('0'));
+}

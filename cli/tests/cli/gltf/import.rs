@@ -1,0 +1,307 @@
+//! What `import` changes, keeps, reports and refuses.
+
+use super::file::{Channel, Gltf, find, quat};
+use super::robot::{self, FORMATS, Robot, motions};
+use crate::common::ossicle;
+use ossicle::Visibility::{Hidden, Visible};
+use ossicle_cli::format::Format;
+use ossicle_encoders::glam::{DQuat, DVec3};
+use ossicle_encoders::{Axes, Trs};
+use ossicle_test_support::corpus;
+use serde_json::json;
+
+#[test]
+fn an_edit_of_one_bone_arrives_in_every_format() {
+    for format in FORMATS {
+        let robot = Robot::new(format);
+        let (mut gltf, limb) = (robot.exported.clone(), robot.limb());
+        let turn = DQuat::from_rotation_z(0.3);
+        gltf.turn(0, limb, turn);
+        let run = robot.import(&gltf, &[]).fine();
+        assert!(run.stdout.contains(": changed, worst error 0."), "{run:?}");
+        assert!(run.last_line().ends_with(", 1 changed"));
+
+        let (old, new) = (motions(&robot.original), motions(&robot.result));
+        assert_eq!(old[1..], new[1..], "{format}");
+        let turn = Axes::GLTF.carry(Trs::new(DVec3::ZERO, turn), &format.axes());
+        for (old, new) in old[0].track(limb).zip(new[0].track(limb)) {
+            let miss = (old.unit_rotation() * turn.rotation).angle_between(new.unit_rotation());
+            assert!(miss < 0.004, "{format}: {miss}");
+        }
+        for bone in (0..old[0].bone_count()).filter(|&bone| bone != limb) {
+            assert!(
+                old[0].track(bone).eq(new[0].track(bone)),
+                "{format}: bone {bone}"
+            );
+        }
+    }
+}
+
+#[test]
+fn one_step_on_one_frame_is_an_edit_and_a_fifth_of_one_is_not() {
+    let robot = Robot::new(Format::Ff7);
+    let limb = robot.limb();
+    for (steps, is_edit) in [(1.0, true), (0.2, false)] {
+        let mut gltf = robot.exported.clone();
+        gltf.edit_animation(0, |channels| {
+            let key = &mut find(channels, limb, "rotation").values[3];
+            let turn = DQuat::from_rotation_z(steps * std::f64::consts::TAU / 4096.0);
+            *key = (quat(key) * turn).to_array().into();
+        });
+        robot.import(&gltf, &[]).fine();
+        let (old, new) = (&motions(&robot.original)[0], &motions(&robot.result)[0]);
+        let differing = (0..old.frame_count()).filter(|&frame| old.pose(frame) != new.pose(frame));
+        assert_eq!(
+            Vec::from_iter(differing),
+            Vec::from_iter(is_edit.then_some(3))
+        );
+    }
+}
+
+#[test]
+fn any_export_scale_is_recovered() {
+    for format in FORMATS {
+        let robot = Robot::new(format);
+        ossicle!(
+            robot.sandbox,
+            "export",
+            robot.original,
+            "-o",
+            "big.glb",
+            "--scale",
+            "3.7"
+        )
+        .fine();
+        let run = robot.import_file("big.glb", &[]).fine();
+        assert!(robot.has_original_bytes(), "{format}: {run:?}");
+        assert!(run.stderr.contains("measure 3.7"), "{format}: {run:?}");
+    }
+}
+
+#[test]
+fn a_clip_may_get_shorter_or_longer() {
+    for format in FORMATS {
+        let robot = Robot::new(format);
+        let old = &motions(&robot.original)[0];
+        for frames in [4, old.frame_count() + 3] {
+            let mut gltf = robot.exported.clone();
+            let times = Vec::from_iter((0..frames).map(|frame| frame as f64 / old.rate));
+            gltf.edit_animation(0, |channels| {
+                for channel in channels {
+                    channel.values = times.iter().map(|&time| channel.at(time)).collect();
+                    channel.times = times.clone();
+                }
+            });
+            let run = robot.import(&gltf, &[]).fine();
+            let change = format!("changed from {} to {frames} frames", old.frame_count());
+            assert!(run.stdout.contains(&change), "{format}: {run:?}");
+            let new = &motions(&robot.result)[0];
+            assert_eq!(new.frame_count(), frames);
+            let rig = robot::open(&robot.original).model().unwrap().rig;
+            let miss = ossicle_encoders::Deviation::between(&rig, old, new, 0.1).distance;
+            assert!(miss < 0.02, "{format}: {miss}");
+        }
+    }
+}
+
+#[test]
+fn a_new_clip_fills_an_empty_slot() {
+    let corpus = corpus!("ff7");
+    let sandbox = crate::common::Sandbox::new();
+    let original = corpus.path("derived/awda");
+    let takes = robot::open(&original).takes().unwrap();
+    let slot = takes.iter().find(|take| take.is_empty).unwrap();
+    sandbox.write("awaa", corpus.read("derived/awaa"));
+    ossicle!(sandbox, "export", original, "--clip", "0", "-o", "one.glb").fine();
+
+    let map = format!("{}={}", takes[0].name, slot.clips[0]);
+    let run = ossicle!(
+        sandbox, "import", "one.glb", "--into", original, "-o", "awda", "--map", map
+    );
+    assert!(run.fine().stdout.contains("changed from 0 to"));
+    let new = robot::open(&sandbox.path("awda"));
+    let takes = new.takes().unwrap();
+    let [copy, source] = [slot.index, 0].map(|take| new.motion(&takes[take]).unwrap());
+    assert_eq!(copy.frame_count(), source.frame_count());
+    for (copy, source) in copy.poses().flatten().zip(source.poses().flatten()) {
+        assert!(copy.to_affine().abs_diff_eq(source.to_affine(), 0.002));
+    }
+}
+
+#[test]
+fn visibility_is_kept_and_can_be_edited() {
+    let mut scene = robot::scene(Format::Ala2);
+    for frame in 0..scene.motions[0].frame_count() {
+        scene.motions[0].visibility_mut(frame)[2] = if frame < 5 { Visible } else { Hidden };
+    }
+    let robot = Robot::performing(Format::Ala2, &scene);
+    robot.import(&robot.exported, &[]).fine();
+    assert!(robot.has_original_bytes());
+
+    let name = &scene.model.rig.bones()[2].name;
+    let (bone, mut gltf) = (robot.exported.node(name), robot.exported.clone());
+    let switch = gltf.node(&format!("visibility:{name}"));
+    gltf.edit_animation(0, |channels| {
+        find(channels, switch, "scale").times[1] = 9.0 / 30.0
+    });
+    robot.import(&gltf, &[]).fine();
+    let new = &motions(&robot.result)[0];
+    let shown = (0..new.frame_count()).filter(|&frame| new.visibility(frame)[bone] == Visible);
+    assert_eq!(Vec::from_iter(shown), Vec::from_iter(0..9));
+    assert!(new.poses().eq(motions(&robot.original)[0].poses()));
+}
+
+#[test]
+fn motion_that_the_format_cannot_store_is_reported() {
+    let robot = Robot::new(Format::Ff7);
+    let (mut gltf, limb) = (robot.exported.clone(), robot.limb());
+    let prop = gltf.push("nodes", json!({"name": "prop"}));
+    gltf.edit_animation(0, |channels| {
+        channels.push(Channel::constant(limb, "scale", &[0.0], vec![2.0; 3]));
+        let moving = find(channels, limb, "rotation").clone();
+        channels.push(Channel {
+            node: prop,
+            ..moving
+        });
+    });
+    let channels = gltf.json["animations"][0]["channels"]
+        .as_array_mut()
+        .unwrap();
+    channels.push(json!({"sampler": 0, "target": {"node": prop, "path": "weights"}}));
+    let run = robot.import(&gltf, &[]).fine();
+    assert!(
+        run.stdout.contains("the format cannot store the edit"),
+        "{run:?}"
+    );
+    assert!(
+        !run.stdout.lines().next().unwrap().contains("error 0."),
+        "{run:?}"
+    );
+    for cause in ["scale", "the motion of `prop`", "shape keys"] {
+        assert!(run.stderr.contains(cause), "{run:?}");
+    }
+}
+
+#[test]
+fn names_that_differ_are_refused_until_mapped() {
+    let robot = Robot::new(Format::Ff7);
+    let (mut gltf, limb) = (robot.exported.clone(), robot.limb());
+    let replace = |name: &mut serde_json::Value, new: &str| {
+        format!(
+            "{new}={}",
+            std::mem::replace(name, new.into()).as_str().unwrap()
+        )
+    };
+    let bone_map = replace(&mut gltf.json["nodes"][limb]["name"], "Elbow");
+    gltf.list("animations").truncate(1);
+    let clip_map = replace(&mut gltf.json["animations"][0]["name"], "Stroll");
+
+    robot
+        .import(&gltf, &[])
+        .refused("no bone is node `Elbow`: pair them with --map");
+    robot
+        .import(&gltf, &["--map", &bone_map])
+        .refused("no clip is called `Stroll`");
+    let both = ["--map", &bone_map, "--map", &clip_map];
+    robot
+        .import(&gltf, &[&both[..], &["--map", "a=b"]].concat())
+        .refused("--map a=b names no");
+    assert_eq!(robot.sandbox.read(&robot.result), b"not yet written");
+    robot.import(&gltf, &both).fine();
+    assert!(robot.has_original_bytes());
+}
+
+#[test]
+fn two_animations_for_one_clip_are_refused_until_one_is_chosen() {
+    let robot = Robot::new(Format::Ff7);
+    let mut gltf = robot.exported.clone();
+    let mut copy = gltf.json["animations"][0].clone();
+    let name = copy["name"].as_str().unwrap().to_owned();
+    copy["name"] = format!("{name}.001").into();
+    let copy = gltf.push("animations", copy);
+    gltf.turn(copy, robot.limb(), DQuat::from_rotation_x(1.0));
+    robot.import(&gltf, &[]).refused("could both be");
+    let run = robot
+        .import(&gltf, &["--map", &format!("{name}.001={name}")])
+        .fine();
+    assert_eq!(run.last_line(), "3 clips, 1 changed");
+}
+
+#[test]
+fn a_bone_given_another_parent_keeps_its_place_in_the_scene() {
+    let robot = Robot::new(Format::Ala2);
+    let mut gltf: Gltf = robot.exported.clone();
+    let (parent, armature) = (robot.limb(), gltf.node("Armature"));
+    let child = gltf.children(parent)[0];
+    gltf.json["nodes"][parent]["children"] = json!([]);
+    gltf.json["nodes"][armature]["children"]
+        .as_array_mut()
+        .unwrap()
+        .push(child.into());
+    gltf.edit_animation(0, |channels| {
+        channels.retain(|channel| channel.node != child);
+        channels.push(Channel::constant(
+            child,
+            "translation",
+            &[0.0],
+            vec![1.0, 2.0, 3.0],
+        ));
+    });
+    robot.import(&gltf, &[]).fine();
+    let rig = robot::open(&robot.result).model().unwrap().rig;
+    for pose in motions(&robot.result)[0].poses() {
+        let place = Axes::ALA.carry_point(rig.to_model_space(pose)[child].translation, &Axes::GLTF);
+        assert!(
+            place.abs_diff_eq(DVec3::new(1.0, 2.0, 3.0), 2e-3),
+            "{place}"
+        );
+    }
+}
+
+#[test]
+fn an_input_is_overwritten_only_by_force() {
+    let Robot {
+        sandbox, original, ..
+    } = Robot::new(Format::Ala1);
+    for output in [&original, &sandbox.path("robot.glb")] {
+        ossicle!(
+            sandbox,
+            "import",
+            "robot.glb",
+            "--into",
+            original,
+            "-o",
+            output
+        )
+        .refused("--force");
+    }
+    ossicle!(sandbox, "export", original, "-o", original).refused("--force");
+    ossicle!(sandbox, "convert", original, "--to", "ala2", "-o", original).refused("--force");
+    ossicle!(
+        sandbox,
+        "import",
+        "robot.glb",
+        "--into",
+        original,
+        "-o",
+        original,
+        "--force"
+    )
+    .fine();
+}
+
+#[test]
+fn a_later_model_of_an_x8pc_is_found_by_its_clips_names() {
+    let corpus = corpus!("x8an");
+    let (sandbox, original) = (crate::common::Sandbox::new(), corpus.path("X8PC40X.BIN"));
+    ossicle!(
+        sandbox, "export", original, "--clip", "3", "--action", "0", "-o", "one.glb"
+    )
+    .fine();
+    let run = ossicle!(
+        sandbox, "import", "one.glb", "--into", original, "-o", "new"
+    )
+    .fine();
+    assert!(run.stdout.starts_with("model3"), "{run:?}");
+    assert_eq!(run.last_line(), "1 clip, 0 changed");
+}
