@@ -25,24 +25,26 @@ pub(crate) fn transpose<T: Copy>([[a, b, c], [d, e, f], [g, h, i]]: [[T; 3]; 3])
     [[a, d, g], [b, e, h], [c, f, i]]
 }
 
-/// The length of `vector` along each of three directions, rounded to nearest.
+/// Turns `vector` into its length along each of three directions, rounded to nearest.
 pub(crate) fn project(
-    vector: &Vector,
+    vector: &mut Vector,
     directions: &[Direction; 3],
     saturation: &mut Saturation,
-) -> Vector {
+) {
     // Signed halves keep both sums below √3 × 2³⁰.
     let low = |value: I16F16| i32::from(value.to_bits() as i16);
     let high = |value: I16F16| ((value.to_bits() >> 15) + 1) >> 1;
-    let &[x, y, z] = vector;
+    let [x, y, z] = *vector;
     let (highs, lows) = ([high(x), high(y), high(z)], [low(x), low(y), low(z)]);
-    let mut lengths = [I16F16::ZERO; 3];
-    for (length, direction) in lengths.iter_mut().zip(directions) {
+    for (length, direction) in vector.iter_mut().zip(directions) {
         let (coarse, fine) = (dot(highs, direction), dot(lows, direction));
-        let sum = (i64::from(coarse) << 1) + i64::from(((fine >> 14) + 1) >> 1);
-        *length = I16F16::from_bits(saturation.clamp(sum));
+        let rest = coarse.wrapping_add(((fine >> 14) + 1) >> 1);
+        *length = sum(
+            I16F16::from_bits(coarse),
+            I16F16::from_bits(rest),
+            saturation,
+        );
     }
-    lengths
 }
 
 /// The dot product, for factors small enough that it fits.
@@ -98,8 +100,24 @@ pub(crate) fn unscale(vector: &mut Vector, divisors: &Vector, saturation: &mut S
 
 #[inline(always)]
 pub(crate) fn add(left: &Vector, right: &Vector, saturation: &mut Saturation) -> Vector {
-    let ([a, b, c], [x, y, z]) = (widen(left), widen(right));
-    narrow([a + x, b + y, c + z], saturation)
+    let (&[a, b, c], &[x, y, z]) = (left, right);
+    [
+        sum(a, x, saturation),
+        sum(b, y, saturation),
+        sum(c, z, saturation),
+    ]
+}
+
+#[inline(always)]
+fn sum(left: I16F16, right: I16F16, saturation: &mut Saturation) -> I16F16 {
+    left.checked_add(right).unwrap_or_else(|| {
+        *saturation = Saturation::Saturated;
+        if left.is_negative() {
+            I16F16::MIN
+        } else {
+            I16F16::MAX
+        }
+    })
 }
 
 pub(crate) fn subtract(left: &Vector, right: &Vector, saturation: &mut Saturation) -> Vector {

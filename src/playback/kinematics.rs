@@ -87,7 +87,7 @@ fn child_transform(
     vector::scale(&mut offset, &parent.scale, saturation);
     vector::scale(&mut scale, &parent.scale, saturation);
     let rows = vector::transpose(quaternion::axes(parent.rotation));
-    let offset = vector::project(&offset, &rows, saturation);
+    vector::project(&mut offset, &rows, saturation);
     Transform {
         rotation: quaternion::multiply(parent.rotation, local.rotation),
         translation: vector::add(&parent.translation, &offset, saturation),
@@ -104,7 +104,7 @@ fn child_sgl_matrix(
     let axes = quaternion::axes(local.rotation);
     let mut rows = vector::transpose(*parent_axes);
     for row in &mut rows {
-        *row = vector::project(row, &axes, saturation);
+        vector::project(row, &axes, saturation);
         vector::scale(row, &local.scale, saturation);
     }
     let [x, y, z] = vector::transpose(rows);

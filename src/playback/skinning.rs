@@ -57,7 +57,7 @@ fn child_inverse(parent: &Matrix, rest: &Transform, saturation: &mut Saturation)
     let mut rows = parent.rows;
     rows[3] = vector::subtract(&rows[3], &rest.translation, saturation);
     for row in &mut rows {
-        *row = vector::project(row, &axes, saturation);
+        vector::project(row, &axes, saturation);
         vector::unscale(row, &rest.scale, saturation);
     }
     Matrix { rows }

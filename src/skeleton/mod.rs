@@ -3,7 +3,7 @@
 mod order;
 
 use crate::{Error, Transform};
-use order::ParentsFirst;
+use order::Walk;
 
 /// One bone, as a model file describes it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -112,10 +112,18 @@ impl<'a> Skeleton<'a> {
         origin: T,
         mut child: impl FnMut(usize, &T) -> Option<T>,
     ) {
-        for (bone, parent) in ParentsFirst::new(self.parents, self.is_sorted) {
-            let inherited = results
-                .get(usize::from(parent))
-                .filter(|_| parent != Self::NO_PARENT);
+        let mut walk = Walk::START;
+        for step in 0..self.bone_count() {
+            let bone = if self.is_sorted {
+                step
+            } else {
+                walk.next(self.parents).unwrap_or(step)
+            };
+            let parent = self
+                .parents
+                .get(bone)
+                .filter(|&&parent| parent != Self::NO_PARENT);
+            let inherited = parent.and_then(|&parent| results.get(usize::from(parent)));
             let result = child(bone, inherited.unwrap_or(&origin));
             if let (Some(slot), Some(result)) = (results.get_mut(bone), result) {
                 *slot = result;

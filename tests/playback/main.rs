@@ -1,7 +1,10 @@
 //! The layer over the formats: arithmetic, the player, blending and kinematics.
 
+mod any;
 mod blending;
+mod cast;
 mod common;
+mod formats;
 mod kinematics;
 mod player;
 mod psx;

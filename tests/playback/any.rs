@@ -1,0 +1,131 @@
+//! Opening a file without being told its format.
+
+use crate::cast::{CAST, character};
+use ossicle::any::{File, Format};
+use ossicle::{Animation, Error, Rate, Skeleton, Transform, ff7};
+use ossicle_test_support::corpus;
+use std::fs;
+
+#[test]
+fn every_format_is_found_and_lists_its_bones_length_and_rate() {
+    for character in CAST
+        .iter()
+        .filter(|character| character.format != Format::X8pc)
+    {
+        let mut listed = Vec::new();
+        for bytes in &character.files.animations {
+            let file = File::parse(bytes).unwrap();
+            assert_eq!(file.format(), character.format);
+            let index = file.clip_count();
+            assert_eq!(file.clip(index).err(), Some(Error::NoSuchClip { index }));
+            for (index, clip) in file.clips() {
+                let (clip, joints) = (clip.unwrap(), file.joints(index).unwrap());
+                let timeline = clip.timeline().unwrap();
+                assert_eq!(file.clip(index).unwrap().timeline(), Ok(timeline));
+                assert_eq!(joints.count(), clip.bone_count());
+                listed.push((clip.bone_count(), timeline.frame_count, timeline.rate));
+            }
+        }
+        let bones = character.clip(0).bone_count();
+        assert!(bones >= character.scene.model.rig.bone_count());
+        let motions = character.scene.motions.iter();
+        let expected = motions.map(|motion| {
+            (
+                bones,
+                motion.frame_count() as u32,
+                Rate::per_second(motion.rate as u32),
+            )
+        });
+        assert_eq!(listed, expected.collect::<Vec<_>>(), "{}", character.name);
+    }
+}
+
+#[test]
+fn an_lzs_file_is_to_be_unpacked_first() {
+    let packed =
+        ossicle_encoders::ff7::lzs::pack(&character("ff7-psx").files.animations[0]).unwrap();
+    let error = File::parse(&packed).unwrap_err();
+    assert_eq!(error, Error::Packed);
+    assert!(error.to_string().contains("unpack"));
+}
+
+#[test]
+fn other_files_are_unknown() {
+    let models = ["ff7", "ala2"].map(|name| character(name).files.model.as_deref().unwrap());
+    for bytes in [&[][..], &[0; 4096], &[0xFF; 4096], b"clip,frame,bone\n"]
+        .into_iter()
+        .chain(models)
+    {
+        assert_eq!(Format::of(bytes), Err(Error::UnknownFormat));
+    }
+}
+
+#[test]
+fn a_cut_file_with_no_signature_tells_its_fault_when_its_format_is_named() {
+    let cut = &character("ff7").files.animations[0][..100];
+    assert_eq!(File::parse(cut).err(), Some(Error::UnknownFormat));
+    assert_eq!(
+        File::parse_as(cut, Format::Ff7).err(),
+        Some(Error::Truncated { offset: 16 })
+    );
+}
+
+#[test]
+fn no_format_binds_to_a_skeleton_that_is_too_small() {
+    let skeleton = Skeleton::new(&[Skeleton::NO_PARENT], &[Transform::IDENTITY]).unwrap();
+    for character in &*CAST {
+        let clip = character.clip(0);
+        let error = clip.bind(skeleton).unwrap_err();
+        let mismatch = Error::BoneCountMismatch {
+            expected: clip.bone_count(),
+            found: 1,
+        };
+        assert!(
+            error == mismatch || matches!(error, Error::Ala { .. }),
+            "{}: {error}",
+            character.name
+        );
+    }
+}
+
+#[test]
+fn real_files_are_found_and_their_clips_open() {
+    for (game, folder, ending, format) in [
+        ("ff7", "derived", "da", Format::Ff7),
+        ("ff7", "derived", ".a00", Format::Ff7),
+        ("ff7", "models", ".LZS", Format::Ff7Psx),
+        ("ff7", "knights", ".LZS", Format::Ff7Psx),
+        ("ff7", "limits", ".bin", Format::Ff7Psx),
+        ("ff7", "effects", ".bin", Format::Ff7Psx),
+        ("x8an", "", "AN00.BIN", Format::X8an),
+        ("x8an", "", "A.BIN", Format::X8pc),
+        ("x8an", "", "X.BIN", Format::X8pc),
+        ("ala", "", "_move.ala", Format::Ala),
+        ("acl", "", ".acl", Format::Acl),
+        ("acl", "", ".anim", Format::Acl),
+    ] {
+        let entries = fs::read_dir(corpus!(game).path(folder)).unwrap();
+        let paths = entries.map(|entry| entry.unwrap().path());
+        let paths: Vec<_> = paths
+            .filter(|path| path.to_string_lossy().ends_with(ending))
+            .collect();
+        assert!(!paths.is_empty(), "{game} has no {ending}");
+        for path in paths {
+            let mut bytes = fs::read(&path).unwrap();
+            if ending == ".LZS" {
+                assert_eq!(Format::of(&bytes), Err(Error::Packed), "{path:?}");
+                let mut buffer = vec![0; ff7::lzs::unpacked_len(&bytes).unwrap()];
+                bytes = ff7::lzs::unpack(&bytes, &mut buffer).unwrap().to_vec();
+            }
+            let file = File::parse(&bytes).unwrap_or_else(|error| panic!("{path:?}: {error}"));
+            assert_eq!(file.format(), format, "{path:?}");
+            for (index, clip) in file.clips() {
+                assert_eq!(
+                    clip.and_then(|clip| clip.timeline()).err(),
+                    None,
+                    "{path:?}: clip {index}"
+                );
+            }
+        }
+    }
+}
