@@ -1,7 +1,7 @@
 //! One clip, and the ways into its frames.
 
 use super::bits::Memory;
-use super::decoder::{FrameReader, Next};
+use super::decoder::FrameReader;
 use super::playhead::{self, Keys};
 use super::{Cursor, DEFAULT_RATE, Decoder, Header, RawFrames, Skeleton};
 use crate::bytes::Reader;
@@ -114,16 +114,13 @@ impl<'a> Clip<'a> {
     /// As [`Decoder::next_frame`].
     pub fn survey(&self, mut on_long_code: impl FnMut(u32)) -> Result<Survey, Error> {
         let mut reader = self.decoder().0;
-        let (mut frame_count, mut code) = (0_u32, 0_u32);
-        while reader.next != Next::End {
-            reader.skip(|is_wasteful| {
-                if is_wasteful {
-                    on_long_code(code);
-                }
-                code = code.wrapping_add(1);
-            })?;
-            frame_count = frame_count.wrapping_add(1);
-        }
+        let mut code = 0_u32;
+        let frame_count = reader.skip_frames(|is_wasteful| {
+            if is_wasteful {
+                on_long_code(code);
+            }
+            code = code.wrapping_add(1);
+        })?;
         let spare_bit_count = reader.bits_left() as u8 % 8;
         let last_byte = self.stream.last().copied().unwrap_or_default();
         Ok(Survey {

@@ -120,8 +120,22 @@ impl<S: Supply> FrameReader<S> {
         self.window = window;
     }
 
-    /// Passes over a frame, and tells `visit` for each of its codes whether it is wasteful.
-    pub(super) fn skip(&mut self, mut visit: impl FnMut(bool)) -> Result<(), Error> {
+    /// Counts the frames that are left, and tells `visit` for each code whether it is wasteful.
+    pub(super) fn skip_frames(&mut self, mut visit: impl FnMut(bool)) -> Result<u32, Error> {
+        let mut frame_count = 0_u32;
+        while self.next != Next::End {
+            self.skip_frame(&mut visit)?;
+            frame_count = frame_count.wrapping_add(1);
+        }
+        Ok(frame_count)
+    }
+
+    /// Expects a first frame next, once the supply is back at its start.
+    pub(super) fn restart(&mut self) {
+        (self.window, self.next) = (Window::EMPTY, Next::FirstFrame);
+    }
+
+    fn skip_frame(&mut self, mut visit: impl FnMut(bool)) -> Result<(), Error> {
         let (mut window, supply, key) = (self.window, &mut self.supply, self.key);
         let angle_count = 3 * u32::from(self.bone_count);
         if self.next == Next::FirstFrame {

@@ -1,5 +1,6 @@
 //! From a frame's stored integers to transforms and to the console's matrices.
 
+use super::skeleton::Bones;
 use super::{Angles, Skeleton, Translation, rotation};
 use crate::math::psx::Matrix;
 use crate::math::{quaternion, scalar};
@@ -50,22 +51,44 @@ impl Skeleton<'_> {
         angles: &[Angles],
         matrices: &mut [Matrix],
     ) -> Result<(), Error> {
-        let matrices = pose::bones(matrices, self.bone_count())?;
-        for (bone, &angles) in self.own(angles)?.iter().enumerate() {
-            let Some((placed, [matrix, ..])) = matrices.split_at_mut_checked(bone) else {
-                break;
-            };
-            let (parent, offset) = match bone {
-                0 => (None, translation),
-                _ => self.whole_link(bone),
-            };
-            let parent = match parent {
-                Some(parent) => {
-                    (placed.get(usize::from(parent))).ok_or(Error::BadParent { bone })?
-                }
-                None => actor,
-            };
-            *matrix = parent.compose(&Matrix::rotation_yxz(angles).rotation, offset);
+        let (angles, matrices) = (self.own(angles)?, pose::bones(matrices, self.bone_count())?);
+        let frame = (translation, angles);
+        if !actor.has_room_for(self.bone_count()) {
+            return self.hang(actor, frame, matrices, compose_clamped);
+        }
+        // Each arm becomes a loop that reads one kind of record.
+        match self.bones {
+            Bones::Pc(..) => self.hang(actor, frame, matrices, compose),
+            Bones::Psx(..) => self.hang(actor, frame, matrices, compose),
+            _ => self.hang(actor, frame, matrices, compose),
+        }
+    }
+
+    /// Hangs each bone from its parent, and roots from `actor`.
+    #[inline(always)]
+    fn hang(
+        self,
+        actor: &Matrix,
+        (translation, angles): (Translation, &[Angles]),
+        matrices: &mut [Matrix],
+        compose: impl Fn(&Matrix, &Angles, [i16; 3], &mut Matrix),
+    ) -> Result<(), Error> {
+        if let (Some(angles), Some(root)) = (angles.first(), matrices.first_mut()) {
+            compose(actor, angles, translation, root);
+        }
+        for bone in 1..angles.len() {
+            if let Some((placed, [matrix, ..])) = matrices.split_at_mut_checked(bone)
+                && let Some(angles) = angles.get(bone)
+            {
+                let (parent, offset) = self.whole_link(bone);
+                let parent = parent.map_or(Some(actor), |parent| placed.get(usize::from(parent)));
+                compose(
+                    parent.ok_or(Error::BadParent { bone })?,
+                    angles,
+                    offset,
+                    matrix,
+                );
+            }
         }
         Ok(())
     }
@@ -91,6 +114,27 @@ impl Skeleton<'_> {
         let needed = self.bone_count();
         angles.get(..needed).ok_or(Error::PoseTooSmall { needed })
     }
+}
+
+#[inline(always)]
+fn compose(parent: &Matrix, angles: &Angles, offset: [i16; 3], child: &mut Matrix) {
+    let [x, y, z] = offset;
+    parent.compose_yxz(angles, z.into(), child);
+    if x | y != 0 {
+        move_off_axis(parent, offset, child);
+    }
+}
+
+#[inline(never)]
+fn move_off_axis(parent: &Matrix, offset: [i16; 3], child: &mut Matrix) {
+    child.translation = parent.transform_point(offset);
+}
+
+/// For an actor so magnified, or a skeleton so deep, that the console might clamp an entry.
+#[cold]
+#[inline(never)]
+fn compose_clamped(parent: &Matrix, angles: &Angles, offset: [i16; 3], child: &mut Matrix) {
+    *child = parent.compose(&Matrix::rotation_yxz(*angles).rotation, offset);
 }
 
 /// A transform of either width. A `fraction` of 0 means `to` itself, the frame last decoded.

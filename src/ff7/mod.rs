@@ -10,6 +10,7 @@
 //! | The stored integers | [`Clip::decoder`] or [`Clip::raw_frames`] |
 //! | The console's own matrices | [`Skeleton::matrices`] |
 //! | Poses | [`Clip::frames`], or a [`Cursor`] for any time |
+//! | Any of these from a card or SPI flash | `Location`, `Stream` and `lzs::Reader`, with `embedded-io` |
 //!
 //! ```
 //! use ossicle::ff7::{Clip, Skeleton};
@@ -43,6 +44,8 @@ mod playhead;
 mod rotation;
 mod skeleton;
 mod slot;
+#[cfg(feature = "embedded-io")]
+mod stream;
 
 pub use crate::error::ff7::Fault;
 pub use clip::{Clip, Survey};
@@ -54,6 +57,8 @@ pub use mesh::{Corner, PcMesh, PsxMesh};
 pub use pack::Pack;
 pub use skeleton::{Node, Skeleton};
 pub use slot::Slot;
+#[cfg(feature = "embedded-io")]
+pub use stream::{Location, Stream, StreamCursor};
 
 /// Turns about X, Y and Z, 4,096 steps to a turn. They apply in the order Z, X, Y.
 pub type Angles = [i16; 3];

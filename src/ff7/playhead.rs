@@ -196,8 +196,7 @@ impl<Source: Rewind> Walk<Source> {
     }
 
     fn restart(&mut self) -> Result<(), Source::Error> {
-        let reader = self.source.reader();
-        (reader.window, reader.next) = (Window::EMPTY, Next::FirstFrame);
+        self.source.reader().restart();
         self.source.supply_last(u16::MAX)
     }
 

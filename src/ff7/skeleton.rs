@@ -2,7 +2,6 @@
 
 use super::Fault;
 use crate::bytes::Reader;
-use crate::math::float;
 use crate::{Error, Joint, Transform};
 use core::num::NonZeroU16;
 use fixed::types::I16F16;
@@ -13,7 +12,7 @@ use fixed::types::I16F16;
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Skeleton<'a> {
     bone_count: u16,
-    bones: Bones<'a>,
+    pub(super) bones: Bones<'a>,
 }
 
 /// One bone as stored.
@@ -31,7 +30,7 @@ pub struct Node {
 
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
-enum Bones<'a> {
+pub(super) enum Bones<'a> {
     Unparented,
     /// A whole PC file.
     Pc(&'a [u8; PC_HEADER_LEN], &'a [[u8; 12]]),
@@ -48,6 +47,10 @@ const PC_BODY_SLOTS_WORD: usize = 7;
 const PC_WEAPON_SLOTS_WORD: usize = 10;
 /// An enemy, a stage or a player.
 const PC_KIND_COUNT: u32 = 3;
+/// The bits of 32,767.5, the smallest float that does not round to an `i16`.
+const LENGTH_LIMIT: u32 = 0x46FF_FF00;
+/// The exponent of the floats just below that.
+const LARGEST_EXPONENT: u8 = (LENGTH_LIMIT >> 23) as u8;
 /// The top bit of a PlayStation mesh offset is a flag.
 const MESH_OFFSET_MASK: u32 = 0x7FFF_FFFF;
 
@@ -75,7 +78,9 @@ impl<'a> Skeleton<'a> {
             if word(record, 0).wrapping_add(1) as usize > index {
                 return Err(Fault::BadParent.at(offset));
             }
-            whole_number(word(record, 1)).ok_or(Fault::BadNumber.at(offset.wrapping_add(4)))?;
+            if word(record, 1) << 1 >> 1 >= LENGTH_LIMIT {
+                return Err(Fault::BadNumber.at(offset.wrapping_add(4)));
+            }
         }
         let bones = Bones::Pc(header, records);
         Ok(Self { bone_count, bones })
@@ -207,7 +212,7 @@ impl<'a> Skeleton<'a> {
     #[inline(always)]
     fn length(&self, bone: usize) -> Option<i16> {
         match self.bones {
-            Bones::Pc(_, records) => whole_number(word(records.get(bone.wrapping_sub(1))?, 1)),
+            Bones::Pc(_, records) => Some(pc_length(records.get(bone.wrapping_sub(1))?) as i16),
             Bones::Psx(records) => {
                 let &[_, _, low, high, ..] = records.get(bone)?;
                 Some(i16::from_le_bytes([low, high]))
@@ -243,8 +248,14 @@ pub(super) fn word<const N: usize>(record: &[u8; N], index: usize) -> u32 {
     (record.as_chunks().0.get(index)).map_or(0, |&bytes| u32::from_le_bytes(bytes))
 }
 
-/// The float with these bits, rounded to nearest.
+/// The length in a PC record, rounded to nearest.
+///
+/// It is read for every bone of every frame, so it uses only the three bytes that can matter.
 #[inline(always)]
-fn whole_number(bits: u32) -> Option<i16> {
-    float::to_fixed(bits, 0)?.try_into().ok()
+fn pc_length(&[_, _, _, _, _, low, middle, high, ..]: &[u8; 12]) -> i32 {
+    let top = u32::from(high) << 16 | u32::from(middle) << 8 | u32::from(low);
+    let significand = top & 0x7FFF | 0x8000;
+    let shift = LARGEST_EXPONENT.wrapping_sub((top >> 15) as u8);
+    let magnitude = ((significand.unbounded_shr(shift.into()) + 1) >> 1).cast_signed();
+    if high < 0x80 { magnitude } else { -magnitude }
 }

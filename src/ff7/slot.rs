@@ -5,7 +5,7 @@ use crate::Error;
 use crate::bytes::Reader;
 use core::num::NonZeroU16;
 
-const SHORTEST_CLIP: usize = 11;
+pub(super) const SHORTEST_CLIP: usize = 11;
 /// One frame of one bone at the coarsest key.
 const SHORTEST_STREAM: u16 = 9;
 /// The most bones that are tried on clips with no skeleton. The game's largest model has 49.

@@ -1,7 +1,12 @@
 //! The compression around most PlayStation files: LZSS with a 4 KB window.
 
-use crate::Error;
-use crate::bytes::Reader;
+#[cfg(feature = "embedded-io")]
+mod reader;
+
+#[cfg(feature = "embedded-io")]
+pub use reader::Reader;
+
+use crate::{Error, bytes};
 
 /// How far back a copy can reach.
 pub const WINDOW_LEN: usize = 4096;
@@ -9,9 +14,9 @@ pub const WINDOW_LEN: usize = 4096;
 const LONGEST_COPY: usize = 18;
 const SHORTEST_COPY: usize = 3;
 
-/// Whether the count at the start of `bytes` is that of the bytes after it.
-pub fn recognize(bytes: &[u8]) -> bool {
-    let mut reader = Reader::new(bytes);
+/// Whether the count at the start of `file` is that of the bytes after it.
+pub fn recognize(file: &[u8]) -> bool {
+    let mut reader = bytes::Reader::new(file);
     (reader.u32_le()).is_ok_and(|len| len != 0 && len as usize == reader.rest().len())
 }
 
@@ -50,6 +55,7 @@ pub fn unpack<'b>(packed: &[u8], buffer: &'b mut [u8]) -> Result<&'b [u8], Error
 }
 
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 enum Item {
     Literal(u8),
     Copy([u8; 2]),
@@ -57,6 +63,7 @@ enum Item {
 
 /// The flags of a group not yet used, lowest first, under a 1 that marks their end.
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 struct Flags(u16);
 
 impl Item {
@@ -96,11 +103,11 @@ impl Flags {
 }
 
 fn items(packed: &[u8]) -> Result<impl Iterator<Item = Item>, Error> {
-    let mut reader = Reader::new(packed);
+    let mut reader = bytes::Reader::new(packed);
     let len = reader.u32_le()? as usize;
-    let mut bytes = reader.take(len)?.iter().copied();
+    let mut stream = reader.take(len)?.iter().copied();
     let mut flags = Flags::USED_UP;
     Ok(core::iter::from_fn(move || {
-        flags.next_item(|| bytes.next())
+        flags.next_item(|| stream.next())
     }))
 }

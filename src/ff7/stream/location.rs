@@ -1,0 +1,64 @@
+//! Finding one clip of a pack without loading the others.
+
+use crate::ff7::pack::SLOT_HEADER_LEN;
+use crate::ff7::skeleton::word;
+use crate::ff7::{Clip, Fault, Skeleton, Slot, slot};
+use crate::{Error, StreamError, stream};
+use embedded_io::{Read, Seek};
+
+/// Where a clip lies in a PC pack that starts at position 0 of a device.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub struct Location {
+    /// Where the slot's bytes start.
+    pub offset: usize,
+    /// How many there are: the buffer that [`load`](Self::load) needs.
+    pub len: usize,
+}
+
+impl Location {
+    /// Reads 12 bytes for each slot up to `index`, and leaves the device at the clip's start, where
+    /// [`Stream::open`](super::Stream::open) wants it.
+    ///
+    /// # Errors
+    /// The device's, [`Error::NoSuchClip`], [`Error::Truncated`] or [`Fault::EmptySlot`].
+    pub fn find<D: Read + Seek>(
+        device: &mut D,
+        index: usize,
+    ) -> Result<Self, StreamError<D::Error>> {
+        let mut count = [0; 4];
+        stream::read_at(device, 0, &mut count)?;
+        if index >= word(&count, 0) as usize {
+            return Err(Error::NoSuchClip { index }.into());
+        }
+        let (mut offset, mut len) = (0_usize, count.len());
+        for _ in 0..=index {
+            let (header_offset, mut header) = (offset.saturating_add(len), [0; SLOT_HEADER_LEN]);
+            stream::read_at(device, header_offset, &mut header)?;
+            offset = header_offset.saturating_add(SLOT_HEADER_LEN);
+            len = word(&header, 2) as usize;
+        }
+        if len < slot::SHORTEST_CLIP {
+            return Err(Fault::EmptySlot.at(offset).into());
+        }
+        Ok(Self { offset, len })
+    }
+
+    /// Reads the clip into the front of `buffer` and opens it. A weapon clip takes
+    /// [`Skeleton::WEAPON`].
+    ///
+    /// # Errors
+    /// The device's, [`Error::BufferTooSmall`], or as [`Slot::clip`].
+    pub fn load<'a, D: Read + Seek>(
+        &self,
+        device: &mut D,
+        skeleton: Skeleton<'a>,
+        buffer: &'a mut [u8],
+    ) -> Result<Clip<'a>, StreamError<D::Error>> {
+        let needed = self.len;
+        let bytes = (buffer.get_mut(..needed)).ok_or(Error::BufferTooSmall { needed })?;
+        stream::read_at(device, self.offset, bytes)?;
+        Ok(Slot::new(crate::bytes::Reader::within(bytes, self.offset)).clip(skeleton)?)
+    }
+}
