@@ -56,8 +56,10 @@ impl<'a> Sampler<'a> {
         original: &Original,
     ) -> Result<(Motion, Deviation)> {
         let (rate, duration) = (original.motion.rate, animation.duration());
+        let old_duration = (original.motion.frame_count() - 1) as f64 / rate;
+        let fits_one_key = old_duration > 0.0 && old_duration < BLENDER_RATE.recip();
         let key_rate = (animation.key_rate())
-            .or((duration == 0.0 && rate > BLENDER_RATE).then_some(BLENDER_RATE))
+            .or((duration == 0.0 && fits_one_key).then_some(BLENDER_RATE))
             .filter(|key_rate| (key_rate / rate - 1.0).abs() > 1e-5);
         let sample_rate = key_rate.unwrap_or(rate);
         let samples = self.sample(animation, sample_rate, (duration * sample_rate).round())?;
