@@ -6,6 +6,7 @@
 pub mod commands;
 pub mod document;
 pub mod edit;
+pub mod embed;
 pub mod format;
 pub mod formats;
 pub mod gltf;

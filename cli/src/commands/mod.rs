@@ -4,6 +4,7 @@ mod convert;
 mod demo;
 mod diff;
 mod dump;
+mod embed;
 mod export;
 mod import;
 mod info;
@@ -44,6 +45,8 @@ enum Command {
     Retime(retime::Args),
     /// Draw the moving model as a GIF
     Preview(preview::Args),
+    /// Write clips and their skeleton as Rust or C constants
+    Embed(embed::Args),
 }
 
 /// Runs the command that the process's arguments name.
@@ -59,6 +62,7 @@ pub fn main() -> ExitCode {
         Command::Diff(args) => diff::run(&args),
         Command::Retime(args) => retime::run(&args),
         Command::Preview(args) => preview::run(&args),
+        Command::Embed(args) => embed::run(&args),
     };
     match outcome {
         Ok(Outcome::Fine) => ExitCode::SUCCESS,

@@ -133,27 +133,29 @@ impl Entry {
         }
     }
 
-    /// Reads and opens it. `None` is a file of another kind that the user did not name.
+    /// Reads it, unless the user did not name it and `is_wanted` says that it is of another kind.
+    pub(crate) fn read_if(&self, is_wanted: impl Fn(&Source) -> bool) -> Result<Option<Source>> {
+        if !matches!(self.origin, Origin::Found(_)) {
+            return self.read().map(Some);
+        }
+        // A disc image beside the clips is past the limit, and only its name can claim it.
+        let is_huge =
+            fs::metadata(&self.path).is_ok_and(|file| file.len() > limits::FILE_BYTES.most);
+        if is_huge && !is_wanted(&Source::from_bytes(&self.path, [])) {
+            return Ok(None);
+        }
+        Ok(Some(self.read()?).filter(is_wanted))
+    }
+
+    /// Reads and opens it. `None` is a file with no clips that the user did not name.
     pub(crate) fn open(
         &self,
         options: &OpenOptions,
     ) -> Result<Option<(Source, Box<dyn Document>)>> {
-        let was_found = matches!(self.origin, Origin::Found(_));
-        // A disc image beside the clips is past the limit, and only its name can claim it.
-        let is_huge =
-            fs::metadata(&self.path).is_ok_and(|file| file.len() > limits::FILE_BYTES.most);
-        if was_found && is_huge && formats::detect(&Source::from_bytes(&self.path, [])).is_none() {
+        let Some(source) = self.read_if(|source| formats::detect(source).is_some())? else {
             return Ok(None);
-        }
-        let source = self.read()?;
-        let mut options = options.clone();
-        if was_found {
-            let Some(detected) = formats::detect(&source) else {
-                return Ok(None);
-            };
-            options.format.get_or_insert(detected);
-        }
-        let document = formats::open(&source, &options)?;
+        };
+        let document = formats::open(&source, options)?;
         Ok(Some((source, document)))
     }
 }
