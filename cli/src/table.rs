@@ -4,6 +4,7 @@ use crate::document::{Cursor, RawTable};
 use crate::limits;
 use anyhow::Result;
 use ossicle::fixed::types::U32F32;
+use ossicle::playback::{Mode, Player};
 use ossicle::{Position, Saturation, Timeline, Visibility, WideTransform};
 use std::fmt::{Display, Write};
 
@@ -54,17 +55,18 @@ pub(crate) fn write_poses(
     per_second: Option<f64>,
     table: &mut RawTable<'_>,
 ) -> Result<Saturation> {
-    let timeline = cursor.timeline();
-    let moments = Moments::new(&timeline, per_second);
+    let moments = Moments::new(&cursor.timeline(), per_second);
     limits::check_motion(cursor.bone_count(), moments.count)?;
     let mut pose = vec![WideTransform::IDENTITY; cursor.bone_count()];
     let mut visibility = vec![Visibility::Untracked; cursor.bone_count()];
+    let mut player = Player::new(cursor, Mode::Once);
     let mut saturation = Saturation::InRange;
     let mut field = String::new();
     for frame in 0..moments.count {
-        let at = moments.position(frame).min(timeline.end());
-        saturation |= cursor.sample_wide(at, &mut pose)?;
-        cursor.visibility(at, &mut visibility)?;
+        // Each moment is sought, because 1 / R is seldom a whole number of microseconds.
+        player.seek(moments.position(frame));
+        saturation |= player.sample_wide(&mut pose)?;
+        player.visibility(&mut visibility)?;
         for (bone, (transform, visibility)) in pose.iter().zip(&visibility).enumerate() {
             let WideTransform {
                 translation: [tx, ty, tz],
