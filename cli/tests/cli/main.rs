@@ -1,5 +1,6 @@
 //! The `ossicle` binary, run as a user runs it.
 
+mod acl;
 mod common;
 mod files;
 mod gltf;

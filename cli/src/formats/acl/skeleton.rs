@@ -101,13 +101,11 @@ fn from_table(bytes: &[u8]) -> Result<Vec<Bone>> {
                 row.iter().skip(header.len()).all(str::is_empty),
                 "it has more cells than the header"
             );
-            let parent = match row
+            let parent = row
                 .get(parent_at)
-                .context("it has no parent: write -1 for a root")?
-            {
-                "" | ROOT => None,
-                text => Some(bone_number(text)?),
-            };
+                .context("it has no parent: write -1 for a root")?;
+            let is_root = parent.is_empty() || whole(parent) == ROOT;
+            let parent = (!is_root).then(|| bone_number(parent)).transpose()?;
             let name = unguarded(name_at.and_then(|place| row.get(place)).unwrap_or_default());
             let bone = Bone {
                 name: name.into(),
@@ -134,8 +132,14 @@ fn from_table(bytes: &[u8]) -> Result<Vec<Bone>> {
     Ok(numbered.into_iter().map(|(.., bone)| bone).collect())
 }
 
+/// Table libraries write a column of integers with a gap in it as `1.0`.
+fn whole(number: &str) -> &str {
+    number.strip_suffix(".0").unwrap_or(number)
+}
+
 fn bone_number(text: &str) -> Result<usize> {
-    text.parse()
+    whole(text)
+        .parse()
         .ok()
         .with_context(|| format!("{text:?} is not the number of a bone"))
 }
