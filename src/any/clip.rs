@@ -1,14 +1,6 @@
 //! A clip of any format.
 
 use super::Cursor;
-#[cfg(feature = "acl")]
-use crate::acl;
-#[cfg(feature = "ala")]
-use crate::ala;
-#[cfg(feature = "ff7")]
-use crate::ff7;
-#[cfg(feature = "x8an")]
-use crate::x8an;
 use crate::{Animation, Error, Frames, Sample, Skeleton, Timeline};
 
 /// A clip of any format. It rounds and costs as the clip inside, and one branch a call.
@@ -17,19 +9,19 @@ use crate::{Animation, Error, Frames, Sample, Skeleton, Timeline};
 pub enum Clip<'a> {
     /// From Final Fantasy VII.
     #[cfg(feature = "ff7")]
-    Ff7(ff7::Clip<'a>),
+    Ff7(crate::ff7::Clip<'a>),
     /// From Shining Force III.
     #[cfg(feature = "x8an")]
-    X8an(x8an::Clip<'a>),
+    X8an(crate::x8an::Clip<'a>),
     /// From a Petroglyph game, with its bones in the order of its file.
     #[cfg(feature = "ala")]
-    Ala(ala::Clip<'a>),
+    Ala(crate::ala::Clip<'a>),
     /// From a Petroglyph game, with the bones of a skeleton.
     #[cfg(feature = "ala")]
-    AlaBound(ala::Bound<'a>),
+    AlaBound(crate::ala::Bound<'a>),
     /// From ACL or Civilization VII.
     #[cfg(feature = "acl")]
-    Acl(acl::Clip<'a>),
+    Acl(crate::acl::Clip<'a>),
 }
 
 /// Evaluates `$call` on the clip inside, whatever its type.

@@ -42,7 +42,7 @@ impl Skeleton<'_> {
     ///
     /// Unlike the console's own routines, it rounds to nearest and saturates, entries at ±8. Each
     /// level adds at most 2⁻¹¹ radians and one whole unit of error. An unscaled bone costs at most
-    /// 100 multiplications and no division. FF7's exact matrices come from its own clips instead.
+    /// 75 multiplications and no division. FF7's exact matrices come from its own clips instead.
     ///
     /// # Errors
     /// [`Error::PoseTooSmall`] if either slice is shorter than the skeleton.

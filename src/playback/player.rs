@@ -81,10 +81,10 @@ impl<S: Sample> Player<S> {
         I16F16::from_bits(self.clock.speed_bits)
     }
 
-    /// Changes what happens at the next end, such as letting a loop run out.
+    /// Changes what happens at the next end, such as letting a loop run out. The player keeps its
+    /// direction.
     pub fn set_mode(&mut self, mode: Mode) {
         self.mode = mode;
-        self.is_returning &= mode == Mode::PingPong;
         self.position = self.position.min(self.far_end());
     }
 
@@ -97,14 +97,13 @@ impl<S: Sample> Player<S> {
     /// one 64-bit division, or two when it passes an end. One step covers at most 2³² frames.
     pub fn advance(&mut self, micros: u32) -> Step {
         let distance = self.clock.distance(micros);
-        let is_backward = self.speed().is_negative() != self.is_returning;
         let step = Step::still(
             self.cursor.timeline(),
             self.mode,
             self.position,
             self.is_placed,
         )
-        .travel(distance, is_backward);
+        .travel(distance, self.is_backward());
         self.position = step.to();
         self.is_returning ^= self.mode == Mode::PingPong && step.laps() % 2 == 1;
         self.is_placed = false;
@@ -183,13 +182,17 @@ impl<S: Sample> Player<S> {
         self.cursor
     }
 
+    fn is_backward(&self) -> bool {
+        self.speed().is_negative() != self.is_returning
+    }
+
     fn far_end(&self) -> Position {
         self.mode.far_end(self.cursor.timeline())
     }
 
     /// Where playing begins and where it ends.
     fn ends(&self) -> (Position, Position) {
-        if self.speed().is_negative() {
+        if self.is_backward() {
             (self.far_end(), Position::START)
         } else {
             (Position::START, self.far_end())

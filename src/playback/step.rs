@@ -92,7 +92,7 @@ impl Step {
     /// The `events` whose frames the player reached, once for each time and in that order.
     ///
     /// `frame_of` counts from the clip's start. The list need not be sorted: events on one frame
-    /// come in its order. Each lap, and each event delivered, costs one pass over the list.
+    /// come in its order. It passes over the list twice, and up to thrice for each event delivered.
     ///
     /// ```
     /// # fn run(player: &mut ossicle::playback::Player<impl ossicle::Sample>) {
@@ -108,9 +108,16 @@ impl Step {
         F: Fn(&I::Item) -> u32,
     {
         let events = events.into_iter();
+        // A short clip at a huge rate makes millions of laps, which must not be walked for nothing.
+        let is_in_clip = |event| frame_of(&event) <= self.far_end.frame();
+        let last_lap = if events.clone().any(is_in_clip) {
+            self.laps
+        } else {
+            0
+        };
         let (mut lap, mut delivered) = (0, None);
         iter::from_fn(move || {
-            while lap <= self.laps {
+            while lap <= last_lap {
                 let leg = self.leg(lap);
                 let next = (events.clone().zip(0..=u32::MAX))
                     .filter_map(|(event, index)| {

@@ -114,6 +114,23 @@ fn leaving_a_loop_inside_its_seam_stops_on_the_last_frame() {
 }
 
 #[test]
+fn leaving_ping_pong_on_the_way_back_runs_out_to_the_start() {
+    let mut player = player(Mode::PingPong, Seam::Closed, 1);
+    player.advance(5 * SECOND);
+    player.set_mode(Mode::Once);
+    assert_eq!(events(&mut player, 60 * SECOND, &EVERY_FRAME), "210");
+    assert!(player.is_finished());
+}
+
+#[test]
+fn billions_of_laps_with_no_event_in_them_are_not_walked() {
+    let mut player = Player::new(ramp(2, u32::MAX, Seam::Closed), Mode::Loop);
+    let step = player.advance(SECOND);
+    assert_eq!(step.laps(), u32::MAX.into());
+    assert_eq!(step.events([7], |&frame| frame).next(), None);
+}
+
+#[test]
 fn a_clip_of_one_frame_or_none_stands_still_and_fires_once() {
     for frame_count in [0, 1] {
         for mode in [Mode::Once, Mode::Loop, Mode::PingPong] {

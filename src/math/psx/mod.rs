@@ -45,7 +45,8 @@ impl Matrix {
         }
     };
 
-    /// `RotMatrixYXZ`: turns about Z, then X, then Y, with no translation. 14 multiplications.
+    /// `RotMatrixYXZ`: turns about Z, then X, then Y, with no translation. 14 multiplications,
+    /// and six look-ups in a table of 8 KB.
     ///
     /// The console's table for this routine is not quite [`rsin`], and it gives slightly different
     /// results for angles a whole turn apart if their signs differ. Pass angles as they are stored.
