@@ -21,7 +21,7 @@ pub struct Keys<'a, Word, const N: usize> {
     track: Track,
     frame_count: u32,
     version: Version,
-    word: fn(u16) -> Word,
+    word: fn([u8; 2]) -> Word,
 }
 
 /// A track with a bit for each frame.
@@ -70,22 +70,22 @@ impl<'a> Bone<'a> {
 
     /// The rotation of a bone with no rotation track. Format 2 stores one beside a track too.
     pub fn default_rotation(&self) -> Option<[i16; 4]> {
-        Some(self.layout.default_rotation?.map(u16::cast_signed))
+        Some(self.layout.default_rotation?.map(i16::from_le_bytes))
     }
 
     /// Its translation track, if it has one.
     pub fn translations(&self) -> Option<Keys<'a, u16, 3>> {
-        Some(self.keys(self.layout.translations?, u16::from))
+        Some(self.keys(self.layout.translations?, u16::from_le_bytes))
     }
 
     /// Its rotation track, if it has one: x, y, z and w, with 32767 for one.
     pub fn rotations(&self) -> Option<Keys<'a, i16, 4>> {
-        Some(self.keys(self.layout.rotations?, u16::cast_signed))
+        Some(self.keys(self.layout.rotations?, i16::from_le_bytes))
     }
 
     /// Its scale track, if it has one.
     pub fn scales(&self) -> Option<Keys<'a, u16, 3>> {
-        Some(self.keys(self.layout.scales?, u16::from))
+        Some(self.keys(self.layout.scales?, u16::from_le_bytes))
     }
 
     /// Its visibility track, if it has one. A set bit shows the bone.
@@ -106,7 +106,11 @@ impl<'a> Bone<'a> {
         }
     }
 
-    fn keys<Word, const N: usize>(&self, track: Track, word: fn(u16) -> Word) -> Keys<'a, Word, N> {
+    fn keys<Word, const N: usize>(
+        &self,
+        track: Track,
+        word: fn([u8; 2]) -> Word,
+    ) -> Keys<'a, Word, N> {
         Keys {
             file: self.file,
             track,

@@ -1,7 +1,7 @@
 //! The framing of clips and models: chunks inside chunks, and fields inside some of those.
 
 use super::Fault;
-use super::storage::{Storage, longs, truncated, words};
+use super::storage::{Key, Storage, longs, truncated};
 use crate::Error;
 use core::iter;
 
@@ -156,8 +156,8 @@ impl Span {
         Ok(longs(self.exactly::<_, 12>(storage)?).unwrap_or_default())
     }
 
-    pub(super) fn quaternion<S: Storage>(&self, storage: &mut S) -> Result<[u16; 4], S::Error> {
-        Ok(words(self.exactly::<_, 8>(storage)?).unwrap_or_default())
+    pub(super) fn quaternion<S: Storage>(&self, storage: &mut S) -> Result<Key<4>, S::Error> {
+        Ok(bytemuck::cast(*self.exactly::<_, 8>(storage)?))
     }
 
     fn exactly<'s, S: Storage, const N: usize>(

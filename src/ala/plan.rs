@@ -142,7 +142,7 @@ impl BoneLayout {
     /// The channels that have no track. The others are left as the identity has them.
     pub(super) fn still(&self, saturation: &mut Saturation) -> Transform {
         let mut still = Transform::IDENTITY;
-        if let Some(key) = self.default_rotation {
+        if let Some(key) = &self.default_rotation {
             still.rotation = track::rotation(key);
         }
         if self.translations.is_none() {

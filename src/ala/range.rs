@@ -1,5 +1,6 @@
 //! Turns keys into translations and scales: the file's floats, applied with integer code.
 
+use super::storage::Key;
 use crate::Saturation;
 use crate::math::{float, scalar};
 use bytemuck::{Pod, Zeroable};
@@ -46,11 +47,11 @@ impl Range {
     }
 
     /// The value of `key`, rounded to nearest.
-    pub(super) fn wide(&self, key: [u16; 3], saturation: &mut Saturation) -> [I40F24; 3] {
+    pub(super) fn wide(&self, key: &Key<3>, saturation: &mut Saturation) -> [I40F24; 3] {
         let mut vector = [I40F24::ZERO; 3];
-        let axes = self.offset.iter().zip(&self.step).zip(&key);
+        let axes = self.offset.iter().zip(&self.step).zip(key);
         for (value, ((&offset, &step), &key)) in vector.iter_mut().zip(axes) {
-            *value = wide_axis(offset, step, key, saturation);
+            *value = wide_axis(offset, step, u16::from_le_bytes(key), saturation);
         }
         vector
     }
@@ -81,16 +82,16 @@ impl NarrowRange {
 
     /// The value of `key`, rounded to nearest.
     #[inline]
-    pub(super) fn at(&self, key: [u16; 3]) -> [I16F16; 3] {
-        let ([x, y, z], [key_x, key_y, key_z]) = (&self.0, key);
+    pub(super) fn at(&self, &[key_x, key_y, key_z]: &Key<3>) -> [I16F16; 3] {
+        let [x, y, z] = &self.0;
         [x.at(key_x), y.at(key_y), z.at(key_z)].map(I16F16::from_bits)
     }
 
     /// `weight` / 2¹⁶ of the way between the values of two keys.
     #[inline]
-    pub(super) fn between(&self, from: [u16; 3], to: [u16; 3], weight: u32) -> [I16F16; 3] {
+    pub(super) fn between(&self, from: &Key<3>, to: &Key<3>, weight: u32) -> [I16F16; 3] {
         let mut vector = [I16F16::ZERO; 3];
-        let axes = self.0.iter().zip(from.iter().zip(&to));
+        let axes = self.0.iter().zip(from.iter().zip(to));
         for (value, (axis, (&from, &to))) in vector.iter_mut().zip(axes) {
             *value = I16F16::from_bits(scalar::lerp(axis.at(from), axis.at(to), weight));
         }
@@ -115,8 +116,8 @@ impl NarrowAxis {
     }
 
     #[inline]
-    fn at(&self, key: u16) -> i32 {
-        let key = u32::from(key);
+    fn at(&self, key: [u8; 2]) -> i32 {
+        let key = u32::from(u16::from_le_bytes(key));
         let low = (key * u32::from(self.step_low)) >> 16;
         // At most (2¹⁶ − 1)² + 2 (2¹⁶ − 1), which is 2³² − 1.
         let middle = (key * u32::from(self.step_middle) + low).wrapping_add(self.offset_middle);

@@ -138,7 +138,7 @@ fn wide<S: Storage>(
     let mut saturation = Saturation::InRange;
     transform.rotation = match &bone.rotations {
         Some(track) => track.wide_rotation(storage, at)?,
-        None => track::wide_rotation(bone.default_rotation.unwrap_or_default()),
+        None => track::wide_rotation(&bone.default_rotation.unwrap_or_default()),
     };
     for (vector, track, range) in [
         (

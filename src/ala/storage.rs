@@ -3,6 +3,9 @@
 use super::track::Track;
 use crate::Error;
 
+/// `N` little-endian words. They stay bytes until they are used, which spares a small core's registers.
+pub(super) type Key<const N: usize> = [[u8; 2]; N];
+
 /// A file. Chunk lengths have 31 bits, so offsets are `u32` on every target.
 pub(super) trait Storage {
     type Error: From<Error>;
@@ -36,17 +39,10 @@ pub(super) const fn truncated(offset: u32) -> Error {
     }
 }
 
-/// The first `N` little-endian 16-bit words of `bytes`.
+/// The first `N` 16-bit words of `bytes`.
 #[inline]
-pub(super) fn words<const N: usize>(bytes: &[u8]) -> Option<[u16; N]> {
-    Some(
-        bytes
-            .as_chunks()
-            .0
-            .first_chunk()?
-            .each_ref()
-            .map(|word| u16::from_le_bytes(*word)),
-    )
+pub(super) fn key<const N: usize>(bytes: &[u8]) -> Option<&Key<N>> {
+    bytes.as_chunks().0.first_chunk()
 }
 
 /// The first `N` little-endian 32-bit words of `bytes`: integers, or the bits of floats.

@@ -1,7 +1,7 @@
 //! Reads a track's keys around the playhead, and blends them.
 
 use super::range::{NarrowRange, Range};
-use super::storage::{Storage, truncated, words};
+use super::storage::{self, Key, Storage, truncated};
 use crate::math::quaternion;
 use crate::math::scalar::lerp_wide;
 use crate::{Error, Position, Saturation, Visibility};
@@ -46,19 +46,19 @@ impl Track {
 
     /// The key in the first of `rows`.
     #[inline]
-    pub(super) fn key<const N: usize>(&self, rows: &[u8]) -> Result<[u16; N], Error> {
+    pub(super) fn key<'r, const N: usize>(&self, rows: &'r [u8]) -> Result<&'r Key<N>, Error> {
         self.key_at(rows, self.column)
     }
 
     /// The key in the second of `rows`.
     #[inline]
-    fn next_key<const N: usize>(&self, rows: &[u8]) -> Result<[u16; N], Error> {
+    fn next_key<'r, const N: usize>(&self, rows: &'r [u8]) -> Result<&'r Key<N>, Error> {
         self.key_at(rows, self.column.wrapping_add(self.stride))
     }
 
     #[inline]
-    fn key_at<const N: usize>(&self, rows: &[u8], offset: u32) -> Result<[u16; N], Error> {
-        let key = rows.get(offset as usize..).and_then(words);
+    fn key_at<'r, const N: usize>(&self, rows: &'r [u8], offset: u32) -> Result<&'r Key<N>, Error> {
+        let key = rows.get(offset as usize..).and_then(storage::key);
         key.ok_or(truncated(self.start))
     }
 
@@ -69,11 +69,12 @@ impl Track {
         at: Position,
     ) -> Result<[I2F14; 4], S::Error> {
         let rows = storage.rows(self, at.frame())?;
-        let from = rotation(self.key(rows)?);
-        Ok(match weight(at) {
-            0 => from,
-            weight => quaternion::nlerp(from, rotation(self.next_key(rows)?), weight),
-        })
+        let from = self.key(rows)?;
+        if weight(at) == 0 {
+            return Ok(rotation(from));
+        }
+        let to = self.next_key(rows)?;
+        Ok(quaternion::nlerp(rotation(from), rotation(to), weight(at)))
     }
 
     pub(super) fn wide_rotation<S: Storage>(
@@ -182,17 +183,18 @@ fn weight(at: Position) -> u32 {
 
 /// Each word / 32767, rounded to nearest: a hair over half the word, so odd words round outward.
 #[inline]
-pub(super) fn rotation(key: [u16; 4]) -> [I2F14; 4] {
-    key.map(|word| {
-        let word = i32::from(word.cast_signed());
+pub(super) fn rotation(&[x, y, z, w]: &Key<4>) -> [I2F14; 4] {
+    let halve = |[low, high]: [u8; 2]| {
+        let word = i32::from(high.cast_signed()) << 8 | i32::from(low);
         I2F14::from_bits(((word + 1 + (word >> 31)) >> 1) as i16)
-    })
+    };
+    [halve(x), halve(y), halve(z), halve(w)]
 }
 
 /// Each word / 32767, rounded to nearest, by the series 2⁻¹⁵ + 2⁻³⁰ + 2⁻⁴⁵.
-pub(super) fn wide_rotation(key: [u16; 4]) -> [I2F30; 4] {
+pub(super) fn wide_rotation(key: &Key<4>) -> [I2F30; 4] {
     key.map(|word| {
-        let word = i32::from(word.cast_signed());
+        let word = i32::from(i16::from_le_bytes(word));
         let size = word.abs();
         I2F30::from_bits(((size << 15) + size + ((size + (1 << 14)) >> 15)) * word.signum())
     })

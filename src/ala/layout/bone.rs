@@ -3,7 +3,7 @@
 use super::{Channel, Layout, Version};
 use crate::Error;
 use crate::ala::chunk::{Seen, Siblings, Span};
-use crate::ala::storage::Storage;
+use crate::ala::storage::{Key, Storage};
 use crate::ala::track::{POOL_LANES, Track};
 use crate::ala::{Fault, Range, id};
 
@@ -36,7 +36,7 @@ pub(in crate::ala) struct BoneLayout {
     pub flag: Option<u32>,
     pub translation_range: Range,
     pub scale_range: Range,
-    pub default_rotation: Option<[u16; 4]>,
+    pub default_rotation: Option<Key<4>>,
     pub translations: Option<Track>,
     pub rotations: Option<Track>,
     pub scales: Option<Track>,

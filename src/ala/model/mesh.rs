@@ -2,7 +2,7 @@
 
 use super::{below, known_children, with_ids};
 use crate::Error;
-use crate::ala::storage::{longs, words};
+use crate::ala::storage::{Key, longs};
 use crate::ala::{Chunk, Fault, id};
 
 const VERTEX_LEN: usize = 144;
@@ -31,7 +31,7 @@ pub struct SubMesh<'a> {
     vertex_len: usize,
     vertex_count: usize,
     vertices: &'a [u8],
-    triangles: &'a [[u8; 6]],
+    triangles: &'a [Key<3>],
     palette: &'a [[u8; 4]],
 }
 
@@ -119,6 +119,7 @@ impl<'a> SubMesh<'a> {
         } else {
             OLD_VERTEX_LEN
         };
+        let triangles = records(&triangles?, triangle_count, size_of::<Key<3>>())?;
         let sub_mesh = Self {
             material,
             shader: shader?.text()?,
@@ -126,7 +127,7 @@ impl<'a> SubMesh<'a> {
             vertex_len,
             vertex_count: vertex_count as usize,
             vertices: records(&vertices, vertex_count, vertex_len)?,
-            triangles: records(&triangles?, triangle_count, 6)?.as_chunks().0,
+            triangles: triangles.as_chunks().0.as_chunks().0,
             palette: palette.map_or(&[], |palette| palette.payload().as_chunks().0),
         };
         let has_corners =
@@ -171,7 +172,7 @@ impl<'a> SubMesh<'a> {
 
     /// Three vertex numbers each, counter-clockwise seen from outside.
     pub fn triangles(&self) -> impl ExactSizeIterator<Item = [u16; 3]> + use<'a> {
-        (self.triangles.iter()).map(|corners| words(corners).unwrap_or_default())
+        (self.triangles.iter()).map(|corners| corners.map(u16::from_le_bytes))
     }
 
     fn vertex(&self, number: usize) -> Option<Vertex> {
