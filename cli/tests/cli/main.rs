@@ -1,6 +1,7 @@
 //! The `ossicle` binary, run as a user runs it.
 
 mod acl;
+mod ala;
 mod common;
 mod files;
 mod gltf;

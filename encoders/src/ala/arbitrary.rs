@@ -132,3 +132,26 @@ fn arrangement(
     }
     Ok(Arrangement(children))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_bytes_give_a_clip_that_comes_back_from_its_file() {
+        let mut state = 1_u32;
+        let mut noise = core::iter::repeat_with(|| {
+            state = state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+            (state >> 24) as u8
+        });
+        let mut unusual_pools = 0;
+        for len in (0..3000).step_by(10) {
+            let input: Vec<_> = noise.by_ref().take(len).collect();
+            let clip = Clip::arbitrary(&mut Unstructured::new(&input)).unwrap();
+            let file = clip.encode().unwrap();
+            assert_eq!(Clip::decode(view::Clip::parse(&file).unwrap()), clip);
+            unusual_pools += clip.pools.len();
+        }
+        assert!(unusual_pools > 20);
+    }
+}
