@@ -1,9 +1,9 @@
 //! One record of a bone table, and the three channels that it points at.
 
 use super::layout::{Word, array_end, number};
-use super::track::{Key, Quaternion, Track, Vector};
+use super::track::{Frames, Key, Track};
+use crate::Error;
 use crate::math::sgl::{CFixed, Fixed};
-use crate::{Error, Transform};
 use bytemuck::{Pod, Zeroable};
 
 pub(super) const RECORD_LEN: usize = size_of::<Record>();
@@ -32,30 +32,24 @@ impl Record {
     /// Checks the arrays of the record at `offset` against the `room` after their base, and gives
     /// the end of the last.
     pub(super) fn arrays_end(&self, offset: usize, room: usize) -> Result<usize, Error> {
-        let [t, r, s] = self.counts.map(number);
-        let (t4, r2, s4) = ((t, 4), (r, 2), (s, 4));
-        let shapes = [
-            (t, 2),
-            (r, 2),
-            (s, 2),
-            t4,
-            t4,
-            t4,
-            r2,
-            r2,
-            r2,
-            r2,
-            s4,
-            s4,
-            s4,
-        ];
-        let words: &[Word; 16] = bytemuck::must_cast_ref(self);
-        let mut fields = words.iter().enumerate().skip(self.counts.len()).zip(shapes);
-        fields.try_fold(0, |last_end, ((index, &start), (count, size))| {
-            array_end(number(start), count, size, room)
-                .map(|end| end.max(last_end))
-                .map_err(|fault| fault.at(offset.saturating_add(4 * index)))
-        })
+        let mut field_offset = offset.saturating_add(size_of_val(&self.counts));
+        let mut last_end = 0;
+        let mut check = |starts: &[Word], count: Word, len: usize| {
+            for &start in starts {
+                let end = array_end(number(start), number(count), len, room);
+                last_end = last_end.max(end.map_err(|fault| fault.at(field_offset))?);
+                field_offset = field_offset.saturating_add(size_of::<Word>());
+            }
+            Ok::<_, Error>(())
+        };
+        let [translations, rotations, scales] = self.counts;
+        for (start, count) in self.frames.into_iter().zip(self.counts) {
+            check(&[start], count, size_of::<u16>())?;
+        }
+        check(&self.translation, translations, size_of::<Fixed>())?;
+        check(&self.rotation, rotations, size_of::<CFixed>())?;
+        check(&self.scale, scales, size_of::<Fixed>())?;
+        Ok(last_end)
     }
 }
 
@@ -64,63 +58,64 @@ impl<'a> Bone<'a> {
     pub fn translation(
         self,
     ) -> impl ExactSizeIterator<Item = Key<[Fixed; 3]>> + DoubleEndedIterator + Clone {
-        self.translation_track().keys()
+        self.translation_track().keys(Fixed::from_bits)
     }
 
     /// The keys of rotation, as quaternions: x, y, z, w. Neighbours may have opposite signs.
     pub fn rotation(
         self,
     ) -> impl ExactSizeIterator<Item = Key<[CFixed; 4]>> + DoubleEndedIterator + Clone {
-        self.rotation_track().keys()
+        self.rotation_track()
+            .keys(|bits| CFixed::from_bits(bits as i16))
     }
 
     /// The keys of scale: x, y, z. A factor may be zero.
     pub fn scale(
         self,
     ) -> impl ExactSizeIterator<Item = Key<[Fixed; 3]>> + DoubleEndedIterator + Clone {
-        self.scale_track().keys()
+        self.scale_track().keys(Fixed::from_bits)
     }
 
-    /// Each channel's frames, and where they start.
-    pub(super) fn frame_arrays(self) -> [(&'a [[u8; 2]], usize); 3] {
-        let [t, r, s] = self.record.frames.map(number);
-        [
-            (self.translation_track().frames(), t),
-            (self.rotation_track().frames(), r),
-            (self.scale_track().frames(), s),
-        ]
+    /// Each channel's frames.
+    pub(super) fn frames(self) -> impl Iterator<Item = Frames<'a>> {
+        let arrays = self.record.frames.iter().zip(&self.record.counts);
+        arrays.map(move |(offset, count)| Frames::new(self.bytes, offset, count))
     }
 
-    #[inline(always)]
-    pub(super) fn translation_track(self) -> Track<'a, Vector> {
+    pub(super) fn translation_track(self) -> Track<'a, 3> {
+        let it = self.record;
+        self.track([&it.frames[0], &it.counts[0]], &it.translation, &[0; 3])
+    }
+
+    pub(super) fn rotation_track(self) -> Track<'a, 4> {
+        let it = self.record;
+        self.track(
+            [&it.frames[1], &it.counts[1]],
+            &it.rotation,
+            &[0, 0, 0, 1 << CFixed::FRAC_NBITS],
+        )
+    }
+
+    pub(super) fn scale_track(self) -> Track<'a, 3> {
+        let it = self.record;
+        self.track(
+            [&it.frames[2], &it.counts[2]],
+            &it.scale,
+            &[1 << Fixed::FRAC_NBITS; 3],
+        )
+    }
+
+    fn track<const N: usize>(
+        self,
+        [frames, count]: [&Word; 2],
+        columns: &'a [Word; N],
+        identity: &'static [i32; N],
+    ) -> Track<'a, N> {
         Track {
             bytes: self.bytes,
-            count: &self.record.counts[0],
-            frames_offset: &self.record.frames[0],
-            value_offsets: &self.record.translation,
-            identity: &Transform::IDENTITY.translation,
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn rotation_track(self) -> Track<'a, Quaternion> {
-        Track {
-            bytes: self.bytes,
-            count: &self.record.counts[1],
-            frames_offset: &self.record.frames[1],
-            value_offsets: &self.record.rotation,
-            identity: &Transform::IDENTITY.rotation,
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn scale_track(self) -> Track<'a, Vector> {
-        Track {
-            bytes: self.bytes,
-            count: &self.record.counts[2],
-            frames_offset: &self.record.frames[2],
-            value_offsets: &self.record.scale,
-            identity: &Transform::IDENTITY.scale,
+            frames: Frames::new(self.bytes, frames, count),
+            columns,
+            identity,
         }
     }
 }

@@ -57,8 +57,8 @@ impl<'a> Clip<'a> {
     }
 
     fn over_its_keys(self) -> Self {
-        let ends = (self.bones().flat_map(Bone::frame_arrays))
-            .filter_map(|(frames, _)| frames.first().zip(frames.last()))
+        let ends = (self.bones().flat_map(Bone::frames))
+            .filter_map(|frames| frames.stored.first().zip(frames.stored.last()))
             .map(|(&first, &last)| (u16::from_be_bytes(first), u16::from_be_bytes(last)));
         let (first_frame, last_frame) =
             (ends.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))).unwrap_or_default();
@@ -101,9 +101,9 @@ impl<'a> Clip<'a> {
 
     /// The number of keys in all channels, counted in time linear in the bones.
     pub fn key_count(&self) -> u64 {
-        let arrays = self.bones().flat_map(Bone::frame_arrays);
-        arrays.fold(0, |sum, (frames, _)| {
-            sum.saturating_add(frames.len() as u64)
+        let arrays = self.bones().flat_map(Bone::frames);
+        arrays.fold(0, |sum, frames| {
+            sum.saturating_add(frames.stored.len() as u64)
         })
     }
 
@@ -157,12 +157,12 @@ impl<'a> Clip<'a> {
     /// # Errors
     /// [`Fault::KeysOutOfOrder`].
     pub fn check_order(&self) -> Result<(), Error> {
-        for (frames, start) in self.bones().flat_map(Bone::frame_arrays) {
+        for frames in self.bones().flat_map(Bone::frames) {
             let mut earliest = 0;
-            for (index, &frame) in frames.iter().enumerate() {
+            for (index, &frame) in frames.stored.iter().enumerate() {
                 let frame = u32::from(u16::from_be_bytes(frame));
                 if frame < earliest {
-                    return Err(Fault::KeysOutOfOrder.at(self.offset + start + 2 * index));
+                    return Err(Fault::KeysOutOfOrder.at(self.offset + frames.offset + 2 * index));
                 }
                 earliest = frame + 1;
             }

@@ -34,7 +34,7 @@ pub(super) fn next_sector(offset: usize) -> usize {
 /// Reads an offset from `field`, and goes that far from `base`.
 pub(super) fn follow<'a>(field: &mut Reader<'_>, base: Reader<'a>) -> Result<Reader<'a>, Error> {
     let bad_offset = Fault::BadOffset.at(field.offset());
-    base.ahead(number(*field.array()?)).map_err(|_| bad_offset)
+    base.ahead(field.u32_be()? as usize).map_err(|_| bad_offset)
 }
 
 /// The records of `N` bytes that come before `end_mark` at the start of one.
@@ -53,7 +53,7 @@ pub(super) fn list<'a, const N: usize, const MARK: usize>(
     { start }.records(count)
 }
 
-/// Checks an array of `count` elements of `size` bytes against the `room` after its base, and
+/// Checks an array of `count` elements of `size` bytes, at most 32, against the `room` after its base, and
 /// gives its end.
 pub(super) fn array_end(
     offset: usize,
@@ -64,6 +64,8 @@ pub(super) fn array_end(
     if offset > room {
         return Err(Fault::BadOffset);
     }
-    let end = offset.saturating_add(count.saturating_mul(size));
-    (end <= room).then_some(end).ok_or(Fault::ArrayOverrun)
+    // No array is as long as this, and below it the product needs no 64-bit multiplication.
+    let len = (count < 1 << 26).then(|| count.wrapping_mul(size));
+    let len = len.filter(|&len| len <= room - offset);
+    Ok(offset + len.ok_or(Fault::ArrayOverrun)?)
 }

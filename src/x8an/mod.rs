@@ -21,6 +21,7 @@
 
 mod action;
 mod bone;
+mod bone_state;
 mod clip;
 mod clip_file;
 mod cursor;

@@ -1,8 +1,7 @@
 //! The sampling rule in full, in SGL's `FIXED`: what the tuned cursor is measured against.
 
 use super::Bone;
-use super::span::Span;
-use super::track::{Quaternion, Track, Value, Vector};
+use super::track::Track;
 use crate::math::scalar;
 use crate::math::sgl::{self, Fixed, Matrix};
 use fixed::types::U16F16;
@@ -38,46 +37,60 @@ impl Bone<'_> {
     /// identity. Between keys it is linear, rounded down. A rotation takes the shorter arc and is
     /// normalised, rounded toward zero. This rule is ours: the game's own is unknown.
     pub fn sample(self, time: U16F16) -> Placement {
-        let time = time.to_bits();
-        let vector = |track| match around::<Vector>(track, time) {
-            ([from, to], Some(weight)) => from.blend(&to, weight),
-            ([key, _], None) => key,
+        let vector = |track: Track<'_, 3>| {
+            let (from, later) = around(&track, time);
+            later.map_or(from, |(to, weight)| lerp(from, to, weight))
         };
-        let (keys, weight) = around::<Quaternion>(self.rotation_track(), time);
-        let [from, to] = keys.map(|key| key.map(sgl::widen));
+        let widen = |key: [i32; 4]| key.map(|bits| bits << 2);
+        let rotation = match around(&self.rotation_track(), time) {
+            (key, None) => widen(key),
+            (from, Some((to, weight))) => nlerp(widen(from), widen(to), weight),
+        };
         Placement {
-            translation: vector(self.translation_track()),
-            rotation: weight.map_or(from, |weight| blend_rotations(from, to, weight)),
-            scale: vector(self.scale_track()),
+            translation: vector(self.translation_track()).map(Fixed::from_bits),
+            rotation: rotation.map(Fixed::from_bits),
+            scale: vector(self.scale_track()).map(Fixed::from_bits),
         }
     }
 }
 
-/// The keys around `time`, and its weight out of 2¹⁶ if it is strictly between them.
-fn around<V: Value>(track: Track<'_, V>, time: u32) -> ([V; 2], Option<u32>) {
-    let (span, keys) = Span::find(&track, time >> 16);
-    let between = span.between_keys(time);
-    (
-        keys,
-        between.and_then(|(elapsed, len)| elapsed.checked_div(len)),
-    )
+/// The key that rules at `time`; and strictly between two, the later with its weight out of 2¹⁶.
+fn around<const N: usize>(
+    track: &Track<'_, N>,
+    time: U16F16,
+) -> ([i32; N], Option<([i32; N], u32)>) {
+    let passed = track.frames.passed(time.to_bits() >> 16);
+    let later = || {
+        let (start, end) = (
+            track.frames.get(passed.checked_sub(1)?)?,
+            track.frames.get(passed)?,
+        );
+        let elapsed = time.to_bits().wrapping_sub(u32::from(start) << 16);
+        let weight = elapsed.checked_div(end.wrapping_sub(start).into())?;
+        (elapsed > 0).then(|| (track.value(passed), weight))
+    };
+    (track.value(passed.saturating_sub(1)), later())
 }
 
-fn blend_rotations(from: [Fixed; 4], to: [Fixed; 4], weight: u32) -> [Fixed; 4] {
+fn lerp<const N: usize>(mut from: [i32; N], to: [i32; N], weight: u32) -> [i32; N] {
+    for (from, to) in from.iter_mut().zip(to) {
+        *from = scalar::lerp(*from, to, weight);
+    }
+    from
+}
+
+fn nlerp(from: [i32; 4], to: [i32; 4], weight: u32) -> [i32; 4] {
     let dot = |a: [i32; 4], b: [i32; 4]| -> i64 {
         let products = a.into_iter().zip(b);
         products.map(|(a, b)| i64::from(a) * i64::from(b)).sum()
     };
-    let (mut blended, to) = (from.map(Fixed::to_bits), to.map(Fixed::to_bits));
-    let sign = if dot(blended, to) < 0 { -1 } else { 1 };
-    for (from, to) in blended.iter_mut().zip(to) {
-        *from = scalar::lerp(*from, sign * to, weight);
-    }
+    let sign = if dot(from, to) < 0 { -1 } else { 1 };
+    let blended = lerp(from, to.map(|value| sign * value), weight);
     match sgl::floor_sqrt(dot(blended, blended).cast_unsigned()) {
-        0 => [Fixed::ZERO, Fixed::ZERO, Fixed::ZERO, Fixed::ONE],
+        0 => [0, 0, 0, Fixed::ONE.to_bits()],
         length => {
             let length = Fixed::from_bits(length.cast_signed());
-            blended.map(|value| sgl::div(length, Fixed::from_bits(value)))
+            blended.map(|value| sgl::div(length, Fixed::from_bits(value)).to_bits())
         }
     }
 }

@@ -1,10 +1,19 @@
 //! The two keys around the playhead, and how they follow it.
 
-use super::track::{Track, Value};
+use super::track::Track;
 use bytemuck::{Pod, Zeroable};
 
+/// One past the last frame that a key can have.
+const TIMELINE_END: u32 = 1 << 16;
+
+/// Up to this many frames past a span, stepping from key to key is faster than a search.
+const STEPPING_RANGE: u32 = 4;
+
+/// 65535 / n from n = 1. Nearly all real keys are this close together.
+static RECIPROCALS: [u16; 32] = reciprocals();
+
 /// The whole frames on which a channel stays between the same two keys, or beyond its first or
-/// last. The keys' values lie beside it, since a generic struct cannot be `Pod`.
+/// last. Its [`Lane`]s lie beside it, since a generic struct cannot be `Pod`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Span {
@@ -12,100 +21,105 @@ pub(super) struct Span {
     len: u32,
     /// `len` if the value changes over the span, else 0.
     moving_len: u32,
-    /// The number of keys at or before `first`.
-    keys_passed: u32,
+    /// How many keys follow the one that ends the span, and where the frame of the next is.
+    keys_left: u32,
+    next_offset: u32,
 }
 
-/// One past the last frame that a key can have.
-const TIMELINE_END: u32 = 1 << 16;
-
-/// 65535 / n from n = 1. Nearly all real keys are this close together.
-static RECIPROCALS: [u16; 32] = reciprocals();
+/// One component over a [`Span`], and where the next key has it.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Lane {
+    pub(super) from: i32,
+    pub(super) to: i32,
+    next_offset: u32,
+}
 
 impl Span {
-    /// The span that holds `frame` and its two values, by binary search.
-    pub(super) fn find<V: Value>(track: &Track<'_, V>, frame: u32) -> (Self, [V; 2]) {
-        let frames = track.frames();
-        let keys_passed =
-            frames.partition_point(|&key| u32::from(u16::from_be_bytes(key)) <= frame);
-        let keys = match frames.len().checked_sub(1) {
-            Some(last) => [
-                track.value(keys_passed.saturating_sub(1)),
-                track.value(keys_passed.min(last)),
-            ],
-            None => [*track.identity; 2],
-        };
-        (Self::after(frames, keys_passed, &keys), keys)
-    }
-
-    /// Moves to the span that holds `frame`, if this one does not.
-    #[inline(always)]
-    pub(super) fn follow<'a, V: Value>(
+    /// Moves to the span that holds `frame`, by binary search.
+    #[inline(never)]
+    pub(super) fn seek<const N: usize>(
         &mut self,
-        keys: &mut [V; 2],
-        track: impl FnOnce() -> Track<'a, V>,
+        lanes: &mut [Lane; N],
+        track: &Track<'_, N>,
         frame: u32,
     ) {
-        if frame.wrapping_sub(self.first) >= self.len {
-            self.leave(keys, &track(), frame);
+        let frames = track.frames;
+        let passed = frames.passed(frame);
+        let (from, to) = (track.value(passed.saturating_sub(1)), track.value(passed));
+        let next = passed + 1;
+        for (((lane, from), to), column) in lanes.iter_mut().zip(&from).zip(&to).zip(track.columns)
+        {
+            *lane = Lane {
+                from: *from,
+                to: *to,
+                next_offset: Track::<N>::offset_in(column, next) as u32,
+            };
         }
+        let first = frames.get(passed.wrapping_sub(1)).map_or(0, u32::from);
+        let len = (frames.get(passed).map_or(TIMELINE_END, u32::from)).wrapping_sub(first);
+        let moves = lanes.iter().any(|lane| lane.from != lane.to);
+        *self = Self {
+            first,
+            len,
+            moving_len: if moves { len } else { 0 },
+            keys_left: frames.stored.len().saturating_sub(next) as u32,
+            next_offset: frames.offset.wrapping_add(2 * next) as u32,
+        };
+    }
+
+    /// Steps forward to the span that holds `frame`, and says whether that could be done.
+    #[inline(always)]
+    pub(super) fn reach<const N: usize>(
+        &mut self,
+        lanes: &mut [Lane; N],
+        bytes: &[u8],
+        frame: u32,
+    ) -> bool {
+        while let Some(excess) = frame.wrapping_sub(self.first).checked_sub(self.len) {
+            if excess >= STEPPING_RANGE || self.keys_left == 0 {
+                return false;
+            }
+            self.step(lanes, bytes);
+        }
+        true
     }
 
     #[inline(never)]
-    fn leave<V: Value>(&mut self, keys: &mut [V; 2], track: &Track<'_, V>, frame: u32) {
-        let frames = track.frames();
-        let next = self.keys_passed as usize + 1;
-        let ends_later = |&end| frame < u32::from(u16::from_be_bytes(end));
-        if frame >= self.first && frames.get(next).is_some_and(ends_later) {
-            *keys = [keys[1], track.value(next)];
-            *self = Self::after(frames, next, keys);
-        } else {
-            (*self, *keys) = Self::find(track, frame);
+    fn step<const N: usize>(&mut self, lanes: &mut [Lane; N], bytes: &[u8]) {
+        let mut changed_bits = 0;
+        for lane in lanes {
+            let offset = lane.next_offset;
+            lane.next_offset = offset.wrapping_add(Track::<N>::COMPONENT_LEN as u32);
+            let next = Track::<N>::component(bytes, offset as usize);
+            (lane.from, lane.to) = (lane.to, next);
+            changed_bits |= lane.from ^ next;
         }
+        let offset = self.next_offset;
+        self.next_offset = offset.wrapping_add(2);
+        self.keys_left = self.keys_left.wrapping_sub(1);
+        // A frame is as wide as a component of a quaternion.
+        let end = Track::<4>::component(bytes, offset as usize) as u16;
+        self.first = self.first.wrapping_add(self.len);
+        self.len = u32::from(end).wrapping_sub(self.first);
+        self.moving_len = if changed_bits == 0 { 0 } else { self.len };
     }
 
+    /// How far `time`, a frame in 16.16, is from the earlier value to the later, out of 2¹⁶.
+    /// `None` where the earlier one holds.
     #[inline(always)]
-    fn after<V: Value>(frames: &[[u8; 2]], keys_passed: usize, [from, to]: &[V; 2]) -> Self {
-        let frame = |index| Some(u32::from(u16::from_be_bytes(*frames.get(index)?)));
-        let first = frame(keys_passed.wrapping_sub(1)).unwrap_or(0);
-        let len = frame(keys_passed)
-            .unwrap_or(TIMELINE_END)
-            .wrapping_sub(first);
-        Self {
-            first,
-            len,
-            moving_len: if from == to { 0 } else { len },
-            keys_passed: keys_passed as u32,
+    pub(super) fn weight(&self, time: u32) -> Option<u32> {
+        if self.moving_len == 0 {
+            return None;
         }
+        let elapsed = time.wrapping_sub(self.first << 16);
+        (elapsed != 0).then(|| divide(elapsed, self.moving_len))
     }
 
-    /// The value at `time`, a frame in 16.16 that lies in this span.
-    #[inline(always)]
-    pub(super) fn value<V: Value>(&self, [from, to]: &[V; 2], time: u32) -> V {
-        let elapsed = self.elapsed(time);
-        if self.moving_len == 0 || elapsed == 0 {
-            return *from;
-        }
-        from.blend(to, divide(elapsed, self.moving_len))
-    }
-
-    /// The time since the earlier key in 16.16, and the frames to the later one, if `time` is
-    /// strictly between two keys.
-    pub(super) fn between_keys(&self, time: u32) -> Option<(u32, u32)> {
-        let has_both = self.keys_passed > 0 && self.first.wrapping_add(self.len) < TIMELINE_END;
-        let elapsed = self.elapsed(time);
-        (has_both && elapsed > 0).then_some((elapsed, self.len))
-    }
-
-    /// How far `time`, a frame in 32.32, is from the earlier value to the later, out of 2³².
+    /// As [`weight`](Self::weight) for a frame in 32.32, out of 2³², and 0 in place of `None`.
     pub(super) fn wide_weight(&self, time: u64) -> u32 {
         let elapsed = time.wrapping_sub(u64::from(self.first) << 32);
         elapsed.checked_div(self.moving_len.into()).unwrap_or(0) as u32
-    }
-
-    #[inline(always)]
-    fn elapsed(&self, time: u32) -> u32 {
-        time.wrapping_sub(self.first << 16)
     }
 }
 

@@ -1,12 +1,6 @@
 //! The keys of one channel: an array of frames, and an array for each component.
 
 use super::layout::{Word, number};
-use crate::math::sgl::{CFixed, Fixed};
-use crate::math::{quaternion, scalar};
-
-/// A translation or a scale.
-pub(super) type Vector = [Fixed; 3];
-pub(super) type Quaternion = [CFixed; 4];
 
 /// A stored value of one channel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -17,94 +11,81 @@ pub struct Key<V> {
     pub value: V,
 }
 
-/// What a key holds.
-pub(super) trait Value: Copy + PartialEq + 'static {
-    /// Where the array of each component starts.
-    type Offsets: Copy;
-
-    fn read(bytes: &[u8], offsets: &Self::Offsets, index: usize) -> Option<Self>;
-
-    /// Moves `weight` / 2¹⁶ of the way to `to`.
-    fn blend(&self, to: &Self, weight: u32) -> Self;
-}
-
-/// One channel of a bone whose arrays are known to lie inside `bytes`.
+/// One channel of a bone, whose arrays are known to lie inside `bytes`. With 3 components it holds
+/// `FIXED` vectors, and with 4 `CFIXED` quaternions. Values are their raw bits.
 #[derive(Clone, Copy)]
-pub(super) struct Track<'a, V: Value> {
+pub(super) struct Track<'a, const N: usize> {
     pub(super) bytes: &'a [u8],
-    pub(super) count: &'a Word,
-    pub(super) frames_offset: &'a Word,
-    pub(super) value_offsets: &'a V::Offsets,
+    pub(super) frames: Frames<'a>,
+    pub(super) columns: &'a [Word; N],
     /// The value of a channel with no keys.
-    pub(super) identity: &'static V,
+    pub(super) identity: &'static [i32; N],
 }
 
-impl<'a, V: Value> Track<'a, V> {
-    #[inline(always)]
-    pub(super) fn frames(&self) -> &'a [[u8; 2]] {
-        let array = self.bytes.get(number(*self.frames_offset)..);
-        array
-            .and_then(|array| array.as_chunks().0.get(..number(*self.count)))
-            .unwrap_or_default()
+/// The frames of a channel's keys.
+#[derive(Clone, Copy)]
+pub(super) struct Frames<'a> {
+    /// Where they start in the clip.
+    pub(super) offset: usize,
+    pub(super) stored: &'a [[u8; 2]],
+}
+
+impl<'a> Frames<'a> {
+    pub(super) fn new(bytes: &'a [u8], offset: &Word, count: &Word) -> Self {
+        let offset = number(*offset);
+        let rest = bytes.get(offset..).unwrap_or_default();
+        let stored = rest.as_chunks().0.get(..number(*count)).unwrap_or_default();
+        Self { offset, stored }
     }
 
-    /// The value of a key that exists.
-    #[inline(always)]
-    pub(super) fn value(&self, index: usize) -> V {
-        V::read(self.bytes, self.value_offsets, index).unwrap_or(*self.identity)
+    pub(super) fn get(&self, index: usize) -> Option<u16> {
+        self.stored.get(index).copied().map(u16::from_be_bytes)
     }
 
-    pub(super) fn keys(
+    /// How many are at or before `frame`, by binary search.
+    pub(super) fn passed(&self, frame: u32) -> usize {
+        (self.stored).partition_point(|&key| u32::from(u16::from_be_bytes(key)) <= frame)
+    }
+}
+
+impl<'a, const N: usize> Track<'a, N> {
+    pub(super) const COMPONENT_LEN: usize = if N == 4 { 2 } else { 4 };
+
+    /// The component at `offset`, which has been checked.
+    #[inline(always)]
+    pub(super) fn component(bytes: &[u8], offset: usize) -> i32 {
+        match bytes.get(offset..offset.wrapping_add(Self::COMPONENT_LEN)) {
+            Some(&[high, low]) => i16::from_be_bytes([high, low]).into(),
+            Some(&[a, b, c, d]) => i32::from_be_bytes([a, b, c, d]),
+            _ => 0,
+        }
+    }
+
+    /// Where the array at `column` has the key numbered `index`.
+    #[inline(always)]
+    pub(super) fn offset_in(column: &Word, index: usize) -> usize {
+        number(*column).wrapping_add(index.wrapping_mul(Self::COMPONENT_LEN))
+    }
+
+    /// The value of the key numbered `index`, or of the last if there are fewer.
+    pub(super) fn value(&self, index: usize) -> [i32; N] {
+        let mut value = *self.identity;
+        if let Some(last) = self.frames.stored.len().checked_sub(1) {
+            for (component, column) in value.iter_mut().zip(self.columns) {
+                *component = Self::component(self.bytes, Self::offset_in(column, index.min(last)));
+            }
+        }
+        value
+    }
+
+    pub(super) fn keys<T>(
         self,
-    ) -> impl ExactSizeIterator<Item = Key<V>> + DoubleEndedIterator + Clone {
+        from_bits: fn(i32) -> T,
+    ) -> impl ExactSizeIterator<Item = Key<[T; N]>> + DoubleEndedIterator + Clone {
         let key = move |(index, &frame)| Key {
             frame: u16::from_be_bytes(frame),
-            value: self.value(index),
+            value: self.value(index).map(from_bits),
         };
-        self.frames().iter().enumerate().map(key)
+        self.frames.stored.iter().enumerate().map(key)
     }
-}
-
-impl Value for Vector {
-    type Offsets = [Word; 3];
-
-    #[inline(always)]
-    fn read(bytes: &[u8], [x, y, z]: &[Word; 3], index: usize) -> Option<Self> {
-        let row = bytes.get(index.wrapping_mul(4)..)?;
-        let component = |offset| element(row, offset).map(Fixed::from_be_bytes);
-        Some([component(x)?, component(y)?, component(z)?])
-    }
-
-    #[inline(always)]
-    fn blend(&self, to: &Self, weight: u32) -> Self {
-        let lerp = |from: Fixed, to: Fixed| {
-            Fixed::from_bits(scalar::lerp(from.to_bits(), to.to_bits(), weight))
-        };
-        [
-            lerp(self[0], to[0]),
-            lerp(self[1], to[1]),
-            lerp(self[2], to[2]),
-        ]
-    }
-}
-
-impl Value for Quaternion {
-    type Offsets = [Word; 4];
-
-    #[inline(always)]
-    fn read(bytes: &[u8], [x, y, z, w]: &[Word; 4], index: usize) -> Option<Self> {
-        let row = bytes.get(index.wrapping_mul(2)..)?;
-        let component = |offset| element(row, offset).map(CFixed::from_be_bytes);
-        Some([component(x)?, component(y)?, component(z)?, component(w)?])
-    }
-
-    #[inline(always)]
-    fn blend(&self, to: &Self, weight: u32) -> Self {
-        quaternion::nlerp(*self, *to, weight)
-    }
-}
-
-#[inline(always)]
-fn element<const SIZE: usize>(row: &[u8], offset: &Word) -> Option<[u8; SIZE]> {
-    row.get(number(*offset)..)?.first_chunk().copied()
 }
