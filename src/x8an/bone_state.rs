@@ -82,10 +82,10 @@ impl BoneState {
             self.scale_span.weight(time),
             &mut transform.scale,
         );
-        let from = self.quaternion(|lane| lane.from);
+        let from = || self.quaternion(|lane| lane.from);
         transform.rotation = match self.rotation_span.weight(time) {
-            Some(weight) => quaternion::nlerp(from, self.quaternion(|lane| lane.to), weight),
-            None => from,
+            Some(weight) => quaternion::nlerp(from(), self.quaternion(|lane| lane.to), weight),
+            None => from(),
         };
     }
 

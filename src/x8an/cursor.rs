@@ -13,7 +13,7 @@ pub(super) const SCRATCH_WORDS_PER_BONE: usize = size_of::<BoneState>() / size_o
 /// binary search. The others search on every call, and give the same bits.
 ///
 /// Translation and scale equal those of [`Bone::sample`](super::Bone::sample). A rotation between keys of unit length
-/// is within 2⁻¹³ of it in each component. No value can saturate.
+/// is within 3 / 16384 of it in each component. No value can saturate.
 #[derive(Debug)]
 pub struct Cursor<'a, 's> {
     clip: Clip<'a>,

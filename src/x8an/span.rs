@@ -76,7 +76,8 @@ impl Span {
         bytes: &[u8],
         frame: u32,
     ) -> bool {
-        while let Some(excess) = frame.wrapping_sub(self.first).checked_sub(self.len) {
+        while frame.wrapping_sub(self.first) >= self.len {
+            let excess = frame.wrapping_sub(self.first).wrapping_sub(self.len);
             if excess >= STEPPING_RANGE || self.keys_left == 0 {
                 return false;
             }

@@ -188,3 +188,31 @@ fn model_file(input: &mut Unstructured<'_>) -> Result<ModelFile> {
     }
     Ok(file)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use ossicle::x8an as view;
+
+    #[test]
+    fn every_value_decodes_to_itself() {
+        let noise: Vec<_> = (0..40_000u32)
+            .map(|index| (index.pow(2).wrapping_mul(0x9E37_79B9) >> 24) as u8)
+            .collect();
+        for start in (0..=noise.len()).step_by(100) {
+            let input = || Unstructured::new(&noise[start..]);
+            let file = ClipFile::arbitrary(&mut input()).unwrap();
+            let bytes = file.encode().unwrap();
+            assert_eq!(
+                ClipFile::decode(view::ClipFile::parse(&bytes).unwrap()),
+                Ok(file)
+            );
+            let file = ModelFile::arbitrary(&mut input()).unwrap();
+            let bytes = file.encode().unwrap();
+            assert_eq!(
+                ModelFile::decode(view::ModelFile::parse(&bytes).unwrap()),
+                Ok(file)
+            );
+        }
+    }
+}

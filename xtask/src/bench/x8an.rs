@@ -19,7 +19,9 @@ type Poses = Vec<Vec<Transform>>;
 pub fn measure(bench: &mut Bench) -> Result<()> {
     let bytes = match bench.corpus("x8an") {
         Some(corpus) => corpus.read("X8AN00.BIN"),
-        None => author(&demo::scene(&Axes::X8AN, 30.0), Tolerance::default())?.animations.remove(0),
+        None => author(&demo::scene(&Axes::X8AN, 30.0), Tolerance::default())?
+            .animations
+            .remove(0),
     };
     let clips: Vec<_> = ClipFile::parse(&bytes)?.clips().collect();
     let played = clips.iter().map(play).collect::<Result<Vec<_>>>()?;
@@ -33,19 +35,41 @@ pub fn measure(bench: &mut Bench) -> Result<()> {
 
     let forward = run.span("forward")?;
     let frames = forward.cycles.iter().zip(played.iter().flatten());
-    let worst = frames.map(|(&cycles, pose)| cycles as f64 / pose.len() as f64).fold(0.0, f64::max);
-    bench.cost("x8an.cycles_per_bone", forward.total() / all_bones.len() as f64).at_most(TARGET_CYCLES);
+    let worst = frames
+        .map(|(&cycles, pose)| cycles as f64 / pose.len() as f64)
+        .fold(0.0, f64::max);
+    bench
+        .cost(
+            "x8an.cycles_per_bone",
+            forward.total() / all_bones.len() as f64,
+        )
+        .at_most(TARGET_CYCLES);
     bench.cost("x8an.worst_frame_cycles_per_bone", worst);
-    bench.cost("x8an.cold_cycles_per_bone", run.span("cold")?.total() / slow_bones.len() as f64);
+    bench.cost(
+        "x8an.cold_cycles_per_bone",
+        run.span("cold")?.total() / slow_bones.len() as f64,
+    );
 
     let baseline = run.span("f32")?.total();
     let same_frames = forward.cycles.iter().take(slow.iter().map(Vec::len).sum());
-    bench.note("x8an.baseline_cycles_per_bone", baseline / slow_bones.len() as f64);
-    bench.note("x8an.times_faster", baseline / same_frames.map(|&cycles| cycles as f64).sum::<f64>());
+    bench.note(
+        "x8an.baseline_cycles_per_bone",
+        baseline / slow_bones.len() as f64,
+    );
+    bench.note(
+        "x8an.times_faster",
+        baseline / same_frames.map(|&cycles| cycles as f64).sum::<f64>(),
+    );
 
-    bench.cost("x8an.open_cycles_per_clip", run.span("open")?.total() / clips.len() as f64);
+    bench.cost(
+        "x8an.open_cycles_per_clip",
+        run.span("open")?.total() / clips.len() as f64,
+    );
     bench.cost("x8an.start_cycles", run.span("start")?.mean());
-    bench.cost("x8an.scratch_bytes_per_bone", (4 * clips[0].scratch_len() / clips[0].bone_count()) as f64);
+    bench.cost(
+        "x8an.scratch_bytes_per_bone",
+        (4 * clips[0].scratch_len() / clips[0].bone_count()) as f64,
+    );
     bench.cost("x8an.stack_bytes", forward.stack_bytes);
     bench.cost("x8an.hot_bytes", forward.hot_bytes);
     let flash_bytes = bench.flash_bytes("x8an_minimal")?;
@@ -69,10 +93,19 @@ fn check_baseline(run: &Run, clips: &[Poses]) -> Result<()> {
         (0..poses[0].len()).flat_map(move |bone| poses.iter().map(move |pose| pose[bone]))
     });
     for (bone, floats) in expected.zip(run.output::<[f32; 10]>("f32")?) {
-        let vectors = bone.translation.into_iter().chain(bone.scale).map(f64::from);
+        let vectors = bone
+            .translation
+            .into_iter()
+            .chain(bone.scale)
+            .map(f64::from);
         let values = bone.rotation.map(f64::from).into_iter().chain(vectors);
-        let mut gaps = values.zip(floats).map(|(value, float)| value - f64::from(float));
-        ensure!(gaps.all(|gap| gap.abs() < 1e-3), "the baseline plays another pose");
+        let mut gaps = values
+            .zip(floats)
+            .map(|(value, float)| value - f64::from(float));
+        ensure!(
+            gaps.all(|gap| gap.abs() < 1e-3),
+            "the baseline plays another pose"
+        );
     }
     Ok(())
 }

@@ -44,8 +44,15 @@ fn play(span: &str, clip: Clip<'_>, scratch: &mut [u32]) {
 
 /// The library's method, with its kept keys and its short cut for equal ones.
 fn play_in_floats(clip: Clip<'_>, bone: Bone<'_>) {
-    let vector = |key: Key<[Fixed; 3]>| FloatKey::new(key.frame, key.value.map(Fixed::to_bits), 65536.0);
-    let quaternion = |key: Key<[CFixed; 4]>| FloatKey::new(key.frame, key.value.map(|part| part.to_bits().into()), 16384.0);
+    let vector =
+        |key: Key<[Fixed; 3]>| FloatKey::new(key.frame, key.value.map(Fixed::to_bits), 65536.0);
+    let quaternion = |key: Key<[CFixed; 4]>| {
+        FloatKey::new(
+            key.frame,
+            key.value.map(|part| part.to_bits().into()),
+            16384.0,
+        )
+    };
     let mut translation = FloatChannel::new(bone.translation().map(vector));
     let mut rotation = FloatChannel::new(bone.rotation().map(quaternion));
     let mut scale = FloatChannel::new(bone.scale().map(vector));
@@ -93,7 +100,12 @@ impl<I: Iterator<Item = FloatKey<N>>, const N: usize> FloatChannel<I, N> {
         }
     }
 
-    fn sample(&mut self, frame: u32, fraction: f32, blend: impl Fn([f32; N], [f32; N], f32) -> [f32; N]) -> [f32; N] {
+    fn sample(
+        &mut self,
+        frame: u32,
+        fraction: f32,
+        blend: impl Fn([f32; N], [f32; N], f32) -> [f32; N],
+    ) -> [f32; N] {
         while let Some(passed) = self.to.filter(|to| to.frame <= frame) {
             (self.from, self.to) = (passed, self.later.next());
         }
@@ -116,7 +128,11 @@ fn lerp<const N: usize>(from: [f32; N], to: [f32; N], weight: f32) -> [f32; N] {
 
 fn nlerp(from: [f32; 4], to: [f32; 4], weight: f32) -> [f32; 4] {
     let dot = |a: [f32; 4], b: [f32; 4]| a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3];
-    let nearer = if dot(from, to) < 0.0 { to.map(|part| -part) } else { to };
+    let nearer = if dot(from, to) < 0.0 {
+        to.map(|part| -part)
+    } else {
+        to
+    };
     let blended = lerp(from, nearer, weight);
     let factor = 1.0 / libm::sqrtf(dot(blended, blended));
     blended.map(|part| part * factor)
