@@ -126,7 +126,7 @@ fn leaving_ping_pong_on_the_way_back_runs_out_to_the_start() {
 fn billions_of_laps_with_no_event_in_them_are_not_walked() {
     let mut player = Player::new(ramp(2, u32::MAX, Seam::Closed), Mode::Loop);
     let step = player.advance(SECOND);
-    assert_eq!(step.laps(), u32::MAX.into());
+    assert_eq!(step.laps(), u64::from(u32::MAX));
     assert_eq!(step.events([7], |&frame| frame).next(), None);
 }
 
