@@ -3,6 +3,9 @@
 const { RP2040 } = require('rp2040js');
 
 const FLASH_START = 0x10000000;
+/** The flash controller's registers follow. */
+const FLASH_END = 0x14000000;
+const FLASH_CONTROL_END = 0x19000000;
 const RAM_START = 0x20000000;
 const RAM_END = 0x20042000;
 const PERIPHERALS_START = 0x40000000;
@@ -19,7 +22,9 @@ const hex = (address) => `0x${(address >>> 0).toString(16)}`;
 function checkAccess(address, size, lowest) {
   if (address & (size - 1)) throw Error(`unaligned ${size}-byte access to ${hex(address)}`);
   const unsigned = address >>> 0;
-  if (unsigned < lowest || (unsigned >= RAM_END && unsigned < PERIPHERALS_START)) {
+  const isBesideRam = unsigned >= FLASH_CONTROL_END && unsigned < PERIPHERALS_START
+    && (unsigned < RAM_START || unsigned >= RAM_END);
+  if (unsigned < lowest || isBesideRam) {
     throw Error(`access to ${hex(address)}, outside memory`);
   }
 }
@@ -66,21 +71,21 @@ class Chip extends RP2040 {
 
   /** @param {number} address @param {number} value */
   writeUint8(address, value) {
-    checkAccess(address, 1, RAM_START);
+    checkAccess(address, 1, FLASH_END);
     this.onWrite();
     super.writeUint8(address, value);
   }
 
   /** @param {number} address @param {number} value */
   writeUint16(address, value) {
-    checkAccess(address, 2, RAM_START);
+    checkAccess(address, 2, FLASH_END);
     this.onWrite();
     super.writeUint16(address, value);
   }
 
   /** @param {number} address @param {number} value */
   writeUint32(address, value) {
-    checkAccess(address, 4, RAM_START);
+    checkAccess(address, 4, FLASH_END);
     this.onWrite();
     super.writeUint32(address, value);
   }
