@@ -238,6 +238,7 @@ fn a_table_is_read_as_spreadsheets_save_it() {
     assert!(run.stderr.contains("no parents"), "{}", run.stderr);
     for table in [
         format!("\u{FEFF}{}", TABLE.replace('\n', "\r\n")),
+        "bone;parent;name\n0;-1;hip\n1;0;knee, left\n2;1E+00;-tip".into(),
         "Name, Bone, Parent,\n,,,\n-tip,2,1,\nhip,0,,\n\"knee, left\",1,0.0,".into(),
     ] {
         sandbox.write("LEG.Skeleton.CSV", table);
@@ -249,7 +250,7 @@ fn a_table_is_read_as_spreadsheets_save_it() {
 fn a_wrong_table_is_refused_with_its_cause() {
     let sandbox = with_leg();
     for (table, cause) in [
-        (TABLE.replace(',', ";"), "with commas"),
+        (format!("My rig\n{TABLE}"), "must be the header"),
         (
             TABLE.replace("1,0,", "1,hip,"),
             "line 3: \"hip\" is not the number of a bone",
@@ -320,6 +321,23 @@ fn an_export_comes_back_byte_for_byte() {
         ossicle!(sandbox, "import", "leg.glb", "--into", "old", "-o", "new").fine();
         assert!(sandbox.read("new") == sandbox.read("old"), "{format}");
     }
+}
+
+#[test]
+fn an_additive_clip_is_compressed_again_only_with_a_warning() {
+    let (corpus, sandbox) = (corpus!("acl"), Sandbox::new());
+    let run = ossicle!(
+        sandbox,
+        "convert",
+        corpus.path("additive.acl"),
+        "--to",
+        "acl",
+        "--max-error",
+        "0.1",
+        "-o",
+        "a.acl"
+    );
+    assert!(run.fine().stderr.contains("the clip is additive"));
 }
 
 #[test]

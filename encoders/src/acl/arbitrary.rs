@@ -209,3 +209,59 @@ fn metadata(u: &mut Unstructured<'_>, tracks: &Tracks) -> Result<Metadata> {
             .transpose()?,
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::acl::decode::play;
+    use ossicle::Seam;
+
+    fn clip(seed: u64) -> Clip {
+        let next = |state: &u64| {
+            Some(
+                state
+                    .wrapping_mul(6_364_136_223_846_793_005)
+                    .wrapping_add(1),
+            )
+        };
+        let states = core::iter::successors(Some(seed), next)
+            .skip(2)
+            .take(20_000);
+        let noise: Vec<_> = states.map(|state| (state >> 56) as u8).collect();
+        Unstructured::new(&noise).arbitrary().unwrap()
+    }
+
+    #[test]
+    fn arbitrary_values_encode_decode_to_themselves_and_play() {
+        for clip in (0..300).map(clip) {
+            let file = clip.encode().unwrap();
+            assert_eq!(
+                Clip::decode(ossicle::acl::Clip::parse(&file).unwrap()),
+                clip
+            );
+            play(&file).unwrap();
+        }
+    }
+
+    #[test]
+    fn arbitrary_values_can_be_retimed_and_edited() {
+        for (seed, clip) in (0..60).map(clip).enumerate() {
+            let motion = play(&clip.encode().unwrap()).unwrap();
+            let retimed = play(&clip.retimed(2, Seam::Closed).unwrap().encode().unwrap()).unwrap();
+            assert_eq!(
+                retimed.frame_count(),
+                2 * motion.frame_count() - 1,
+                "{seed}"
+            );
+
+            let rig = crate::Rig::unparented(motion.bone_count());
+            let touched = alloc::vec![[false, true, false]; rig.bone_count()];
+            let edited = clip.edited(&rig, &retimed, &touched, None).unwrap();
+            assert_eq!(
+                play(&edited.encode().unwrap()).unwrap().frame_count(),
+                retimed.frame_count(),
+                "{seed}"
+            );
+        }
+    }
+}

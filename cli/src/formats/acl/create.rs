@@ -1,6 +1,6 @@
 //! New files from a scene: one for each motion.
 
-use super::skeleton;
+use super::{skeleton, table};
 use crate::document::{Created, FitOptions};
 use crate::format::Format;
 use anyhow::{Result, ensure};
@@ -100,7 +100,7 @@ fn paths(output: &Path, motions: &[Motion]) -> Vec<PathBuf> {
 
 /// The skeleton's table beside each of `clips`, unless it is there already or would say nothing.
 fn tables(clips: &[PathBuf], rig: &Rig) -> Result<Vec<(PathBuf, Vec<u8>)>> {
-    let table = skeleton::to_table(rig)?;
+    let table = table::write(rig)?;
     let says_nothing = rig
         .bones()
         .iter()

@@ -6,6 +6,7 @@ mod raw;
 mod rewrite;
 mod skeleton;
 mod stage;
+mod table;
 
 pub(super) use create::create;
 

@@ -79,6 +79,11 @@ impl Rewrite for File {
             }
             _ => return Ok(None),
         };
+        if self.stored_hierarchy()?.is_none() && self.hierarchy()?.is_some() {
+            notes.push(
+                "the skeleton is not in the file: keep its table beside the new one too".into(),
+            );
+        }
         Ok(Some(Rewritten {
             bytes: clip.encode()?,
             notes,

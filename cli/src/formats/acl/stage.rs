@@ -29,14 +29,19 @@ impl Stage for File {
     }
 
     fn warnings(&self) -> Vec<String> {
-        let table = skeleton::path_beside(&self.source.path);
-        let warning = || {
-            format!(
+        let mut warnings = Vec::new();
+        if matches!(self.hierarchy(), Ok(None))
+            && self.clip().is_ok_and(|clip| clip.bone_count() > 0)
+        {
+            warnings.push(format!(
                 "no skeleton was found, so the bones have no parents: write {} or pass --skeleton",
-                table.display()
-            )
-        };
-        Vec::from_iter(matches!(self.hierarchy(), Ok(None)).then(warning))
+                skeleton::path_beside(&self.source.path).display()
+            ));
+        }
+        if matches!(self.tracks(), Ok(Some(tracks)) if !tracks.format().has_unit_default_scale()) {
+            warnings.push("the clip is additive, but is taken as plain poses: bones with a scale of 0 do not show, and no error is measured on them".into());
+        }
+        warnings
     }
 
     fn motion(&self, take: &Take) -> Result<Motion> {
@@ -79,16 +84,17 @@ impl File {
         Ok(Rig::new(bones)?)
     }
 
-    /// The bones by `--skeleton`, else by the metadata, else by the table beside the file.
-    fn hierarchy(&self) -> Result<Option<Vec<Bone>>> {
+    /// The bones by the metadata, if that has parents.
+    pub(super) fn stored_hierarchy(&self) -> Result<Option<Vec<Bone>>> {
         let with_parents = self
             .tracks()?
             .filter(|tracks| tracks.metadata().parents().is_some());
-        if let Some(bones) = self
-            .given_skeleton
-            .clone()
-            .or(with_parents.map(skeleton::from_metadata))
-        {
+        Ok(with_parents.map(skeleton::from_metadata))
+    }
+
+    /// The bones by `--skeleton`, else by the metadata, else by the table beside the file.
+    pub(super) fn hierarchy(&self) -> Result<Option<Vec<Bone>>> {
+        if let Some(bones) = self.given_skeleton.clone().or(self.stored_hierarchy()?) {
             return Ok(Some(bones));
         }
         let table = skeleton::path_beside(self.source.name().as_ref());

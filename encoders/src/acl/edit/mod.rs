@@ -4,7 +4,7 @@ mod recode;
 mod replace;
 mod retime;
 
-use super::{Body, Clip, Fault, value};
+use super::{Body, Clip, Fault, PlainFrames, Tracks, value};
 use crate::{Error, Motion};
 use alloc::vec::Vec;
 use ossicle::acl::Kind;
@@ -14,7 +14,23 @@ use recode::Wish;
 /// share of a vector's length.
 const FINE: f64 = 1.0 / 65536.0;
 
+/// What holds a clip's motion.
+enum Held<'a> {
+    Plain(&'a PlainFrames),
+    Compressed(&'a Tracks),
+}
+
 impl Clip {
+    fn held(&self) -> Held<'_> {
+        match self {
+            Self::Bare(tracks) => Held::Compressed(tracks),
+            Self::Contained(container) => match &container.body {
+                Body::Plain(frames) => Held::Plain(frames),
+                Body::Compressed(tracks) => Held::Compressed(tracks),
+            },
+        }
+    }
+
     /// The same file around another body, which holds `motion`.
     fn with_body(&self, body: Body, motion: &Motion) -> Result<Self, Error> {
         match (self, body) {

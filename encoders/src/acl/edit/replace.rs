@@ -1,12 +1,12 @@
 //! Putting edited motion into a file.
 
 use super::recode::{Recoder, Wish};
-use super::{is_same_pose, unchanged};
+use super::{Held, is_same_pose, unchanged};
 use crate::acl::compress::{Gauge, too_tight};
 use crate::acl::decode::play;
 use crate::acl::flags::{self, Switch};
 use crate::acl::split::check_motion;
-use crate::acl::{Body, Bound, Clip, Container, PlainFrames, Tracks, value};
+use crate::acl::{Body, Bound, Clip, PlainFrames, Tracks, value};
 use crate::{Cause, Deviation, Error, Motion, Rig};
 use alloc::{vec, vec::Vec};
 use core::ops::Range;
@@ -55,16 +55,9 @@ impl Clip {
         check_motion(rig, motion)?;
         bound.map(Bound::check).transpose()?;
         let motion = &with_untouched(motion, &play(&self.encode()?)?, touched)?;
-        let body = match self {
-            Self::Contained(Container {
-                body: Body::Plain(old),
-                ..
-            }) => Body::Plain(edit_plain(old, motion, touched)),
-            Self::Bare(old)
-            | Self::Contained(Container {
-                body: Body::Compressed(old),
-                ..
-            }) => {
+        let body = match self.held() {
+            Held::Plain(old) => Body::Plain(edit_plain(old, motion, touched)),
+            Held::Compressed(old) => {
                 let may_hold = matches!(self, Self::Contained(file) if file.frame_count() == motion.frame_count());
                 let edit = Edit {
                     old,

@@ -1,11 +1,11 @@
 //! The same motion at a multiple of its rate.
 
 use super::recode::Recoder;
-use super::{is_same_pose, unchanged};
+use super::{Held, is_same_pose, unchanged};
 use crate::acl::decode::play;
 use crate::acl::flags::{self, STRIPPING_VERSION, Switch};
 use crate::acl::value::{self, Form};
-use crate::acl::{Body, Clip, Container, Fault, PlainFrames, Tracks};
+use crate::acl::{Body, Clip, Fault, PlainFrames, Tracks};
 use crate::{Cause, Error, Motion};
 use ossicle::Seam;
 use ossicle::acl::Kind;
@@ -32,15 +32,9 @@ impl Clip {
         }
         let last = old.frame_count() - 1;
         let closes = seam == Seam::Open && !is_same_pose(&old, [0, last], &unchanged(&old));
-        let loop_format = self
+        let wraps = self
             .tracks()
-            .map(|tracks| tracks.format.with(flags::WRAPS, true));
-        let wraps = match self.tracks() {
-            Some(tracks) if !closes => {
-                tracks.format.wraps() && tracks.frame_count() == old.frame_count()
-            }
-            _ => closes && loop_format.is_some_and(|format| format.wraps()),
-        };
+            .is_some_and(|tracks| will_wrap(tracks, &old, closes));
         let intervals = (last + usize::from(closes))
             .checked_mul(factor as usize)
             .ok_or(Fault::TooLarge)?;
@@ -48,18 +42,21 @@ impl Clip {
         let frame_count = intervals + usize::from(wraps || !closes);
         let factor = factor as usize;
         let motion = subdivided(&old, factor, frame_count);
-        let body = match self {
-            Self::Contained(Container {
-                body: Body::Plain(old),
-                ..
-            }) => Body::Plain(retime_plain(old, &motion, factor)),
-            Self::Bare(old)
-            | Self::Contained(Container {
-                body: Body::Compressed(old),
-                ..
-            }) => Body::Compressed(retime_tracks(old, &motion, factor, wraps)),
+        let body = match self.held() {
+            Held::Plain(old) => Body::Plain(retime_plain(old, &motion, factor)),
+            Held::Compressed(old) => Body::Compressed(retime_tracks(old, &motion, factor, wraps)),
         };
         self.with_body(body, &motion)
+    }
+}
+
+/// Whether `tracks`, which play as `motion`, get the flag for looping. Version 7 has none, and a
+/// container may count frames past the one that closes the loop.
+fn will_wrap(tracks: &Tracks, motion: &Motion, gains_way_back: bool) -> bool {
+    if gains_way_back {
+        tracks.format.with(flags::WRAPS, true).wraps()
+    } else {
+        tracks.format.wraps() && tracks.frame_count() == motion.frame_count()
     }
 }
 
