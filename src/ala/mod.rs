@@ -25,6 +25,8 @@ mod chunk;
 mod clip;
 pub mod id;
 mod layout;
+#[cfg(feature = "defmt")]
+mod log;
 mod model;
 mod plan;
 mod range;

@@ -9,6 +9,9 @@ use ossicle_test_support::corpus;
 
 const MODELS: [&str; 3] = ["frigate", "mara", "rifleman"];
 
+/// Number, name, parent, visibility, billboard mode and matrix.
+type BoneRow = (usize, String, i32, u8, u32, [[f32; 4]; 3]);
+
 fn text(bytes: &[u8]) -> String {
     String::from_utf8(bytes.into()).unwrap()
 }
@@ -19,8 +22,7 @@ fn skeletons_match_and_their_matrices_split_into_rest_poses() {
     for name in MODELS {
         let file = corpus.read(format!("{name}.alo"));
         let model = Model::parse(&file).unwrap();
-        let rows: Vec<(usize, String, i32, u8, u32, [[f32; 4]; 3])> =
-            corpus.table(&format!("expected/{name}.skeleton.csv"));
+        let rows: Vec<BoneRow> = corpus.table(&format!("expected/{name}.skeleton.csv"));
         assert_eq!(
             (model.bone_count(), model.joints().count()),
             (rows.len(), rows.len())
