@@ -1,9 +1,10 @@
 //! A clip that plays: bare compressed tracks, or either version of the container.
 
-use super::container::{CONTAINER_LEN, Summary, has_magic};
+use super::container::{CONTAINER_LEN, frame_count, has_magic};
 use super::decode::{Cache, Defaults, Window};
 use super::header::{Header, rate};
-use super::{Body, Container, Cursor, Tracks};
+use super::tables::Tables;
+use super::{Container, Cursor, Metadata, Tracks};
 use crate::{Animation, Error, Frames, Joint, Position, Rate, Sample, Seam, Timeline, Transform};
 use core::slice;
 use fixed::types::I32F32;
@@ -15,7 +16,8 @@ use fixed::types::I32F32;
 /// of the largest float that their sub-track stores, or of 1.
 #[derive(Clone, Copy, Debug)]
 pub struct Clip<'a> {
-    pub(super) body: Body<'a>,
+    /// Of a V0 file, only the bytes of its frames and the bone count.
+    pub(super) tables: Tables<'a>,
     pub(super) defaults: Defaults<'a>,
     pub(super) timing: Timing,
     /// The whole file if it is a container, else empty.
@@ -48,28 +50,20 @@ pub(super) struct Timing {
 }
 
 impl Timing {
-    /// For tracks, which are in a container if that gives a `frame_count`.
-    pub(super) fn of_tracks(header: &Header, frame_count: Option<u32>) -> Self {
+    /// For a clip that is in `container`, or in none if that is empty. Its header is enough.
+    #[inline(always)]
+    pub(super) fn new(header: &Header, container: &[u8]) -> Self {
         let stored = header.frame_count();
-        Self::new(
-            frame_count.unwrap_or(stored),
-            header.rate_bits,
-            stored,
-            header.sample_count,
-        )
-    }
-
-    pub(super) fn of_plain_frames(summary: &Summary) -> Self {
-        let count = summary.frame_count;
-        Self::new(count, summary.rate_bits, count, count)
-    }
-
-    fn new(frame_count: u32, rate_bits: u32, stored: u32, sample_count: u32) -> Self {
-        let rate = rate(rate_bits).unwrap_or(Rate::per_second(0));
+        let frame_count = if container.is_empty() {
+            stored
+        } else {
+            frame_count(container)
+        };
+        let rate = rate(header.rate_bits).unwrap_or(Rate::per_second(0));
         Self {
             timeline: Timeline::new(frame_count, rate, Seam::Closed),
             last_frame: frame_count.min(stored).saturating_sub(1),
-            sample_count,
+            sample_count: header.sample_count,
         }
     }
 
@@ -89,39 +83,39 @@ impl<'a> Clip<'a> {
     ///
     /// # Errors
     /// [`Error::Truncated`], or [`Error::Acl`] with what is wrong or not supported.
+    #[inline(never)]
     pub fn parse(bytes: &'a [u8]) -> Result<Self, Error> {
-        if !has_magic(bytes) {
-            return Tracks::parse(bytes).map(Self::from);
-        }
-        let summary = Summary::parse(bytes)?;
-        let body = Body::parse(bytes, &summary)?;
-        let (defaults, timing) = match &body {
-            Body::Plain(_) => (Defaults::Identity, Timing::of_plain_frames(&summary)),
-            Body::Compressed(tracks) => (
-                tracks.metadata().rest().into(),
-                Timing::of_tracks(&tracks.tables.header, Some(summary.frame_count)),
-            ),
+        let mut tables = Tables::EMPTY;
+        let container = if has_magic(bytes) { bytes } else { &[] };
+        let opened = if container.is_empty() {
+            tables.open(bytes)
+        } else {
+            tables.open_container(bytes)
         };
-        Ok(Self {
-            body,
-            defaults,
-            timing,
-            container: bytes,
-        })
+        opened.map(|()| Self::new(&tables, container))
+    }
+
+    /// A clip of checked `tables`, which lie in `container` unless that is empty.
+    #[inline(always)]
+    pub(super) fn new(tables: &Tables<'a>, container: &'a [u8]) -> Self {
+        Self {
+            defaults: Metadata::new(&tables.header, tables.bytes).rest().into(),
+            timing: Timing::new(&tables.header, container),
+            tables: *tables,
+            container,
+        }
     }
 
     /// The container, unless the clip is bare tracks.
     pub fn container(&self) -> Option<Container<'a>> {
-        let (file, body) = (self.container, self.body);
-        (!file.is_empty()).then_some(Container { file, body })
+        (!self.container.is_empty()).then(|| Container::new(self.container, self.tables))
     }
 
     /// The compressed tracks, unless the clip is a V0 file.
     pub fn tracks(&self) -> Option<Tracks<'a>> {
-        match self.body {
-            Body::Plain(_) => None,
-            Body::Compressed(tracks) => Some(tracks),
-        }
+        (!self.tables.header.is_plain()).then_some(Tracks {
+            tables: self.tables,
+        })
     }
 
     /// Checks the hash of the tracks, reading all of them. A V0 file has none, and passes.
@@ -130,15 +124,12 @@ impl<'a> Clip<'a> {
     /// [`Fault::BadHash`](super::Fault::BadHash).
     pub fn check_hash(&self) -> Result<(), Error> {
         let checked = self.tracks().map_or(Ok(()), |tracks| tracks.check_hash());
-        checked.map_err(|error| error.shifted(self.tracks_offset()))
+        checked.map_err(|error| error.shifted(self.body_offset()))
     }
 
     /// The number of bones, at most 65,535.
     pub fn bone_count(&self) -> usize {
-        match &self.body {
-            Body::Plain(frames) => frames.bone_count(),
-            Body::Compressed(tracks) => tracks.bone_count(),
-        }
+        self.tables.header.bone_count
     }
 
     /// The number of frames, with the one that closes a loop. A container gives its own count.
@@ -202,8 +193,8 @@ impl<'a> Clip<'a> {
         Cursor::new(*self, None).frames()
     }
 
-    /// Where the tracks start in the file.
-    pub(super) fn tracks_offset(&self) -> usize {
+    /// Where the frames or the tracks start in the file.
+    pub(super) fn body_offset(&self) -> usize {
         if self.container.is_empty() {
             0
         } else {
@@ -214,12 +205,7 @@ impl<'a> Clip<'a> {
 
 impl<'a> From<Tracks<'a>> for Clip<'a> {
     fn from(tracks: Tracks<'a>) -> Self {
-        Self {
-            body: Body::Compressed(tracks),
-            defaults: tracks.metadata().rest().into(),
-            timing: Timing::of_tracks(&tracks.tables.header, None),
-            container: &[],
-        }
+        Self::new(&tracks.tables, &[])
     }
 }
 
@@ -234,18 +220,21 @@ impl<'a> Animation for Clip<'a> {
         Ok(self.timing.timeline)
     }
 
-    /// 8 words a bone, 16 an animated rotation, and 15 an animated translation or scale.
-    /// A V0 file needs none.
+    /// 8 words a bone and 15 an animated sub-track. A V0 file needs none.
     fn scratch_len(&self) -> usize {
-        self.tracks()
-            .map_or(0, |tracks| Cache::scratch_len(&tracks.tables.header))
+        if self.tables.header.is_plain() {
+            0
+        } else {
+            Cache::scratch_len(&self.tables.header)
+        }
     }
 
     /// With enough scratch, this converts the constants. It never fails.
     fn cursor<'s>(&self, scratch: &'s mut [u32]) -> Result<Cursor<'a, 's>, Error> {
-        let cache = match &self.body {
-            Body::Plain(_) => None,
-            Body::Compressed(tracks) => Cache::new(&tracks.tables, &self.defaults, scratch),
+        let cache = if self.tables.header.is_plain() {
+            None
+        } else {
+            Cache::new(&self.tables, &self.defaults, scratch)
         };
         Ok(Cursor::new(*self, cache))
     }

@@ -1,10 +1,10 @@
 //! The Civilization VII container: a header, plain frames or compressed tracks, then a name.
 
-use super::header::{bone_count, rate};
-use super::words::{NONE, Record, until_nul, word, words_at};
+use super::header::{Header, rate};
+use super::tables::Tables;
+use super::words::{NONE, RECORD_LEN, Word, require_words, until_nul, word_at};
 use super::{Fault, Tracks};
 use crate::Error;
-use crate::bytes::Reader;
 use core::array;
 
 pub(super) const CONTAINER_LEN: usize = 0x60;
@@ -21,8 +21,8 @@ const NAME_AT: usize = 0x50;
 /// The layout follows a published description, and is unverified against a file of the game.
 #[derive(Clone, Copy, Debug)]
 pub struct Container<'a> {
-    pub(super) file: &'a [u8],
-    pub(super) body: Body<'a>,
+    file: &'a [u8],
+    body: Body<'a>,
 }
 
 /// What a [`Container`] holds.
@@ -37,37 +37,41 @@ pub enum Body<'a> {
 /// The floats of a V0 file, as their bits.
 #[derive(Clone, Copy, Debug)]
 pub struct PlainFrames<'a> {
-    records: &'a [Record],
-    bone_count: u16,
+    records: &'a [[Word; RECORD_LEN / 4]],
+    bone_count: usize,
 }
 
-/// What a player needs of the container's header.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Summary {
-    pub(super) frame_count: u32,
-    pub(super) rate_bits: u32,
-    /// `None` in V1, where the tracks have their own.
-    pub(super) plain_bone_count: Option<u16>,
-}
-
-impl Summary {
-    pub(super) fn parse(file: &[u8]) -> Result<Self, Error> {
-        let words = words_at(file, 0, CONTAINER_LEN / 4)?;
-        Fault::BadMagic.unless(has_magic(file), 0)?;
-        let field = |offset: usize| word(words, offset / 4);
-        let mut summary = Self {
-            frame_count: field(FRAMES_AT),
-            rate_bits: field(RATE_AT),
-            plain_bone_count: None,
-        };
-        if field(TRACKS_AT) == NONE {
-            summary.plain_bone_count = Some(bone_count(field(BONES_AT), BONES_AT)?);
-            let is_usable = field(BONES_AT) == 0 || rate(summary.rate_bits).is_some();
-            Fault::BadRate.unless(is_usable, RATE_AT)?;
+impl Header {
+    /// Checks the header of a container. Of a V0 file it takes the counts and the rate, and returns
+    /// the bytes in its frames, held at the largest length.
+    #[inline(never)]
+    pub(super) fn read_container(&mut self, file: &[u8]) -> Result<Option<usize>, Error> {
+        require_words(file, 0, CONTAINER_LEN / 4)?;
+        let (bones, frames) = (word_at(file, BONES_AT), frame_count(file));
+        Fault::NoFrames.unless(frames > 0 || bones & 0xFFFF == 0, FRAMES_AT)?;
+        if word_at(file, TRACKS_AT) != NONE {
+            return Ok(None);
         }
-        let has_bones = field(BONES_AT) as u16 > 0;
-        Fault::NoFrames.unless(summary.frame_count > 0 || !has_bones, FRAMES_AT)?;
-        Ok(summary)
+        (self.bone_count, self.sample_count) = (bones as usize, frames);
+        self.rate_bits = word_at(file, RATE_AT);
+        Fault::TooManyBones.unless(bones >> 16 == 0, BONES_AT)?;
+        Fault::BadRate.unless(bones == 0 || rate(self.rate_bits).is_some(), RATE_AT)?;
+        Ok(Some(
+            (frames as usize).saturating_mul(self.bone_count * RECORD_LEN),
+        ))
+    }
+}
+
+impl<'a> Tables<'a> {
+    /// Opens the body of a container.
+    #[inline(always)]
+    pub(super) fn open_container(&mut self, file: &'a [u8]) -> Result<(), Error> {
+        let (offset, body) = (CONTAINER_LEN, file.get(CONTAINER_LEN..).unwrap_or_default());
+        match self.header.read_container(file)? {
+            Some(len) => self.bytes = body.get(..len).ok_or(Error::Truncated { offset })?,
+            None => self.open(body).map_err(|error| error.shifted(offset))?,
+        }
+        Ok(())
     }
 }
 
@@ -77,13 +81,28 @@ impl<'a> Container<'a> {
     /// # Errors
     /// [`Error::Truncated`], or [`Error::Acl`] with what is wrong or not supported.
     pub fn parse(file: &'a [u8]) -> Result<Self, Error> {
-        let body = Body::parse(file, &Summary::parse(file)?)?;
-        Ok(Self { file, body })
+        Fault::BadMagic.unless(has_magic(file), 0)?;
+        let mut tables = Tables::EMPTY;
+        tables.open_container(file)?;
+        Ok(Self::new(file, tables))
+    }
+
+    pub(super) fn new(file: &'a [u8], tables: Tables<'a>) -> Self {
+        let body = if tables.header.is_plain() {
+            let (records, _) = tables.bytes.as_chunks().0.as_chunks();
+            Body::Plain(PlainFrames {
+                records,
+                bone_count: tables.header.bone_count,
+            })
+        } else {
+            Body::Compressed(Tracks { tables })
+        };
+        Self { file, body }
     }
 
     /// The 24 words of the header, those of unknown meaning included.
     pub fn words(&self) -> [u32; CONTAINER_LEN / 4] {
-        array::from_fn(|index| word(self.file.as_chunks().0, index))
+        array::from_fn(|index| word_at(self.file, 4 * index))
     }
 
     /// The frames or the tracks.
@@ -104,7 +123,7 @@ impl<'a> Container<'a> {
 
     /// The name without its NUL, if the header points at one.
     pub fn name(&self) -> Option<&'a [u8]> {
-        let offset = word(self.file.as_chunks().0, NAME_AT / 4) as usize;
+        let offset = word_at(self.file, NAME_AT) as usize;
         let name = self
             .file
             .get(offset..)
@@ -113,43 +132,10 @@ impl<'a> Container<'a> {
     }
 }
 
-impl<'a> Body<'a> {
-    /// Reads the body of `file`, whose header gave `summary`.
-    pub(super) fn parse(file: &'a [u8], summary: &Summary) -> Result<Self, Error> {
-        let mut body = Reader::new(file).ahead(CONTAINER_LEN)?;
-        let Some(bone_count) = summary.plain_bone_count else {
-            let tracks = Tracks::parse(body.rest());
-            return tracks
-                .map(Self::Compressed)
-                .map_err(|error| error.shifted(CONTAINER_LEN));
-        };
-        let count = (summary.frame_count as usize).saturating_mul(bone_count.into());
-        let bytes = body.take(count.saturating_mul(size_of::<Record>()))?;
-        Ok(Self::Plain(PlainFrames::new(bytes, bone_count)))
-    }
-}
-
 impl<'a> PlainFrames<'a> {
-    pub(super) fn new(bytes: &'a [u8], bone_count: u16) -> Self {
-        let records = bytes.as_chunks().0.as_chunks().0;
-        Self {
-            records,
-            bone_count,
-        }
-    }
-
     /// The number of bones, at most 65,535.
     pub fn bone_count(&self) -> usize {
-        self.bone_count.into()
-    }
-
-    /// The bones of frame `index`, and their offset in the file.
-    pub(super) fn frame(&self, index: u32) -> (&'a [Record], usize) {
-        let first = (index as usize).wrapping_mul(self.bone_count());
-        let offset = first
-            .wrapping_mul(size_of::<Record>())
-            .wrapping_add(CONTAINER_LEN);
-        (self.records.get(first..).unwrap_or_default(), offset)
+        self.bone_count
     }
 
     /// Each bone of each frame in turn: rotation w, x, y, z, then translation and scale.
@@ -160,6 +146,10 @@ impl<'a> PlainFrames<'a> {
     }
 }
 
+pub(super) fn frame_count(file: &[u8]) -> u32 {
+    word_at(file, FRAMES_AT)
+}
+
 pub(super) fn has_magic(bytes: &[u8]) -> bool {
-    bytes.first_chunk() == Some(&MAGIC.to_le_bytes())
+    word_at(bytes, 0) == MAGIC
 }

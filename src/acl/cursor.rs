@@ -1,7 +1,8 @@
 //! One playback of a clip in memory.
 
-use super::decode::{self, Cache, Precision, Span, Window, plain};
-use super::{Body, Clip};
+use super::Clip;
+use super::decode::{self, BadFloat, Cache, Key, Precision, Window, plain};
+use super::words::RECORD_LEN;
 use crate::{Error, Position, Sample, Saturation, Timeline, Transform, WideTransform, pose};
 use core::slice;
 
@@ -31,40 +32,38 @@ impl<'a, 's> Cursor<'a, 's> {
             return Err(Error::NoSuchBone { index: bone });
         }
         let mut transform = Transform::IDENTITY;
-        let saturation =
-            self.sample_directly(at, Window::new(bone, slice::from_mut(&mut transform)))?;
+        let mut window = Window::new(bone, slice::from_mut(&mut transform));
+        let sampled = self.sample_directly(self.clip.timing.stored(at), &mut window);
+        let saturation = self.outcome(sampled, &window)?;
         Ok((transform, saturation))
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn sample_directly<T: Precision>(
         &self,
         at: Position,
-        mut pose: Window<'_, T>,
-    ) -> Result<Saturation, Error> {
+        pose: &mut Window<'_, T>,
+    ) -> Result<(), BadFloat> {
         let Clip {
-            body,
-            defaults,
-            timing,
-            ..
+            tables, defaults, ..
         } = &self.clip;
-        let at = timing.stored(at);
-        match body {
-            _ if pose.bones.is_empty() => {}
-            Body::Plain(frames) => {
-                let frames = [
-                    frames.frame(at.frame()),
-                    frames.frame(at.frame().wrapping_add(1)),
-                ];
-                plain::sample(&frames, at.fraction(), &mut pose)?;
-            }
-            Body::Compressed(tracks) => {
-                let span = Span::find(&tracks.tables, at.frame())?;
-                decode::sample(&tracks.tables, defaults, &span, at, &mut pose)
-                    .map_err(|error| error.shifted(self.clip.tracks_offset()))?;
-            }
+        if tables.header.is_plain() {
+            let frame_len = self.bone_count() * RECORD_LEN;
+            let from = at.frame() as usize * frame_len;
+            plain::sample(tables.bytes, [from, from + frame_len], at.fraction(), pose)
+        } else {
+            decode::sample(tables, defaults, &Key::around(tables, at), at, pose)
         }
-        Ok(pose.saturation)
+    }
+
+    fn outcome<T>(
+        &self,
+        sampled: Result<(), BadFloat>,
+        pose: &Window<'_, T>,
+    ) -> Result<Saturation, Error> {
+        sampled
+            .map(|()| pose.saturation)
+            .map_err(|bad| bad.error(self.clip.body_offset()))
     }
 }
 
@@ -79,18 +78,23 @@ impl Sample for Cursor<'_, '_> {
         self.clip.timing.timeline
     }
 
+    #[inline(never)]
     fn sample(&mut self, at: Position, pose: &mut [Transform]) -> Result<Saturation, Error> {
-        let pose = pose::bones(pose, self.bone_count())?;
-        let (Some(cache), Body::Compressed(tracks), false) =
-            (&mut self.cache, &self.clip.body, pose.is_empty())
-        else {
-            return self.sample_directly(at, Window::new(0, pose));
-        };
+        let pose = &mut Window::new(0, pose::bones(pose, self.bone_count())?);
         let at = self.clip.timing.stored(at);
-        if !cache.covers(at) {
-            load(cache, tracks, at).map_err(|error| error.shifted(self.clip.tracks_offset()))?;
-        }
-        Ok(cache.sample(at, pose))
+        let tables = &self.clip.tables;
+        let sampled = match &mut self.cache {
+            Some(cache) => {
+                let loaded = if cache.covers(at) {
+                    Ok(())
+                } else {
+                    cache.load(tables, &Key::around(tables, at))
+                };
+                loaded.map(|()| cache.sample(at, pose))
+            }
+            None => self.sample_directly(at, pose),
+        };
+        self.outcome(sampled, pose)
     }
 
     fn sample_wide(
@@ -98,12 +102,8 @@ impl Sample for Cursor<'_, '_> {
         at: Position,
         pose: &mut [WideTransform],
     ) -> Result<Saturation, Error> {
-        self.sample_directly(at, Window::new(0, pose::bones(pose, self.bone_count())?))
+        let pose = &mut Window::new(0, pose::bones(pose, self.bone_count())?);
+        let sampled = self.sample_directly(self.clip.timing.stored(at), pose);
+        self.outcome(sampled, pose)
     }
-}
-
-/// A function of its own, so that sampling without scratch does not carry this stack frame.
-#[inline(never)]
-fn load(cache: &mut Cache<'_>, tracks: &super::Tracks<'_>, at: Position) -> Result<(), Error> {
-    cache.load(&tracks.tables, &Span::find(&tracks.tables, at.frame())?)
 }

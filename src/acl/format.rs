@@ -1,5 +1,7 @@
 //! What the version and the flags say about how a clip is stored.
 
+use super::words::{Word, words_at};
+
 /// One of a bone's three sub-tracks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -34,8 +36,7 @@ pub struct Format {
 
 const HAS_SCALE: u32 = 1;
 const UNIT_DEFAULT_SCALE: u32 = 1 << 1;
-const VARIABLE_SCALE: u32 = 1 << 2;
-const VARIABLE_TRANSLATION: u32 = 1 << 3;
+/// The bit below says the same of translations, and the one below that of scales.
 const VARIABLE_ROTATION: u32 = 1 << 4;
 const DROPS_W: u32 = 1 << 5;
 const DATABASE: u32 = 1 << 8;
@@ -53,21 +54,33 @@ impl Kind {
     /// The order of every table in a file.
     pub const ALL: [Self; 3] = [Self::Rotation, Self::Translation, Self::Scale];
 
+    /// The byte at which this kind starts in a record of ten floats.
+    pub(super) fn record_offset(self) -> usize {
+        4 * (3 * self as usize + usize::from(self != Self::Rotation))
+    }
+
+    /// This kind's floats in the record at `offset`.
+    pub(super) fn floats_in(self, bytes: &[u8], offset: usize) -> &[Word] {
+        words_at(
+            bytes,
+            offset + self.record_offset(),
+            3 + usize::from(self == Self::Rotation),
+        )
+    }
+
     /// This kind's one of three values.
-    #[inline]
-    pub(super) fn pick<T>(self, [rotation, translation, scale]: [T; 3]) -> T {
+    #[inline(always)]
+    pub(super) fn pick<T>(self, values: &[T; 3]) -> &T {
+        values.get(self as usize).unwrap_or(&values[0])
+    }
+
+    #[inline(always)]
+    pub(super) fn pick_mut<T>(self, [rotation, translation, scale]: &mut [T; 3]) -> &mut T {
         match self {
             Self::Rotation => rotation,
             Self::Translation => translation,
             Self::Scale => scale,
         }
-    }
-
-    /// The sum of the sizes of the kinds before this one.
-    #[inline]
-    pub(super) fn start(self, size: impl Fn(Self) -> usize) -> usize {
-        let rotations = size(Self::Rotation);
-        self.pick([0, rotations, rotations + size(Self::Translation)])
     }
 }
 
@@ -104,7 +117,7 @@ impl Format {
 
     /// Whether animated sub-tracks of `kind` have ranges and widths. If not, they hold floats.
     pub fn is_variable(self, kind: Kind) -> bool {
-        self.has(kind.pick([VARIABLE_ROTATION, VARIABLE_TRANSLATION, VARIABLE_SCALE]))
+        self.has(VARIABLE_ROTATION >> kind as u32)
     }
 
     /// The components in a stored value of `kind`: 4 for rotations that keep w, else 3.
@@ -144,6 +157,10 @@ impl Format {
     /// The bytes in the error record of one sample.
     pub const fn key_error_len(self) -> usize {
         if self.version < 10 { 8 } else { 20 }
+    }
+
+    pub(super) const fn has_rest_values(self) -> bool {
+        self.version > 7
     }
 
     pub(super) const fn needs_database(self) -> bool {

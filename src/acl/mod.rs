@@ -6,6 +6,7 @@ mod cursor;
 mod decode;
 mod format;
 mod header;
+mod layout;
 mod metadata;
 mod segment;
 mod tables;

@@ -1,172 +1,143 @@
 //! What a clip stores once: sub-track types, constants and clip ranges.
 
-use super::header::{Header, at};
+use super::header::{Header, Section, TYPES_PER_WORD, at};
 use super::words::{
-    Entry, FLOAT_FOUR, FLOAT_INFINITY, FLOAT_TWO, SIGN, Word, check_floats, word, words_at,
+    EXPONENT_OF_FOUR, EXPONENT_OF_INFINITY, EXPONENT_OF_TWO, Word, check_floats, require_words,
+    word_at, words_at,
 };
-use super::{Fault, Kind, Storage};
+use super::{Fault, Storage};
 use crate::Error;
-use core::slice;
-
-const TYPES_PER_WORD: usize = 16;
-/// A clip range or a segment range: minimum x, y, z, then extent x, y, z.
-pub(super) const RANGE_FIELDS: usize = 6;
 
 /// The header, and the bytes from the start of the tracks to at least the end of the clip ranges.
 #[derive(Clone, Copy, Debug)]
+#[repr(C)] // Thumb loads reach only the first 128 bytes.
 pub(super) struct Tables<'a> {
-    pub(super) header: Header,
     pub(super) bytes: &'a [u8],
+    pub(super) header: Header,
 }
 
-/// The bones whose sub-track of one kind is stored in one way, in order. It may go on past the
-/// last bone, as far as the end of a word.
+/// Finds, in order, the bones whose sub-track of one kind is stored in one way.
 #[derive(Clone, Debug)]
-pub(super) struct Bones<'a> {
-    words: slice::Iter<'a, Word>,
-    /// The wanted code, in every place of a word.
-    wanted: u32,
-    /// The higher bit of each code that matches and is still to come, with the next at the top.
+pub(super) struct Bones {
+    storage: Storage,
+    /// The higher bit of each type in this word that matches and is still to come, from the top.
     matches: u32,
     bone: usize,
-    next_word_bone: usize,
-}
-
-impl Header {
-    /// The offset and the length in words of the types of `kind`.
-    fn types_table(&self, kind: Kind) -> (usize, usize) {
-        let len = self.bone_count().div_ceil(TYPES_PER_WORD);
-        let stored = kind != Kind::Scale || self.format.has_scale();
-        table(
-            self.types_at,
-            kind.start(|_| len),
-            len * usize::from(stored),
-        )
-    }
-
-    fn constants_table(&self, kind: Kind) -> (usize, usize) {
-        let len = |kind| self.constant_count(kind) * self.format.component_count(kind);
-        table(self.constants_at, kind.start(len), len(kind))
-    }
-
-    fn ranges_table(&self, kind: Kind) -> (usize, usize) {
-        let len = |kind| self.ranged_count(kind) * RANGE_FIELDS;
-        table(self.ranges_at, kind.start(len), len(kind))
-    }
-
-    /// Where the clip ranges, the last of the tables, end.
-    pub(super) fn tables_end(&self) -> usize {
-        let (offset, len) = self.ranges_table(Kind::Scale);
-        offset.saturating_add(4 * len)
-    }
-}
-
-fn table(base: usize, words_before: usize, len: usize) -> (usize, usize) {
-    (base.saturating_add(4 * words_before), len)
 }
 
 impl<'a> Tables<'a> {
+    pub(super) const EMPTY: Self = Self {
+        bytes: &[],
+        header: Header::EMPTY,
+    };
+
     /// Checks that the tables are there, agree with the header, and hold usable floats.
+    #[inline(always)]
     pub(super) fn check(&self) -> Result<(), Error> {
-        for kind in Kind::ALL {
-            self.check_types(kind)?;
-        }
-        self.check_count(at::SLOTS, self.header.total_slot_count())?;
-        for kind in Kind::ALL {
-            let limit = |rotation| kind.pick([rotation, FLOAT_INFINITY, FLOAT_INFINITY]);
-            self.check_floats(self.header.constants_table(kind), limit(FLOAT_TWO))?;
-            self.check_floats(self.header.ranges_table(kind), limit(FLOAT_FOUR))?;
-            self.check_extents(kind)?;
-        }
-        Ok(())
+        self.header
+            .sections
+            .iter()
+            .try_for_each(|section| self.check_section(section))?;
+        self.check_count(at::SLOTS, self.header.slot_count)
     }
 
-    fn check_types(&self, kind: Kind) -> Result<(), Error> {
-        let (offset, len) = self.header.types_table(kind);
-        let types = words_at(self.bytes, offset, len)?;
+    #[inline(never)]
+    fn check_section(&self, section: &Section) -> Result<(), Error> {
+        let start = &section.start;
+        require_words(self.bytes, start.types, section.type_word_count.into())?;
         let (mut constant, mut animated) = (0, 0);
-        for bone in 0..self.header.bone_count() {
-            let code = type_code(types, bone);
-            Fault::BadSubTrackType.unless(code < 3, offset + bone / TYPES_PER_WORD * 4)?;
-            constant += code as usize & 1;
-            animated += code as usize >> 1;
+        for bone in 0..self.header.bone_count {
+            let code = self.type_code(section, bone) as usize;
+            Fault::BadSubTrackType.unless(code < 3, start.types + bone / TYPES_PER_WORD * 4)?;
+            constant += code & 1;
+            animated += code >> 1;
         }
-        self.check_count(at::ANIMATED + 4 * kind as usize, animated)?;
-        self.check_count(at::CONSTANT + 4 * kind as usize, constant)
+        self.check_count(at::ANIMATED + 4 * section.kind as usize, animated)?;
+        self.check_count(at::CONSTANT + 4 * section.kind as usize, constant)?;
+        let limit = |rotation| {
+            if section.is_rotation() {
+                rotation
+            } else {
+                EXPONENT_OF_INFINITY
+            }
+        };
+        check_floats(
+            self.bytes,
+            start.constants,
+            section.constants_len(),
+            limit(EXPONENT_OF_TWO),
+        )?;
+        check_floats(
+            self.bytes,
+            start.ranges,
+            section.ranges_len(),
+            limit(EXPONENT_OF_FOUR),
+        )
     }
 
     fn check_count(&self, offset: usize, count: usize) -> Result<(), Error> {
-        let stored = word(self.bytes.as_chunks().0, offset / 4);
-        Fault::BadCount.unless(stored as usize == count, offset)
+        Fault::BadCount.unless(word_at(self.bytes, offset) as usize == count, offset)
     }
 
-    fn check_floats(&self, (offset, len): (usize, usize), limit: u32) -> Result<(), Error> {
-        check_floats(words_at(self.bytes, offset, len)?, offset, limit)
+    /// The two-bit type of `bone`.
+    #[inline(never)]
+    pub(super) fn type_code(&self, section: &Section, bone: usize) -> u32 {
+        if section.type_word_count == 0 {
+            return Storage::Default as u32;
+        }
+        self.type_word(section, bone) << (2 * (bone % TYPES_PER_WORD)) >> 30
     }
 
-    fn check_extents(&self, kind: Kind) -> Result<(), Error> {
-        let (offset, _) = self.header.ranges_table(kind);
-        let (ranges, count) = (self.ranges(kind), self.header.ranged_count(kind));
-        for index in 0..count {
-            let entry = Entry::new(kind == Kind::Rotation, index, count, RANGE_FIELDS);
-            for place in (3..RANGE_FIELDS).map(|field| entry.field(field)) {
-                Fault::BadFloat.unless(word(ranges, place) <= SIGN, offset + 4 * place)?;
+    /// The matches in the next word from `bone` on that has any, and that word's first bone.
+    #[inline(never)]
+    fn next_matches(&self, section: &Section, bone: usize, storage: Storage) -> (u32, usize) {
+        const LOW_BITS: u32 = 0x5555_5555;
+        let mut bone = bone.div_ceil(TYPES_PER_WORD) * TYPES_PER_WORD;
+        while bone < self.header.bone_count {
+            let different = self.type_word(section, bone) ^ (storage as u32 * LOW_BITS);
+            match !(different | different << 1) & !LOW_BITS {
+                0 => bone += TYPES_PER_WORD,
+                matches => return (matches, bone),
             }
         }
-        Ok(())
+        (1 << 31, bone)
     }
 
-    pub(super) fn types(&self, kind: Kind) -> &'a [Word] {
-        self.words(self.header.types_table(kind))
+    fn type_word(&self, section: &Section, bone: usize) -> u32 {
+        word_at(self.bytes, section.start.types + bone / TYPES_PER_WORD * 4)
     }
 
-    #[inline]
-    pub(super) fn bones(&self, kind: Kind, storage: Storage) -> Bones<'a> {
-        Bones {
-            words: self.types(kind).iter(),
-            wanted: storage as u32 * 0x5555_5555,
+    pub(super) fn constants(&self, section: &Section) -> &'a [Word] {
+        words_at(self.bytes, section.start.constants, section.constants_len())
+    }
+
+    pub(super) fn clip_ranges(&self, section: &Section) -> &'a [Word] {
+        words_at(self.bytes, section.start.ranges, section.ranges_len())
+    }
+}
+
+impl Bones {
+    #[inline(always)]
+    pub(super) fn new(storage: Storage) -> Self {
+        Self {
+            storage,
             matches: 0,
             bone: 0,
-            next_word_bone: 0,
         }
     }
 
-    pub(super) fn constants(&self, kind: Kind) -> &'a [Word] {
-        self.words(self.header.constants_table(kind))
-    }
-
-    pub(super) fn ranges(&self, kind: Kind) -> &'a [Word] {
-        self.words(self.header.ranges_table(kind))
-    }
-
-    fn words(&self, (offset, len): (usize, usize)) -> &'a [Word] {
-        words_at(self.bytes, offset, len).unwrap_or_default()
-    }
-}
-
-impl Iterator for Bones<'_> {
-    type Item = usize;
-
+    /// The next such bone. The section's count says how many there are; later ones are no bones.
     #[inline(always)]
-    fn next(&mut self) -> Option<usize> {
-        while self.matches == 0 {
-            let different = u32::from_le_bytes(*self.words.next()?) ^ self.wanted;
-            self.matches = !(different | different << 1) & 0xAAAA_AAAA;
-            self.bone = self.next_word_bone;
-            self.next_word_bone = self.bone.wrapping_add(TYPES_PER_WORD);
+    pub(super) fn next(&mut self, tables: &Tables<'_>, section: &Section) -> usize {
+        if self.matches == 0 {
+            (self.matches, self.bone) = tables.next_matches(section, self.bone, self.storage);
         }
-        loop {
-            let (bone, is_match) = (self.bone, self.matches >> 31 == 1);
+        while self.matches >> 31 == 0 {
             self.matches <<= 2;
-            self.bone = bone.wrapping_add(1);
-            if is_match {
-                return Some(bone);
-            }
+            self.bone += 1;
         }
+        self.matches <<= 2;
+        self.bone += 1;
+        self.bone - 1
     }
-}
-
-/// The two-bit type of `bone`. Past the last word it is that of a default.
-pub(super) fn type_code(types: &[Word], bone: usize) -> u32 {
-    word(types, bone / TYPES_PER_WORD) << (2 * (bone % TYPES_PER_WORD)) >> 30
 }

@@ -1,46 +1,71 @@
 //! Little-endian words, and the tables that are made of them.
+//!
+//! A word at any address takes ten instructions to load on a small core, so code that is not hot
+//! calls these functions instead of inlining them.
 
 use super::Fault;
 use crate::Error;
-use crate::bytes::Reader;
 
 /// A little-endian `u32` or `f32` at any address.
 pub(super) type Word = [u8; 4];
 
+/// The bytes in the ten floats of a whole transform: rotation, translation and scale.
+pub(super) const RECORD_LEN: usize = 40;
+
 /// An offset, a parent or a segment start that is absent.
 pub(super) const NONE: u32 = u32::MAX;
 
-pub(super) const SIGN: u32 = 1 << 31;
-pub(super) const FLOAT_TWO: u32 = 0x4000_0000;
-pub(super) const FLOAT_FOUR: u32 = 0x4080_0000;
-pub(super) const FLOAT_INFINITY: u32 = 0x7F80_0000;
+/// The exponent fields of floats from 2 on, from 4 on, and of those that are not finite.
+pub(super) const EXPONENT_OF_TWO: u32 = 128;
+pub(super) const EXPONENT_OF_FOUR: u32 = 129;
+pub(super) const EXPONENT_OF_INFINITY: u32 = 255;
 
-/// The word at `index`, or 0 past the end.
-pub(super) fn word(words: &[Word], index: usize) -> u32 {
-    words.get(index).map_or(0, |word| u32::from_le_bytes(*word))
+/// The word at `offset`, or 0 past the end.
+#[inline(never)]
+pub(super) fn word_at(bytes: &[u8], offset: usize) -> u32 {
+    match bytes.get(offset..) {
+        Some(&[a, b, c, d, ..]) => u32::from_le_bytes([a, b, c, d]),
+        _ => 0,
+    }
 }
 
-/// The `count` words at `offset`.
-pub(super) fn words_at(bytes: &[u8], offset: usize, count: usize) -> Result<&[Word], Error> {
-    Reader::new(bytes).ahead(offset)?.records(count)
+/// The `count` words at `offset`, or as many of them as there are.
+#[inline(never)]
+pub(super) fn words_at(bytes: &[u8], offset: usize, count: usize) -> &[Word] {
+    let (words, _) = bytes.get(offset..).unwrap_or_default().as_chunks();
+    words.get(..count).unwrap_or(words)
 }
 
-/// Checks that the magnitudes of `floats`, which lie at `offset`, are below the float `limit`.
-pub(super) fn check_floats(floats: &[Word], offset: usize, limit: u32) -> Result<(), Error> {
-    let is_bad = |float: &Word| u32::from_le_bytes(*float) & !SIGN >= limit;
-    match floats.iter().position(is_bad) {
-        Some(index) => Err(Fault::BadFloat.at(offset.wrapping_add(4 * index))),
+/// Checks that there are `count` words at `offset`.
+#[inline(always)]
+pub(super) fn require_words(bytes: &[u8], offset: usize, count: usize) -> Result<(), Error> {
+    if words_at(bytes, offset, count).len() == count {
+        Ok(())
+    } else {
+        Err(Error::Truncated { offset })
+    }
+}
+
+/// Checks that there are `count` floats at `offset`, with exponent fields below `limit`.
+#[inline(never)]
+pub(super) fn check_floats(
+    bytes: &[u8],
+    offset: usize,
+    count: usize,
+    limit: u32,
+) -> Result<(), Error> {
+    require_words(bytes, offset, count)?;
+    let mut offsets = (0..count).map(|index| offset + 4 * index);
+    match offsets.find(|&offset| exponent(word_at(bytes, offset)) >= limit) {
+        Some(offset) => Err(Fault::BadFloat.at(offset)),
         None => Ok(()),
     }
 }
 
-/// The floats of a whole transform: four of rotation, then translation and scale.
-pub(super) type Record = [Word; 10];
-
-/// Checks that a `record` at `offset` is finite, and that its rotation fits.
-pub(super) fn check_record(record: &Record, offset: usize) -> Result<(), Error> {
-    check_floats(record.get(..4).unwrap_or_default(), offset, FLOAT_TWO)?;
-    check_floats(record, offset, FLOAT_INFINITY)
+/// The exponent field of the float with these `bits`.
+#[inline(always)]
+pub(super) fn exponent(bits: u32) -> u32 {
+    bits << 1 >> 24
 }
 
 /// The bytes before the first NUL, if there is one.
@@ -62,20 +87,23 @@ impl Entry {
     pub(super) const GROUP: usize = 4;
 
     /// Entry `index` of the `count` in a table with `fields` to an entry.
-    #[inline]
-    pub(super) fn new(planar: bool, index: usize, count: usize, fields: usize) -> Self {
-        let lane = if planar { index % Self::GROUP } else { 0 };
+    #[inline(always)]
+    pub(super) fn new(is_planar: bool, index: usize, count: usize, fields: usize) -> Self {
+        let (lane, group) = if is_planar {
+            (index % Self::GROUP, Self::GROUP)
+        } else {
+            (0, 1)
+        };
         let group_start = index - lane;
-        let left = count.wrapping_sub(group_start);
         Self {
-            first: group_start.wrapping_mul(fields).wrapping_add(lane),
-            stride: if planar { left.min(Self::GROUP) } else { 1 },
+            first: group_start * fields + lane,
+            stride: count.wrapping_sub(group_start).min(group),
         }
     }
 
     /// The place of `field` in the table.
-    #[inline]
+    #[inline(always)]
     pub(super) fn field(self, field: usize) -> usize {
-        self.first.wrapping_add(field.wrapping_mul(self.stride))
+        self.first + field * self.stride
     }
 }

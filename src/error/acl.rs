@@ -27,6 +27,8 @@ pub enum Fault {
     UnknownRotationFormat(u8),
     /// more than 65,535 bones are not supported
     TooManyBones,
+    /// tracks of 512 MiB or more are not supported
+    TooLarge,
     /// the clip has no frames
     NoFrames,
     /// the rate is not a positive number of frames a second

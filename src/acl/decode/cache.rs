@@ -1,196 +1,179 @@
 //! Sampling with scratch: constants are converted once, ranges folded once a segment, and forward
 //! playback reads each key once.
 
-use super::key::{Interval, Key, Span};
-use super::number::Weight;
-use super::precision::{Precision, Window};
-use super::reader::{KeyReader, Track};
-use super::rotation::Arc;
+use super::floats::BadFloat;
+use super::key::{Interval, Key};
+use super::number::Value;
+use super::precision::Window;
+use super::reader::Reader;
 use super::still::{self, Defaults};
-use super::vector::Vector;
-use crate::acl::header::Header;
-use crate::acl::tables::Tables;
+use super::track::Track;
+use crate::acl::header::{Header, Section};
+use crate::acl::tables::{Bones, Tables};
 use crate::acl::{Kind, Storage};
-use crate::{Error, Position, Saturation, Transform};
+use crate::{Position, Saturation, Transform};
 use bytemuck::{Pod, Zeroable};
 
+/// An animated sub-track, and the two keys around the playhead.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
-struct Turning {
-    arc: Arc,
+struct Playing {
     track: Track,
+    keys: [Value; 2],
 }
 
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-struct Moving {
-    keys: [Vector; 2],
-    track: Track,
-}
-
-/// The still parts of the pose, and each animated sub-track with the two keys around the playhead.
+/// The still parts of the pose, and the state of each animated sub-track.
 #[derive(Debug)]
 pub(in crate::acl) struct Cache<'s> {
     still: &'s [Transform],
     still_saturation: Saturation,
-    rotations: &'s mut [Turning],
-    translations: &'s mut [Moving],
-    scales: &'s mut [Moving],
-    interval: Interval,
-    /// The sample of the second key, and the segment for which the tracks are folded.
-    newest: Option<(u32, usize)>,
+    tracks: [&'s mut [Playing]; 3],
+    /// What the older and the newer key start. Both are empty until the keys are whole.
+    older: Interval,
+    newer: Interval,
+    /// The segment for which the tracks are folded, if there is a newer key.
+    segment: usize,
 }
 
 impl<'s> Cache<'s> {
     /// The words of scratch that [`new`](Self::new) needs.
     pub(in crate::acl) fn scratch_len(header: &Header) -> usize {
-        let vectors = header.animated_count(Kind::Translation) + header.animated_count(Kind::Scale);
-        words::<Transform>(header.bone_count())
-            + words::<Turning>(header.animated_count(Kind::Rotation))
-            + words::<Moving>(vectors)
+        let animated = header
+            .sections
+            .iter()
+            .map(|section| usize::from(section.animated_count));
+        words::<Transform>(header.bone_count) + words::<Playing>(animated.sum())
     }
 
     /// `None` if the scratch is too short.
-    #[inline(never)]
+    #[inline(always)]
     pub(in crate::acl) fn new(
         tables: &Tables<'_>,
         defaults: &Defaults<'_>,
         mut scratch: &'s mut [u32],
     ) -> Option<Self> {
-        let count = |kind| tables.header.animated_count(kind);
-        let mut still = Window::new(0, take(&mut scratch, tables.header.bone_count())?);
-        let rotations: &mut [Turning] = take(&mut scratch, count(Kind::Rotation))?;
-        let translations: &mut [Moving] = take(&mut scratch, count(Kind::Translation))?;
-        let scales: &mut [Moving] = take(&mut scratch, count(Kind::Scale))?;
-        still::write(tables, defaults, &mut still);
-        for kind in Kind::ALL {
-            for (index, bone) in (0..count(kind)).zip(tables.bones(kind, Storage::Animated)) {
-                let track = match kind {
-                    Kind::Rotation => &mut rotations.get_mut(index)?.track,
-                    Kind::Translation => &mut translations.get_mut(index)?.track,
-                    Kind::Scale => &mut scales.get_mut(index)?.track,
-                };
-                track.bone = bone as u16;
-            }
+        if scratch.len() < Self::scratch_len(&tables.header) {
+            return None;
         }
+        let mut still = Window::new(0, take(&mut scratch, tables.header.bone_count));
+        still::write(tables, defaults, &mut still);
+        let mut tracks_of = |section| take_tracks(&mut scratch, tables, section);
+        let [rotations, translations, scales] = &tables.header.sections;
         Some(Self {
             still: still.bones,
             still_saturation: still.saturation,
-            rotations,
-            translations,
-            scales,
-            interval: Interval::default(),
-            newest: None,
+            tracks: [
+                tracks_of(rotations),
+                tracks_of(translations),
+                tracks_of(scales),
+            ],
+            older: Interval::default(),
+            newer: Interval::default(),
+            segment: 0,
         })
     }
 
     /// Whether the keys around `at` are loaded.
     pub(in crate::acl) fn covers(&self, at: Position) -> bool {
-        self.interval.contains(at)
+        self.older.contains(at)
     }
 
-    /// Loads the keys of `span`, but for the first if it is the one loaded last.
-    pub(in crate::acl) fn load(&mut self, tables: &Tables<'_>, span: &Span) -> Result<(), Error> {
-        let [from, to] = &span.keys;
-        self.interval = Interval::default();
-        if self.newest.is_none_or(|(sample, _)| sample != from.sample) {
+    /// Loads two keys, but for the first if it is the one loaded last.
+    #[inline(always)]
+    pub(in crate::acl) fn load(
+        &mut self,
+        tables: &Tables<'_>,
+        [from, to]: &[Key; 2],
+    ) -> Result<(), BadFloat> {
+        if self.newer != from.interval {
             self.push(tables, from)?;
         }
         self.push(tables, to)?;
-        self.interval = span.interval;
+        self.older = from.interval;
         Ok(())
     }
 
-    /// Makes `key` the second key, and the one that was second the first.
+    /// Makes `key` the newer key, and the one that was newer the older.
     #[inline(never)]
-    fn push(&mut self, tables: &Tables<'_>, key: &Key) -> Result<(), Error> {
-        let refolds = self
-            .newest
-            .take()
-            .is_none_or(|(_, segment)| segment != key.segment);
-        for kind in Kind::ALL {
-            if tables.header.animated_count(kind) == 0 {
-                continue;
-            }
-            let reader = &mut KeyReader::new(tables, key, kind);
-            let pushed = match kind {
-                Kind::Rotation => push_rotations(reader, refolds, self.rotations),
-                Kind::Translation => push_vectors(reader, refolds, self.translations),
-                Kind::Scale => push_vectors(reader, refolds, self.scales),
-            };
-            pushed.ok_or_else(|| reader.fault())?;
+    fn push(&mut self, tables: &Tables<'_>, key: &Key) -> Result<(), BadFloat> {
+        let is_folded = self.newer != Interval::default() && self.segment == key.segment;
+        (self.older, self.newer) = Default::default();
+        for (section, tracks) in tables.header.sections.iter().zip(&mut self.tracks) {
+            push_tracks(tracks, tables, section, key, is_folded)?;
         }
-        self.newest = Some((key.sample, key.segment));
+        (self.newer, self.segment) = (key.interval, key.segment);
         Ok(())
     }
 
     /// Writes the pose at `at`, which the cache [`covers`](Self::covers).
-    #[inline(never)]
-    pub(in crate::acl) fn sample(&self, at: Position, pose: &mut [Transform]) -> Saturation {
-        let weight = Weight::new(self.interval.fraction(at));
-        let mut saturation = self.still_saturation;
-        for (bone, still) in pose.iter_mut().zip(self.still) {
-            *bone = *still;
+    #[inline(always)]
+    pub(in crate::acl) fn sample(&self, at: Position, pose: &mut Window<'_, Transform>) {
+        pose.copy_from(self.still);
+        pose.saturation = self.still_saturation;
+        pose.fraction = self.older.fraction(at);
+        for (kind, tracks) in Kind::ALL.into_iter().zip(&self.tracks) {
+            blend_tracks(tracks, pose, kind);
         }
-        for Turning { arc, track } in self.rotations.iter() {
-            if let Some(bone) = pose.get_mut(usize::from(track.bone)) {
-                bone.set_rotation_on(arc, weight);
-            }
-        }
-        for (kind, vectors) in [
-            (Kind::Translation, &self.translations),
-            (Kind::Scale, &self.scales),
-        ] {
-            for Moving { keys, track } in vectors.iter() {
-                if let Some(bone) = pose.get_mut(usize::from(track.bone)) {
-                    bone.set_between(kind, keys, weight, &mut saturation);
-                }
-            }
-        }
-        saturation
     }
-}
-
-fn push_rotations(
-    reader: &mut KeyReader<'_>,
-    refolds: bool,
-    rotations: &mut [Turning],
-) -> Option<()> {
-    let mut key = [0; 4];
-    for (index, Turning { arc, track }) in rotations.iter_mut().enumerate() {
-        if refolds {
-            reader.fold(index, track);
-        }
-        reader.rotation(track, &mut key)?;
-        arc.extend(&key);
-    }
-    Some(())
 }
 
 #[inline(never)]
-fn push_vectors(reader: &mut KeyReader<'_>, refolds: bool, vectors: &mut [Moving]) -> Option<()> {
+fn push_tracks(
+    tracks: &mut [Playing],
+    tables: &Tables<'_>,
+    section: &Section,
+    key: &Key,
+    is_folded: bool,
+) -> Result<(), BadFloat> {
+    let reader = Reader::new(tables, section);
+    let mut bit = reader.start(key);
     for (
         index,
-        Moving {
-            keys: [from, to],
+        Playing {
             track,
+            keys: [older, newer],
         },
-    ) in vectors.iter_mut().enumerate()
+    ) in tracks.iter_mut().enumerate()
     {
-        if refolds {
-            reader.fold(index, track);
+        if !is_folded {
+            reader.fold(track, key, index);
         }
-        *from = *to;
-        reader.vector(track, to)?;
+        *older = *newer;
+        bit = reader.read(track, newer, bit)?;
     }
-    Some(())
+    Ok(())
+}
+
+#[inline(never)]
+fn blend_tracks(tracks: &[Playing], pose: &mut Window<'_, Transform>, kind: Kind) {
+    for Playing { track, keys } in tracks {
+        pose.blend(track.bone.into(), keys, kind);
+    }
+}
+
+/// Cuts a track for each animated sub-track of `section` off the front of `scratch`.
+#[inline(never)]
+fn take_tracks<'s>(
+    scratch: &mut &'s mut [u32],
+    tables: &Tables<'_>,
+    section: &Section,
+) -> &'s mut [Playing] {
+    let tracks: &mut [Playing] = take(scratch, section.animated_count.into());
+    let mut bones = Bones::new(Storage::Animated);
+    for Playing { track, .. } in tracks.iter_mut() {
+        track.bone = bones.next(tables, section) as u16;
+    }
+    tracks
+}
+
+/// Cuts `count` values off the front of `scratch`, or none if it is too short.
+fn take<'s, T: Pod>(scratch: &mut &'s mut [u32], count: usize) -> &'s mut [T] {
+    let taken = scratch.split_off_mut(..words::<T>(count));
+    taken
+        .and_then(|words| bytemuck::try_cast_slice_mut(words).ok())
+        .unwrap_or_default()
 }
 
 const fn words<T>(count: usize) -> usize {
     count * (size_of::<T>() / 4)
-}
-
-/// Cuts `count` values off the front of `scratch`.
-fn take<'s, T: Pod>(scratch: &mut &'s mut [u32], count: usize) -> Option<&'s mut [T]> {
-    bytemuck::try_cast_slice_mut(scratch.split_off_mut(..words::<T>(count))?).ok()
 }

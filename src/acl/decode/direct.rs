@@ -1,83 +1,67 @@
 //! Sampling with no scratch: each sub-track is folded, read from both keys and blended in turn.
 
-use super::key::Span;
-use super::number::Weight;
+use super::floats::BadFloat;
+use super::key::Key;
 use super::precision::{Precision, Window};
-use super::reader::{KeyReader, Track};
-use super::rotation::Arc;
+use super::reader::Reader;
 use super::still::{self, Defaults};
-use super::vector::Vector;
-use crate::acl::tables::Tables;
-use crate::acl::{Kind, Storage};
-use crate::{Error, Position};
+use super::track::Track;
+use crate::Position;
+use crate::acl::Storage;
+use crate::acl::header::Section;
+use crate::acl::tables::{Bones, Tables};
 use bytemuck::Zeroable;
 
-/// Writes the bones in `pose` as they are at `at`, which lies in `span`.
+/// Writes the bones in `pose` as they are at `at`, which lies between the `keys`.
+#[inline(always)]
 pub(in crate::acl) fn sample<T: Precision>(
     tables: &Tables<'_>,
     defaults: &Defaults<'_>,
-    span: &Span,
+    keys: &[Key; 2],
     at: Position,
     pose: &mut Window<'_, T>,
-) -> Result<(), Error> {
+) -> Result<(), BadFloat> {
     still::write(tables, defaults, pose);
-    let weight = Weight::new(span.interval.fraction(at));
-    for kind in Kind::ALL {
-        if tables.header.animated_count(kind) > 0 {
-            animate(tables, span, kind, weight, pose)?;
-        }
-    }
-    Ok(())
+    let [from, _] = keys;
+    pose.fraction = from.interval.fraction(at);
+    let mut animated = tables
+        .header
+        .sections
+        .iter()
+        .filter(|section| section.animated_count > 0);
+    animated.try_for_each(|section| animate(tables, section, keys, pose))
 }
 
 #[inline(never)]
 fn animate<T: Precision>(
     tables: &Tables<'_>,
-    span: &Span,
-    kind: Kind,
-    weight: Weight,
+    section: &Section,
+    [from, to]: &[Key; 2],
     pose: &mut Window<'_, T>,
-) -> Result<(), Error> {
-    let [from_key, to_key] = &span.keys;
-    let from = &mut KeyReader::new(tables, from_key, kind);
-    let to = &mut KeyReader::new(tables, to_key, kind);
-    let is_between = !weight.is_zero();
-    let refolds = is_between && from_key.segment != to_key.segment;
-    let track = &mut Track::zeroed();
-    let indices = 0..tables.header.animated_count(kind);
-    for (index, number) in indices.zip(tables.bones(kind, Storage::Animated)) {
-        let Some((bone, saturation)) = pose.get(number) else {
-            from.skip(index);
-            to.skip(index);
+) -> Result<(), BadFloat> {
+    let reader = Reader::new(tables, section);
+    let (mut from_bit, mut to_bit) = (reader.start(from), reader.start(to));
+    let (mut bones, mut track, mut keys) =
+        (Bones::new(Storage::Animated), Track::zeroed(), [[0; 4]; 2]);
+    for index in 0..section.animated_count.into() {
+        let bone = bones.next(tables, section);
+        if !pose.contains(bone) {
+            from_bit = reader.skip(from, index, from_bit);
+            to_bit = reader.skip(to, index, to_bit);
             continue;
-        };
-        from.fold(index, track);
-        if kind == Kind::Rotation {
-            let mut key = [0; 4];
-            from.rotation(track, &mut key).ok_or_else(|| from.fault())?;
-            let mut arc = Arc::at(key);
-            if refolds {
-                to.fold(index, track);
-            }
-            if is_between {
-                to.rotation(track, &mut key).ok_or_else(|| to.fault())?;
-                arc.extend(&key);
-            }
-            bone.set_rotation_on(&arc, weight);
-        } else {
-            let mut keys = [Vector::zeroed(); 2];
-            let [first, second] = &mut keys;
-            from.vector(track, first).ok_or_else(|| from.fault())?;
-            if refolds {
-                to.fold(index, track);
-            }
-            if is_between {
-                to.vector(track, second).ok_or_else(|| to.fault())?;
-            } else {
-                *second = *first;
-            }
-            bone.set_between(kind, &keys, weight, saturation);
         }
+        let [older, newer] = &mut keys;
+        reader.fold(&mut track, from, index);
+        from_bit = reader.read(&track, older, from_bit)?;
+        if pose.fraction == 0 {
+            *newer = *older;
+        } else {
+            if from.segment != to.segment {
+                reader.fold(&mut track, to, index);
+            }
+            to_bit = reader.read(&track, newer, to_bit)?;
+        }
+        pose.blend(bone, &keys, section.kind);
     }
     Ok(())
 }

@@ -5,6 +5,7 @@
 
 mod cache;
 mod direct;
+mod floats;
 mod key;
 mod number;
 pub(super) mod plain;
@@ -12,10 +13,12 @@ mod precision;
 mod reader;
 mod rotation;
 mod still;
+mod track;
 mod vector;
 
 pub(super) use cache::Cache;
 pub(super) use direct::sample;
-pub(super) use key::Span;
+pub(super) use floats::BadFloat;
+pub(super) use key::Key;
 pub(super) use precision::{Precision, Window};
 pub(super) use still::Defaults;

@@ -1,72 +1,62 @@
 //! Sampling the plain floats of a V0 file.
 
-use super::number::Weight;
+use super::floats::{BadFloat, load, read_value};
+use super::number::Value;
 use super::precision::{Precision, Window};
-use super::rotation::{Arc, Quaternion};
-use super::still::{set_stored_vector, stored_rotation, stored_vector};
-use super::vector::Vector;
-use crate::Error;
 use crate::acl::Kind;
-use crate::acl::words::{Record, Word, check_record};
+use crate::acl::words::RECORD_LEN;
 
-/// A frame's bones, and their offset in the file.
-pub(in crate::acl) type Frame<'a> = (&'a [Record], usize);
-
-/// Writes the bones in `pose` as they are `fraction` / 2³² of the way between two frames. A whole
-/// frame is given as it is stored, and the second is then not read.
-#[inline(never)]
+/// Writes the bones in `pose` as they are `fraction` / 2³² of the way between two frames, which
+/// start at the `offsets` in `frames`. A whole frame is given as it is stored.
+#[inline(always)]
 pub(in crate::acl) fn sample<T: Precision>(
-    [from, to]: &[Frame<'_>; 2],
+    frames: &[u8],
+    offsets: [usize; 2],
     fraction: u32,
     pose: &mut Window<'_, T>,
-) -> Result<(), Error> {
-    let weight = Weight::new(fraction);
-    for (bone, number) in pose.bones.iter_mut().zip(pose.first..usize::MAX) {
-        let from = record(from, number)?;
-        let to = if weight.is_zero() {
-            None
-        } else {
-            Some(record(to, number)?)
-        };
-        match to {
-            None => bone.set_rotation(rotation(from)),
-            Some(to) => {
-                let mut arc = Arc::at(rotation(from));
-                arc.extend(&rotation(to));
-                bone.set_rotation_on(&arc, weight);
-            }
-        }
-        for kind in [Kind::Translation, Kind::Scale] {
-            let key = |record| Vector::from_floats(stored_vector(vector(record, kind)));
-            match to {
-                None => set_stored_vector(bone, kind, vector(from, kind), &mut pose.saturation),
-                Some(to) => {
-                    bone.set_between(kind, &[key(from), key(to)], weight, &mut pose.saturation)
-                }
-            }
+) -> Result<(), BadFloat> {
+    pose.fraction = fraction;
+    for bone in pose.numbers() {
+        for kind in Kind::ALL {
+            sub_track(frames, &offsets, bone, kind, pose)?;
         }
     }
     Ok(())
 }
 
 #[inline(never)]
-fn record<'a>(&(records, offset): &Frame<'a>, bone: usize) -> Result<&'a Record, Error> {
-    let offset = offset.wrapping_add(bone.wrapping_mul(size_of::<Record>()));
-    let record = records.get(bone).ok_or(Error::Truncated { offset })?;
-    check_record(record, offset).map(|()| record)
-}
-
-fn rotation([floats @ .., _, _, _, _, _, _]: &Record) -> Quaternion {
-    let [w, x, y, z] = stored_rotation(floats);
-    [x, y, z, w]
-}
-
-fn vector(record: &Record, kind: Kind) -> &[Word; 3] {
-    let [_, _, _, _, translation @ .., _, _, _] = record;
-    let [_, _, _, _, _, _, _, scale @ ..] = record;
-    if kind == Kind::Scale {
-        scale
+fn sub_track<T: Precision>(
+    frames: &[u8],
+    [from, to]: &[usize; 2],
+    bone: usize,
+    kind: Kind,
+    pose: &mut Window<'_, T>,
+) -> Result<(), BadFloat> {
+    let (mut keys, mut floats) = ([[0; 4]; 2], [0; 4]);
+    let [older, newer] = &mut keys;
+    read(older, &mut floats, frames, from + bone * RECORD_LEN, kind)?;
+    if pose.fraction == 0 {
+        pose.set_floats(bone, kind, &floats);
     } else {
-        translation
+        read(newer, &mut floats, frames, to + bone * RECORD_LEN, kind)?;
+        pose.blend(bone, &keys, kind);
     }
+    Ok(())
+}
+
+/// Reads a sub-track of the record at `offset`, as `floats` with w last and as a `value`.
+#[inline(never)]
+fn read(
+    value: &mut Value,
+    floats: &mut [u32; 4],
+    frames: &[u8],
+    offset: usize,
+    kind: Kind,
+) -> Result<(), BadFloat> {
+    *floats = load(kind.floats_in(frames, offset));
+    if kind == Kind::Rotation {
+        let [w, x, y, z] = *floats;
+        *floats = [x, y, z, w];
+    }
+    read_value(value, kind, floats, true).ok_or(BadFloat(offset + kind.record_offset()))
 }

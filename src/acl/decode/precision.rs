@@ -1,122 +1,179 @@
 //! The last step of decoding: rounding into a narrow or a wide pose.
 
-use super::number::{UNIT_BIAS, Weight, exponent, significand, units, with_sign};
-use super::rotation::{Arc, Quaternion, normalize};
-use super::vector::Vector;
+use super::floats::units_by_call;
+use super::number::{UNIT_BIAS, Value, part, short_part, significand, with_sign};
+use super::rotation::{self, normalize, on_chord};
+use super::vector::on_line;
 use crate::acl::Kind;
+use crate::acl::words::exponent;
 use crate::math::{float, quaternion};
 use crate::{Saturation, Transform, WideTransform};
 use fixed::types::{I2F14, I2F30, I16F16, I40F24};
 
-/// Some bones of a pose, and whether all that was written to them fitted.
+/// Some bones of a pose, the moment that they show, and whether all written to them fitted.
 pub(in crate::acl) struct Window<'p, T> {
-    pub(in crate::acl) first: usize,
-    pub(in crate::acl) bones: &'p mut [T],
     pub(in crate::acl) saturation: Saturation,
+    pub(super) first: usize,
+    pub(super) bones: &'p mut [T],
+    /// The way from one key to the next, out of 2³².
+    pub(super) fraction: u32,
 }
 
 /// [`Transform`] or [`WideTransform`].
 pub(in crate::acl) trait Precision: Copy + From<Transform> {
+    /// A component of a translation or a scale.
+    type Scalar;
+
+    /// The translation or the scale.
+    fn vector(&mut self, kind: Kind) -> &mut [Self::Scalar; 3];
+
     /// Sets the rotation as it is.
-    fn set_rotation(&mut self, rotation: Quaternion);
+    fn set_rotation(&mut self, rotation: Value);
 
-    /// Sets the rotation that is `weight` of the way along `arc`, normalised.
-    fn set_rotation_on(&mut self, arc: &Arc, weight: Weight);
+    /// Sets the unit rotation `fraction` / 2³² of the way between two keys.
+    fn blend_rotation(&mut self, keys: &[Value; 2], fraction: u32);
 
-    /// Sets the translation or the scale from the bits of three floats.
-    fn set_floats(&mut self, kind: Kind, floats: [u32; 3], saturation: &mut Saturation);
+    /// The float with these `bits`, rounded to nearest. `None` if it is too large.
+    fn from_float(bits: u32) -> Option<Self::Scalar>;
 
-    /// Sets the translation or the scale that is `weight` of the way between two keys.
-    fn set_between(
-        &mut self,
-        kind: Kind,
-        keys: &[Vector; 2],
-        weight: Weight,
-        saturation: &mut Saturation,
-    );
+    /// So many units of a shared `exponent`, rounded to nearest.
+    fn from_units(value: i32, exponent: u32, saturation: &mut Saturation) -> Self::Scalar;
 }
 
-impl<'p, T> Window<'p, T> {
+impl<'p, T: Precision> Window<'p, T> {
     /// Bones from number `first` on.
     pub(in crate::acl) fn new(first: usize, bones: &'p mut [T]) -> Self {
         Self {
+            saturation: Saturation::InRange,
             first,
             bones,
-            saturation: Saturation::InRange,
+            fraction: 0,
         }
     }
 
-    /// Bone number `bone`, if it is in the window, and where to report its saturation.
+    /// The numbers of the bones in the window.
+    pub(super) fn numbers(&self) -> core::ops::Range<usize> {
+        self.first..self.first + self.bones.len()
+    }
+
     #[inline(always)]
-    pub(super) fn get(&mut self, bone: usize) -> Option<(&mut T, &mut Saturation)> {
-        Some((
-            self.bones.get_mut(bone.wrapping_sub(self.first))?,
-            &mut self.saturation,
-        ))
+    pub(super) fn contains(&self, bone: usize) -> bool {
+        bone.wrapping_sub(self.first) < self.bones.len()
+    }
+
+    /// Copies the bones of the window from a `whole` pose.
+    #[inline(always)]
+    pub(super) fn copy_from(&mut self, whole: &[Transform]) {
+        copy_bones(self.bones, whole.get(self.first..).unwrap_or_default());
+    }
+
+    /// Bone number `bone`, if it is in the window.
+    #[inline(always)]
+    pub(super) fn bone(&mut self, bone: usize) -> Option<&mut T> {
+        self.bones.get_mut(bone.wrapping_sub(self.first))
+    }
+
+    /// Sets a sub-track as it is, from the bits of its usable floats, w last. Like the other setters,
+    /// this ignores a bone outside the window.
+    #[inline(never)]
+    pub(super) fn set_floats(&mut self, bone: usize, kind: Kind, bits: &[u32; 4]) {
+        let Some(bone) = self.bones.get_mut(bone.wrapping_sub(self.first)) else {
+            return;
+        };
+        if kind == Kind::Rotation {
+            bone.set_rotation(bits.map(|bits| units_by_call(bits, rotation::EXPONENT)));
+        } else {
+            for (scalar, &bits) in bone.vector(kind).iter_mut().zip(bits) {
+                *scalar = saturating_float::<T>(bits, &mut self.saturation);
+            }
+        }
+    }
+
+    /// Sets a sub-track to the blend of two keys.
+    #[inline(always)]
+    pub(super) fn blend(&mut self, bone: usize, keys: &[Value; 2], kind: Kind) {
+        if let Some(bone) = self.bones.get_mut(bone.wrapping_sub(self.first)) {
+            match kind {
+                Kind::Rotation => bone.blend_rotation(keys, self.fraction),
+                _ => {
+                    blend_vector::<T>(bone.vector(kind), keys, self.fraction, &mut self.saturation)
+                }
+            }
+        }
     }
 }
 
-#[inline(always)]
-fn vector_of<'t, T>(kind: Kind, translation: &'t mut T, scale: &'t mut T) -> &'t mut T {
-    if kind == Kind::Scale {
-        scale
-    } else {
-        translation
+#[inline(never)]
+fn copy_bones<T: Precision>(bones: &mut [T], sources: &[Transform]) {
+    for (bone, source) in bones.iter_mut().zip(sources) {
+        *bone = T::from(*source);
+    }
+}
+
+#[inline(never)]
+fn saturating_float<T: Precision>(bits: u32, saturation: &mut Saturation) -> T::Scalar {
+    let exponent = exponent(bits);
+    T::from_float(bits)
+        .unwrap_or_else(|| T::from_units(units_by_call(bits, exponent), exponent, saturation))
+}
+
+#[inline(never)]
+fn blend_vector<T: Precision>(
+    vector: &mut [T::Scalar; 3],
+    keys: &[Value; 2],
+    fraction: u32,
+    saturation: &mut Saturation,
+) {
+    let (units, exponent) = on_line(keys, fraction);
+    for (scalar, value) in vector.iter_mut().zip(units) {
+        *scalar = T::from_units(value, exponent, saturation);
     }
 }
 
 impl Precision for Transform {
+    type Scalar = I16F16;
+
     #[inline(always)]
-    fn set_rotation(&mut self, rotation: Quaternion) {
+    fn vector(&mut self, kind: Kind) -> &mut [I16F16; 3] {
+        if kind == Kind::Scale {
+            &mut self.scale
+        } else {
+            &mut self.translation
+        }
+    }
+
+    #[inline(always)]
+    fn set_rotation(&mut self, rotation: Value) {
         for (narrow, value) in self.rotation.iter_mut().zip(rotation) {
-            *narrow = I2F14::from_bits((((value >> 14) + 1) >> 1) as i16);
+            *narrow = I2F14::from_bits((value.wrapping_add(1 << 14) >> 15) as i16);
         }
     }
 
     #[inline(never)]
-    fn set_rotation_on(&mut self, arc: &Arc, weight: Weight) {
-        self.set_rotation(normalize(arc.point(weight)));
+    fn blend_rotation(&mut self, keys: &[Value; 2], fraction: u32) {
+        let rounded = ((fraction >> 15) + 1) >> 1;
+        self.set_rotation(normalize(on_chord(keys, |way| short_part(way, rounded))));
     }
 
     #[inline(always)]
-    fn set_floats(&mut self, kind: Kind, floats: [u32; 3], saturation: &mut Saturation) {
-        let vector = vector_of(kind, &mut self.translation, &mut self.scale);
-        for (narrow, bits) in vector.iter_mut().zip(floats) {
-            *narrow = I16F16::from_bits(narrow_float(bits, saturation));
+    fn from_float(bits: u32) -> Option<I16F16> {
+        /// The exponent field at which the significand has 17 fraction bits: one to round with.
+        const LARGEST: u32 = 141;
+        let shift = LARGEST.wrapping_sub(exponent(bits));
+        match significand(bits).checked_shr(shift) {
+            Some(halves) => Some(I16F16::from_bits(with_sign((halves + 1) >> 1, bits))),
+            None => (shift <= LARGEST).then_some(I16F16::ZERO),
         }
     }
 
-    #[inline(never)]
-    fn set_between(
-        &mut self,
-        kind: Kind,
-        [from, to]: &[Vector; 2],
-        weight: Weight,
-        saturation: &mut Saturation,
-    ) {
-        let Vector { units, exponent } = from.lerp(to, weight);
-        let vector = vector_of(kind, &mut self.translation, &mut self.scale);
-        // The shift keeps one bit more than 16.16 does, to round with.
-        let shift = (UNIT_BIAS - 17).wrapping_sub(exponent);
-        for (narrow, value) in vector.iter_mut().zip(units) {
-            *narrow = I16F16::from_bits(match value.checked_shr(shift) {
+    #[inline(always)]
+    fn from_units(value: i32, exponent: u32, saturation: &mut Saturation) -> I16F16 {
+        I16F16::from_bits(
+            match value.checked_shr((UNIT_BIAS - 17).wrapping_sub(exponent)) {
                 Some(halves) => halves.wrapping_add(1) >> 1,
                 None => narrow_large(value, exponent, saturation),
-            });
-        }
-    }
-}
-
-/// The float with these `bits` as 16.16, rounded to nearest.
-#[inline(always)]
-fn narrow_float(bits: u32, saturation: &mut Saturation) -> i32 {
-    /// The exponent field at which the significand has 17 fraction bits.
-    const LARGEST: u32 = 141;
-    let shift = LARGEST.wrapping_sub(exponent(bits));
-    match significand(bits).checked_shr(shift) {
-        Some(halves) => with_sign((halves + 1) >> 1, bits),
-        None if shift <= LARGEST => 0,
-        None => narrow_large(units(bits, exponent(bits)), exponent(bits), saturation),
+            },
+        )
     }
 }
 
@@ -134,40 +191,37 @@ fn narrow_large(value: i32, exponent: u32, saturation: &mut Saturation) -> i32 {
 }
 
 impl Precision for WideTransform {
-    fn set_rotation(&mut self, rotation: Quaternion) {
+    type Scalar = I40F24;
+
+    fn vector(&mut self, kind: Kind) -> &mut [I40F24; 3] {
+        if kind == Kind::Scale {
+            &mut self.scale
+        } else {
+            &mut self.translation
+        }
+    }
+
+    fn set_rotation(&mut self, rotation: Value) {
         self.rotation = rotation.map(|value| I2F30::from_bits(value.saturating_mul(2)));
     }
 
-    fn set_rotation_on(&mut self, arc: &Arc, weight: Weight) {
-        self.rotation = quaternion::normalize_wide(arc.point(weight).map(i64::from));
+    fn blend_rotation(&mut self, keys: &[Value; 2], fraction: u32) {
+        let direction = on_chord(keys, |way| part(way, fraction));
+        self.rotation = quaternion::normalize_wide(direction.map(i64::from));
     }
 
-    fn set_floats(&mut self, kind: Kind, floats: [u32; 3], saturation: &mut Saturation) {
-        *vector_of(kind, &mut self.translation, &mut self.scale) =
-            floats.map(|bits| wide(float::to_fixed(bits, 24), bits.cast_signed(), saturation));
+    fn from_float(bits: u32) -> Option<I40F24> {
+        float::to_fixed(bits, 24).map(I40F24::from_bits)
     }
 
-    fn set_between(
-        &mut self,
-        kind: Kind,
-        [from, to]: &[Vector; 2],
-        weight: Weight,
-        saturation: &mut Saturation,
-    ) {
-        let Vector { units, exponent } = from.lerp(to, weight);
-        *vector_of(kind, &mut self.translation, &mut self.scale) = units.map(|value| {
-            // Eight spare fraction bits make every shift one to the left.
-            let shift = exponent.wrapping_sub(UNIT_BIAS - 32).min(96);
-            let rounded = (i128::from(value) << shift).saturating_add(1 << 7) >> 8;
-            wide(i64::try_from(rounded).ok(), value, saturation)
-        });
+    fn from_units(value: i32, exponent: u32, saturation: &mut Saturation) -> I40F24 {
+        // Eight spare fraction bits make every shift one to the left.
+        let shift = exponent.wrapping_sub(UNIT_BIAS - 32).min(96);
+        let rounded = (i128::from(value) << shift).saturating_add(1 << 7) >> 8;
+        let held = rounded.max(i64::MIN.into()).min(i64::MAX.into());
+        if held != rounded {
+            *saturation = Saturation::Saturated;
+        }
+        I40F24::from_bits(held as i64)
     }
-}
-
-/// The 40.24 value with these `bits`, or without any the end of the range on the side of `sign`.
-fn wide(bits: Option<i64>, sign: i32, saturation: &mut Saturation) -> I40F24 {
-    bits.map(I40F24::from_bits).unwrap_or_else(|| {
-        *saturation = Saturation::Saturated;
-        if sign < 0 { I40F24::MIN } else { I40F24::MAX }
-    })
 }

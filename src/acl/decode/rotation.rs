@@ -3,32 +3,13 @@
 //! They need that many because w is a root: near a half turn, an error of ε in x, y or z becomes
 //! one of √(2ε) in w.
 
-use super::number::{UNIT_BIAS, Weight, units};
+use super::number::{UNIT_BIAS, Value, short_part};
 use crate::math::root::reciprocal_root;
-use bytemuck::{Pod, Zeroable};
-
-pub(super) type Quaternion = [i32; 4];
 
 const FRACTION_BITS: u32 = 29;
 const ONE: i32 = 1 << FRACTION_BITS;
 /// The shared exponent of every component.
 pub(super) const EXPONENT: u32 = UNIT_BIAS - FRACTION_BITS;
-
-/// The shortest way from one key to the next.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-pub(in crate::acl) struct Arc {
-    from: Quaternion,
-    delta: Quaternion,
-    /// −1 if the way leads to the negative of the next key, else 0.
-    flip: i32,
-}
-
-/// One component from the bits of its float.
-#[inline(always)]
-pub(super) fn component(bits: u32) -> i32 {
-    units(bits, EXPONENT)
-}
 
 /// √|1 − x² − y² − z²|, held to 1.
 #[inline(never)]
@@ -69,66 +50,49 @@ fn root(mut square: u32) -> i32 {
         .wrapping_shr(halvings)
 }
 
-impl Arc {
-    /// The way that stays at `key`.
-    #[inline(always)]
-    pub(super) fn at(key: Quaternion) -> Self {
-        Self {
-            from: key,
-            ..Self::zeroed()
-        }
-    }
-
-    /// Moves on: the way now leads from the key where it ended to `next`.
-    #[inline(never)]
-    pub(super) fn extend(&mut self, next: &Quaternion) {
-        let mut dot = 0_i32;
-        for ((from, delta), next) in self.from.iter_mut().zip(&self.delta).zip(next) {
-            *from = flipped(from.wrapping_add(*delta), self.flip);
-            dot = dot.wrapping_add((*from >> 15).wrapping_mul(next >> 15));
-        }
-        // Within the rounding of the short products, only the whole ones tell the sign.
-        let is_clear = dot.unsigned_abs() >> 17 != 0;
-        self.flip = if is_clear {
-            dot >> 31
-        } else {
-            exact_dot_sign(&self.from, next)
-        };
-        for ((delta, from), next) in self.delta.iter_mut().zip(&self.from).zip(next) {
-            *delta = flipped(*next, self.flip).wrapping_sub(*from);
-        }
-    }
-
-    /// The point `weight` of the way along the chord, which is not yet of unit length.
-    #[inline(always)]
-    pub(super) fn point(&self, weight: Weight) -> Quaternion {
-        let ([x, y, z, w], [dx, dy, dz, dw]) = (&self.from, &self.delta);
-        let along = |from: &i32, delta: &i32| from.wrapping_add(weight.of(*delta));
-        [along(x, dx), along(y, dy), along(z, dz), along(w, dw)]
-    }
-}
-
+/// A point on the shorter chord between two keys, which goes `part` of each component's way. It is
+/// not yet of unit length.
 #[inline(always)]
-fn flipped(value: i32, flip: i32) -> i32 {
-    (value ^ flip).wrapping_sub(flip)
+pub(super) fn on_chord([from, to]: &[Value; 2], part: impl Fn(i32) -> i32) -> Value {
+    let products = from
+        .iter()
+        .zip(to)
+        .map(|(from, to)| (from >> 16) * (to >> 16));
+    let nearer;
+    // Within the rounding of these short products, only the whole ones tell the sign.
+    let [to_x, to_y, to_z, to_w] = if products.fold(0, i32::wrapping_add) >> 17 > 0 {
+        to
+    } else {
+        nearer = nearer_of(to, from);
+        &nearer
+    };
+    let [x, y, z, w] = from;
+    let along = |from: &i32, to: &i32| from.wrapping_add(part(to.wrapping_sub(*from)));
+    [
+        along(x, to_x),
+        along(y, to_y),
+        along(z, to_z),
+        along(w, to_w),
+    ]
 }
 
+/// `rotation` or its negative, whichever is nearer to `other`.
 #[cold]
 #[inline(never)]
-fn exact_dot_sign(left: &Quaternion, right: &Quaternion) -> i32 {
-    let products = left
+fn nearer_of(rotation: &Value, other: &Value) -> Value {
+    let products = rotation
         .iter()
-        .zip(right)
+        .zip(other)
         .map(|(&left, &right)| i64::from(left) * i64::from(right));
-    (products.fold(0, i64::wrapping_add) >> 63) as i32
+    let sign = (products.fold(0, i64::wrapping_add) >> 63) as i32 | 1;
+    rotation.map(|value| value.wrapping_mul(sign))
 }
 
 /// The unit quaternion along `direction`, within 2⁻²⁰; the identity for zero.
 #[inline(always)]
-pub(super) fn normalize(mut direction: Quaternion) -> Quaternion {
+pub(super) fn normalize(mut direction: Value) -> Value {
     let mut deficit = deficit(&direction);
-    // Keys less than 20° apart leave the point so near unit length that a short series will do.
-    if deficit.wrapping_add(1 << 19).cast_unsigned() >> 20 != 0 {
+    if !is_near_unit(deficit) {
         let mut rescaled = direction;
         deficit = bring_near_unit(&mut rescaled);
         direction = rescaled;
@@ -143,7 +107,7 @@ pub(super) fn normalize(mut direction: Quaternion) -> Quaternion {
 
 /// One less the squared length, with 26 fraction bits.
 #[inline(always)]
-fn deficit(direction: &Quaternion) -> i32 {
+fn deficit(direction: &Value) -> i32 {
     let (mut coarse, mut cross) = (0_i32, 0_i32);
     for value in direction {
         let (high, low) = (value >> 16, value & 0xFFFF);
@@ -153,26 +117,32 @@ fn deficit(direction: &Quaternion) -> i32 {
     (1_i32 << 26).wrapping_sub(coarse).wrapping_sub(cross >> 15)
 }
 
-/// Scales `direction` to within 2⁻¹² of unit length, and returns its [`deficit`].
+/// Scales `direction` until it [`is_near_unit`], and returns its [`deficit`].
 #[cold]
 #[inline(never)]
-fn bring_near_unit(direction: &mut Quaternion) -> i32 {
-    for _ in 0..FRACTION_BITS {
-        let square = (1_i32 << 26)
-            .wrapping_sub(deficit(direction))
-            .cast_unsigned();
-        let factor = reciprocal_root(square.min(1 << 27) << 4);
-        for value in direction.iter_mut() {
-            *value = match factor {
-                Some(factor) => Weight::new(factor << 16).of(*value) << 1,
-                None if square >> 26 == 0 => *value << 1,
-                None => *value >> 1,
-            };
+fn bring_near_unit(direction: &mut Value) -> i32 {
+    for _ in 0..=FRACTION_BITS {
+        let deficit = deficit(direction);
+        if is_near_unit(deficit) {
+            return deficit;
         }
-        if factor.is_some() {
-            return deficit(direction);
+        // Beyond the table, the length is doubled or halved.
+        let square = (1_i32 << 26)
+            .wrapping_sub(deficit)
+            .cast_unsigned()
+            .min(1 << 27);
+        let factor =
+            reciprocal_root(square << 4).unwrap_or(if deficit > 0 { 0xFFFF } else { 1 << 14 });
+        for value in direction.iter_mut() {
+            *value = short_part(*value << 1, factor);
         }
     }
     *direction = [0, 0, 0, ONE];
     0
+}
+
+/// Keys less than 20° apart leave every point between them this near.
+#[inline(always)]
+fn is_near_unit(deficit: i32) -> bool {
+    deficit.wrapping_add(1 << 19).cast_unsigned() >> 20 == 0
 }

@@ -1,12 +1,13 @@
 //! The parts of a pose that do not move: defaults and constants.
 
+use super::floats::{Floats, load, read_planar};
 use super::precision::{Precision, Window};
-use super::rotation::{component, rebuild_w};
+use super::rotation::{self, rebuild_w};
+use crate::acl::header::Section;
 use crate::acl::metadata::Rest;
-use crate::acl::tables::{Tables, type_code};
-use crate::acl::words::{Entry, Word, word};
+use crate::acl::tables::{Bones, Tables};
 use crate::acl::{Kind, Storage};
-use crate::{Error, Saturation, Transform};
+use crate::{Error, Transform};
 use fixed::types::I16F16;
 
 /// Where default sub-tracks get their values.
@@ -33,12 +34,13 @@ pub(super) fn write<T: Precision>(
     defaults: &Defaults<'_>,
     pose: &mut Window<'_, T>,
 ) {
-    defaults.write(tables, pose, |kind, bone| {
-        type_code(tables.types(kind), bone) == 0
-    });
-    constant_rotations(tables, pose);
-    constant_vectors(tables, Kind::Translation, pose);
-    constant_vectors(tables, Kind::Scale, pose);
+    // A rest value that is not used must not be reported as saturated.
+    let is_used =
+        |kind, bone| tables.type_code(tables.header.section(kind), bone) == Storage::Default as u32;
+    defaults.write(tables, pose, is_used);
+    for section in &tables.header.sections {
+        constants(tables, section, pose);
+    }
 }
 
 impl<'a> Defaults<'a> {
@@ -65,26 +67,11 @@ impl<'a> Defaults<'a> {
                     ..Transform::IDENTITY
                 }));
             }
-            Self::Pose(defaults) => {
-                let defaults = defaults.get(pose.first..).unwrap_or_default();
-                for (bone, default) in pose.bones.iter_mut().zip(defaults) {
-                    *bone = T::from(*default);
-                }
-            }
+            Self::Pose(defaults) => pose.copy_from(defaults),
             Self::Rest(rest) => {
-                for (bone, number) in pose.bones.iter_mut().zip(pose.first..usize::MAX) {
-                    let Some([rotation @ .., tx, ty, tz, sx, sy, sz]) = rest.of(number) else {
-                        return;
-                    };
-                    set_stored_rotation(bone, rotation);
-                    for (kind, floats) in [
-                        (Kind::Translation, [*tx, *ty, *tz]),
-                        (Kind::Scale, [*sx, *sy, *sz]),
-                    ] {
-                        // A rest value that is not used must not be reported as saturated.
-                        if is_wanted(kind, number) {
-                            set_stored_vector(bone, kind, &floats, &mut pose.saturation);
-                        }
+                for bone in pose.numbers() {
+                    for kind in Kind::ALL.into_iter().filter(|&kind| is_wanted(kind, bone)) {
+                        set_rest(pose, rest, bone, kind);
                     }
                 }
             }
@@ -93,65 +80,62 @@ impl<'a> Defaults<'a> {
 }
 
 #[inline(never)]
-fn constant_rotations<T: Precision>(tables: &Tables<'_>, pose: &mut Window<'_, T>) {
-    let floats = tables.constants(Kind::Rotation);
-    let count = tables.header.constant_count(Kind::Rotation);
-    let keeps_w = tables.header.format.component_count(Kind::Rotation) == 4;
-    for (index, number) in (0..count).zip(tables.bones(Kind::Rotation, Storage::Constant)) {
-        let Some((bone, _)) = pose.get(number) else {
-            continue;
-        };
-        if !keeps_w {
-            let entry = Entry::new(true, index, count, 3);
-            let stored = |axis| component(word(floats, entry.field(axis)));
-            let (x, y, z) = (stored(0), stored(1), stored(2));
-            bone.set_rotation([x, y, z, rebuild_w(x, y, z)]);
-        } else if let Some(floats) = floats.as_chunks().0.get(index) {
-            set_stored_rotation(bone, floats);
+fn set_rest<T: Precision>(pose: &mut Window<'_, T>, rest: &Rest<'_>, bone: usize, kind: Kind) {
+    pose.set_floats(bone, kind, &load(rest.floats(bone, kind)));
+}
+
+#[inline(never)]
+fn constants<T: Precision>(tables: &Tables<'_>, section: &Section, pose: &mut Window<'_, T>) {
+    let floats = Floats::new(tables.constants(section));
+    let len = section.component_count.into();
+    if section.is_rotation() && len == 3 {
+        planar_rotations(tables, section, pose, &floats);
+    } else if section.is_rotation() || usual_vectors(tables, section, pose, &floats).is_none() {
+        let (mut bones, mut stored) = (Bones::new(Storage::Constant), floats.stored);
+        while let Some(floats) = stored.split_off(..len).filter(|floats| !floats.is_empty()) {
+            pose.set_floats(bones.next(tables, section), section.kind, &load(floats));
         }
     }
 }
 
+/// Rotations whose w is dropped, in planar groups.
 #[inline(never)]
-fn constant_vectors<T: Precision>(tables: &Tables<'_>, kind: Kind, pose: &mut Window<'_, T>) {
-    let constants = tables.constants(kind).as_chunks().0;
-    for (floats, number) in constants.iter().zip(tables.bones(kind, Storage::Constant)) {
-        if let Some((bone, saturation)) = pose.get(number) {
-            set_stored_vector(bone, kind, floats, saturation);
-        }
-    }
-}
-
-/// Sets a rotation from its four floats, w last.
-#[inline(never)]
-pub(super) fn set_stored_rotation<T: Precision>(bone: &mut T, floats: &[Word; 4]) {
-    bone.set_rotation(stored_rotation(floats));
-}
-
-#[inline(never)]
-pub(super) fn stored_rotation(floats: &[Word; 4]) -> [i32; 4] {
-    let mut rotation = [0; 4];
-    for (value, float) in rotation.iter_mut().zip(floats) {
-        *value = component(u32::from_le_bytes(*float));
-    }
-    rotation
-}
-
-#[inline(never)]
-pub(super) fn set_stored_vector<T: Precision>(
-    bone: &mut T,
-    kind: Kind,
-    floats: &[Word; 3],
-    saturation: &mut Saturation,
+fn planar_rotations<T: Precision>(
+    tables: &Tables<'_>,
+    section: &Section,
+    pose: &mut Window<'_, T>,
+    floats: &Floats<'_>,
 ) {
-    bone.set_floats(kind, stored_vector(floats), saturation);
+    let (mut bones, mut xyz) = (Bones::new(Storage::Constant), [0; 3]);
+    for index in 0..section.constant_count.into() {
+        if let Some(bone) = pose.bone(bones.next(tables, section)) {
+            match floats.planar::<3, 9>(index) {
+                Some(span) => read_planar(&mut xyz, span),
+                None => floats.read_units(&mut xyz, section.constant(index), rotation::EXPONENT),
+            }
+            let [x, y, z] = xyz;
+            bone.set_rotation([x, y, z, rebuild_w(x, y, z)]);
+        }
+    }
 }
 
-#[inline(always)]
-pub(super) fn stored_vector([x, y, z]: &[Word; 3]) -> [u32; 3] {
-    [
-        u32::from_le_bytes(*x),
-        u32::from_le_bytes(*y),
-        u32::from_le_bytes(*z),
-    ]
+/// Vectors that are aligned and fit the pose. Gives up with `None` if they are not.
+#[inline(never)]
+fn usual_vectors<T: Precision>(
+    tables: &Tables<'_>,
+    section: &Section,
+    pose: &mut Window<'_, T>,
+    floats: &Floats<'_>,
+) -> Option<()> {
+    let (mut bones, mut floats) = (Bones::new(Storage::Constant), floats.aligned);
+    for _ in 0..section.constant_count {
+        let vector: &[u32; 3];
+        (vector, floats) = floats.split_first_chunk()?;
+        if let Some(bone) = pose.bone(bones.next(tables, section)) {
+            for (scalar, &float) in bone.vector(section.kind).iter_mut().zip(vector) {
+                *scalar = T::from_float(u32::from_le(float))?;
+            }
+        }
+    }
+    Some(())
 }
