@@ -1,11 +1,11 @@
 //! A clip that plays: bare compressed tracks, or either version of the container.
 
-use super::container::{CONTAINER_LEN, frame_count, has_magic};
+use super::container::{CONTAINER_LEN, has_magic};
 use super::decode::{Cache, Defaults, Window};
-use super::header::{Header, rate};
 use super::tables::Tables;
+use super::timing::Timing;
 use super::{Container, Cursor, Metadata, Tracks};
-use crate::{Animation, Error, Frames, Joint, Position, Rate, Sample, Seam, Timeline, Transform};
+use crate::{Animation, Error, Frames, Joint, Position, Rate, Sample, Timeline, Transform};
 use core::slice;
 use fixed::types::I32F32;
 
@@ -40,43 +40,6 @@ pub enum Rounding {
     Nearest,
 }
 
-/// The frames that a clip shows, and those that it stores.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Timing {
-    pub(super) timeline: Timeline,
-    /// The last frame that differs from the one before. A container may count more, or fewer.
-    last_frame: u32,
-    sample_count: u32,
-}
-
-impl Timing {
-    /// For a clip that is in `container`, or in none if that is empty. Its header is enough.
-    #[inline(always)]
-    pub(super) fn new(header: &Header, container: &[u8]) -> Self {
-        let stored = header.frame_count();
-        let frame_count = if container.is_empty() {
-            stored
-        } else {
-            frame_count(container)
-        };
-        let rate = rate(header.rate_bits).unwrap_or(Rate::per_second(0));
-        Self {
-            timeline: Timeline::new(frame_count, rate, Seam::Closed),
-            last_frame: frame_count.min(stored).saturating_sub(1),
-            sample_count: header.sample_count,
-        }
-    }
-
-    /// `at` among the stored samples: held to the end, which in a loop is the start.
-    pub(super) fn stored(&self, at: Position) -> Position {
-        match self.last_frame {
-            last if at.frame() < last => at,
-            last if last < self.sample_count => Position::at_frame(last),
-            _ => Position::START,
-        }
-    }
-}
-
 impl<'a> Clip<'a> {
     /// Opens bare tracks or a container, by their content, with the checks of [`Tracks::parse`].
     /// Takes time in proportion to the bones times the segments.
@@ -96,8 +59,8 @@ impl<'a> Clip<'a> {
     }
 
     /// A clip of checked `tables`, which lie in `container` unless that is empty.
-    #[inline(always)]
-    pub(super) fn new(tables: &Tables<'a>, container: &'a [u8]) -> Self {
+    #[inline(never)]
+    fn new(tables: &Tables<'a>, container: &'a [u8]) -> Self {
         Self {
             defaults: Metadata::new(&tables.header, tables.bytes).rest().into(),
             timing: Timing::new(&tables.header, container),
@@ -190,7 +153,7 @@ impl<'a> Clip<'a> {
     /// # Errors
     /// [`Error::PoseTooSmall`] if the clip has more than `N` bones.
     pub fn frames<const N: usize>(&self) -> Result<Frames<Cursor<'a, 'static>, N>, Error> {
-        Cursor::new(*self, None).frames()
+        Cursor::new(self, &mut []).frames()
     }
 
     /// Where the frames or the tracks start in the file.
@@ -222,20 +185,11 @@ impl<'a> Animation for Clip<'a> {
 
     /// 8 words a bone and 15 an animated sub-track. A V0 file needs none.
     fn scratch_len(&self) -> usize {
-        if self.tables.header.is_plain() {
-            0
-        } else {
-            Cache::scratch_len(&self.tables.header)
-        }
+        Cache::scratch_len(&self.tables.header)
     }
 
     /// With enough scratch, this converts the constants. It never fails.
     fn cursor<'s>(&self, scratch: &'s mut [u32]) -> Result<Cursor<'a, 's>, Error> {
-        let cache = if self.tables.header.is_plain() {
-            None
-        } else {
-            Cache::new(&self.tables, &self.defaults, scratch)
-        };
-        Ok(Cursor::new(*self, cache))
+        Ok(Cursor::new(self, scratch))
     }
 }

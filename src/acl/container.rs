@@ -44,7 +44,7 @@ pub struct PlainFrames<'a> {
 impl Header {
     /// Checks the header of a container. Of a V0 file it takes the counts and the rate, and returns
     /// the bytes in its frames, held at the largest length.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn read_container(&mut self, file: &[u8]) -> Result<Option<usize>, Error> {
         require_words(file, 0, CONTAINER_LEN / 4)?;
         let (bones, frames) = (word_at(file, BONES_AT), frame_count(file));
@@ -64,7 +64,7 @@ impl Header {
 
 impl<'a> Tables<'a> {
     /// Opens the body of a container.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn open_container(&mut self, file: &'a [u8]) -> Result<(), Error> {
         let (offset, body) = (CONTAINER_LEN, file.get(CONTAINER_LEN..).unwrap_or_default());
         match self.header.read_container(file)? {

@@ -1,69 +1,76 @@
 //! One playback of a clip in memory.
 
 use super::Clip;
-use super::decode::{self, BadFloat, Cache, Key, Precision, Window, plain};
-use super::words::RECORD_LEN;
+use super::decode::{BadFloat, Playhead, Precision, Window};
 use crate::{Error, Position, Sample, Saturation, Timeline, Transform, WideTransform, pose};
 use core::slice;
 
 /// Samples a [`Clip`]. Poses are the same, bit for bit, with scratch and without.
 ///
-/// Without scratch, any position costs the same. With it, a position between the same two keys as
-/// the last costs one blend, and one between the next two a key's decoding more. Wide samples and
-/// single bones do not use the scratch.
+/// Without scratch, every position costs about the same. With it, a position between the same two
+/// keys as the last costs one blend, and one between the next two a key's decoding more. Wide
+/// samples and single bones do not use the scratch.
+///
+/// Sampling fails with [`Fault::BadFloat`](super::Fault::BadFloat) at a key that is stored as floats
+/// and is not finite, or holds a rotation with a component of 2 or more.
 #[derive(Debug)]
 pub struct Cursor<'a, 's> {
     clip: Clip<'a>,
-    cache: Option<Cache<'s>>,
+    playhead: Playhead<'s>,
 }
 
 impl<'a, 's> Cursor<'a, 's> {
-    pub(super) fn new(clip: Clip<'a>, cache: Option<Cache<'s>>) -> Self {
-        Self { clip, cache }
+    #[inline(always)]
+    pub(super) fn new(clip: &Clip<'a>, scratch: &'s mut [u32]) -> Self {
+        let playhead = Playhead::new(&clip.tables, &clip.defaults, scratch);
+        Self {
+            clip: *clip,
+            playhead,
+        }
     }
 
     /// The transform of one `bone` at `at`, as [`sample`](Sample::sample) gives it. The other bones
     /// are counted, but not decoded.
     ///
     /// # Errors
-    /// [`Error::NoSuchBone`], or [`Fault::BadFloat`](super::Fault::BadFloat) in a key.
-    pub fn sample_bone(&self, at: Position, bone: usize) -> Result<(Transform, Saturation), Error> {
+    /// [`Error::NoSuchBone`], or as for [`sample`](Sample::sample).
+    pub fn sample_bone(
+        &mut self,
+        at: Position,
+        bone: usize,
+    ) -> Result<(Transform, Saturation), Error> {
         if bone >= self.bone_count() {
             return Err(Error::NoSuchBone { index: bone });
         }
         let mut transform = Transform::IDENTITY;
-        let mut window = Window::new(bone, slice::from_mut(&mut transform));
-        let sampled = self.sample_directly(self.clip.timing.stored(at), &mut window);
-        let saturation = self.outcome(sampled, &window)?;
+        let saturation =
+            self.sample_directly(at, Window::new(bone, slice::from_mut(&mut transform)))?;
         Ok((transform, saturation))
     }
 
-    #[inline(always)]
     fn sample_directly<T: Precision>(
-        &self,
+        &mut self,
         at: Position,
-        pose: &mut Window<'_, T>,
-    ) -> Result<(), BadFloat> {
-        let Clip {
-            tables, defaults, ..
-        } = &self.clip;
-        if tables.header.is_plain() {
-            let frame_len = self.bone_count() * RECORD_LEN;
-            let from = at.frame() as usize * frame_len;
-            plain::sample(tables.bytes, [from, from + frame_len], at.fraction(), pose)
-        } else {
-            decode::sample(tables, defaults, &Key::around(tables, at), at, pose)
-        }
-    }
-
-    fn outcome<T>(
-        &self,
-        sampled: Result<(), BadFloat>,
-        pose: &Window<'_, T>,
+        mut pose: Window<'_, T>,
     ) -> Result<Saturation, Error> {
+        let Clip {
+            tables,
+            defaults,
+            timing,
+            ..
+        } = &self.clip;
+        let at = timing.stored(at);
+        self.playhead.locate(tables, at);
+        let sampled = self
+            .playhead
+            .sample_directly(tables, defaults, at, &mut pose);
         sampled
             .map(|()| pose.saturation)
-            .map_err(|bad| bad.error(self.clip.body_offset()))
+            .map_err(|bad| self.error(bad))
+    }
+
+    fn error(&self, bad: BadFloat) -> Error {
+        bad.error(self.clip.body_offset())
     }
 }
 
@@ -80,21 +87,21 @@ impl Sample for Cursor<'_, '_> {
 
     #[inline(never)]
     fn sample(&mut self, at: Position, pose: &mut [Transform]) -> Result<Saturation, Error> {
-        let pose = &mut Window::new(0, pose::bones(pose, self.bone_count())?);
-        let at = self.clip.timing.stored(at);
-        let tables = &self.clip.tables;
-        let sampled = match &mut self.cache {
-            Some(cache) => {
-                let loaded = if cache.covers(at) {
-                    Ok(())
-                } else {
-                    cache.load(tables, &Key::around(tables, at))
-                };
-                loaded.map(|()| cache.sample(at, pose))
-            }
-            None => self.sample_directly(at, pose),
-        };
-        self.outcome(sampled, pose)
+        let mut pose = Window::new(0, pose::bones(pose, self.bone_count())?);
+        let Clip {
+            tables,
+            defaults,
+            timing,
+            ..
+        } = &self.clip;
+        let at = timing.stored(at);
+        if !self.playhead.covers(at) {
+            self.playhead.locate(tables, at);
+        }
+        let sampled = self.playhead.sample(tables, defaults, at, &mut pose);
+        sampled
+            .map(|()| pose.saturation)
+            .map_err(|bad| self.error(bad))
     }
 
     fn sample_wide(
@@ -102,8 +109,6 @@ impl Sample for Cursor<'_, '_> {
         at: Position,
         pose: &mut [WideTransform],
     ) -> Result<Saturation, Error> {
-        let pose = &mut Window::new(0, pose::bones(pose, self.bone_count())?);
-        let sampled = self.sample_directly(self.clip.timing.stored(at), pose);
-        self.outcome(sampled, pose)
+        self.sample_directly(at, Window::new(0, pose::bones(pose, self.bone_count())?))
     }
 }

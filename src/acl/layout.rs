@@ -20,7 +20,7 @@ mod at {
 }
 
 /// A segment's header and samples, and where its parts lie in the tracks.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Layout {
     header_at: usize,
     pub(super) first_sample: u32,
@@ -43,6 +43,11 @@ pub(super) struct Frontier {
 }
 
 impl Header {
+    /// Where the header of segment `index` lies. It starts with the bits of a key.
+    pub(super) fn segment_header_at(&self, index: usize) -> usize {
+        self.segment_headers_at + index * self.segment_header_len()
+    }
+
     fn segment_header_len(&self) -> usize {
         if self.format.has_stripped_keys() {
             at::KEY_MASK + 4
@@ -63,35 +68,32 @@ impl Tables<'_> {
         }
     }
 
-    /// Reads the header of segment `index`, unchecked.
-    #[inline(never)]
+    /// The header of segment `index`, unchecked.
+    #[inline(always)]
     pub(super) fn layout(&self, index: usize) -> Layout {
-        let Self { bytes, header } = self;
-        let header_at = header.segment_headers_at + index * header.segment_header_len();
-        let field = |offset: usize| word_at(bytes, header_at + offset);
-        let widths_at = offset_at(bytes, header_at + at::DATA);
-        let ranges_at = (widths_at + header.slot_count + 1) & !1;
+        let mut layout = Layout::default();
+        self.read_layout(index, &mut layout);
+        layout
+    }
+
+    #[inline(never)]
+    fn read_layout(&self, index: usize, layout: &mut Layout) {
+        let (header, header_at) = (&self.header, self.header.segment_header_at(index));
+        let field = |offset: usize| word_at(self.bytes, header_at + offset);
         let ranges_len =
             header.slot_count * RANGE_FIELDS * usize::from(header.has_segment_ranges());
-        let rotation_bits = field(at::ROTATION_BITS);
-        Layout {
-            header_at,
-            first_sample: self.segment_start(index),
-            end_sample: self.segment_start(index + 1).min(header.sample_count),
-            key_mask: if header.format.has_stripped_keys() {
-                field(at::KEY_MASK)
-            } else {
-                0
-            },
-            key_bits: field(at::KEY_BITS),
-            kind_starts: [
-                0,
-                rotation_bits,
-                rotation_bits.wrapping_add(field(at::TRANSLATION_BITS)),
-            ],
-            widths_at,
-            ranges_at,
-            keys_at: (ranges_at + ranges_len + 3) & !3,
+        layout.header_at = header_at;
+        layout.widths_at = offset_at(self.bytes, header_at + at::DATA);
+        layout.ranges_at = (layout.widths_at + header.slot_count + 1) & !1;
+        layout.keys_at = (layout.ranges_at + ranges_len + 3) & !3;
+        layout.first_sample = self.segment_start(index);
+        layout.end_sample = self.segment_start(index + 1).min(header.sample_count);
+        layout.key_bits = field(at::KEY_BITS);
+        let [_, translations, scales] = &mut layout.kind_starts;
+        *translations = field(at::ROTATION_BITS);
+        *scales = translations.wrapping_add(field(at::TRANSLATION_BITS));
+        if header.format.has_stripped_keys() {
+            layout.key_mask = field(at::KEY_MASK);
         }
     }
 
@@ -114,7 +116,7 @@ impl Tables<'_> {
 
     /// Checks the samples and the place of segment `index`, and moves `frontier` past it. If
     /// segments could share their bytes, opening a clip would be quadratic.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn check_place(
         &self,
         index: usize,

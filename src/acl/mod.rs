@@ -9,7 +9,10 @@ mod header;
 mod layout;
 mod metadata;
 mod segment;
+#[cfg(feature = "embedded-io")]
+mod stream;
 mod tables;
+mod timing;
 mod tracks;
 mod words;
 
@@ -20,6 +23,8 @@ pub use cursor::Cursor;
 pub use format::{Format, Kind, Storage};
 pub use metadata::Metadata;
 pub use segment::{Segment, Slot};
+#[cfg(feature = "embedded-io")]
+pub use stream::Stream;
 pub use tracks::{Tracks, hash};
 
 /// Whether `bytes` start like ACL data or a Civilization VII animation. Reads 12 bytes.

@@ -107,6 +107,14 @@ impl<'a> Tables<'a> {
         word_at(self.bytes, section.start.types + bone / TYPES_PER_WORD * 4)
     }
 
+    pub(super) fn types(&self, section: &Section) -> &'a [Word] {
+        words_at(
+            self.bytes,
+            section.start.types,
+            section.type_word_count.into(),
+        )
+    }
+
     pub(super) fn constants(&self, section: &Section) -> &'a [Word] {
         words_at(self.bytes, section.start.constants, section.constants_len())
     }

@@ -1,10 +1,15 @@
 //! What the tests of this format share.
 
+use arbitrary::{Arbitrary, Unstructured};
 use ossicle::fixed::types::U32F32;
 use ossicle::{Position, Sample, Saturation, Transform, WideTransform};
+use ossicle_encoders::acl::{Layout, Tracks, author};
+use ossicle_encoders::{Axes, demo};
 use ossicle_test_support::Corpus;
+use proptest::prelude::{Strategy, any};
 use serde::Deserialize;
 use std::fmt::Debug;
+use std::sync::Mutex;
 
 pub const VECTOR_COUNT: usize = 40;
 
@@ -55,6 +60,33 @@ pub fn vectors(corpus: &Corpus) -> Vec<(String, Vec<u8>)> {
             )
         })
         .collect()
+}
+
+/// A small valid clip of any version, format and width, made from `seed`.
+pub fn random_tracks(seed: &[u8]) -> Tracks {
+    Tracks::arbitrary(&mut Unstructured::new(seed)).unwrap()
+}
+
+pub fn seeds() -> impl Strategy<Value = Vec<u8>> {
+    proptest::collection::vec(any::<u8>(), 6000)
+}
+
+/// The first clip of the demo character, in a file of this `layout`.
+pub fn demo(layout: Layout) -> Vec<u8> {
+    static FILES: Mutex<Vec<(Layout, Vec<u8>)>> = Mutex::new(Vec::new());
+    let mut files = FILES.lock().unwrap();
+    if files.iter().all(|(made, _)| *made != layout) {
+        let mut scene = demo::scene(&Axes::GLTF, 60.0);
+        scene.motions.truncate(1);
+        files.push((layout, author(&scene, layout, None).unwrap().animations.remove(0)));
+    }
+    files.iter().find(|(made, _)| *made == layout).unwrap().1.clone()
+}
+
+/// Forward in steps that are no whole fraction of a frame and past the end, then back in jumps.
+pub fn tour(frame_count: u32) -> impl Iterator<Item = Position> {
+    let forward = (0..).map(|step| f64::from(step) * 0.7).take_while(move |&at| at < f64::from(frame_count) + 1.0);
+    forward.chain((0..frame_count).rev().step_by(5).map(f64::from)).map(position)
 }
 
 pub fn position(frames: f64) -> Position {

@@ -25,7 +25,7 @@ struct Playing {
 /// The still parts of the pose, and the state of each animated sub-track.
 #[derive(Debug)]
 pub(in crate::acl) struct Cache<'s> {
-    still: &'s [Transform],
+    still: &'s mut [Transform],
     still_saturation: Saturation,
     tracks: [&'s mut [Playing]; 3],
     /// What the older and the newer key start. Both are empty until the keys are whole.
@@ -38,6 +38,9 @@ pub(in crate::acl) struct Cache<'s> {
 impl<'s> Cache<'s> {
     /// The words of scratch that [`new`](Self::new) needs.
     pub(in crate::acl) fn scratch_len(header: &Header) -> usize {
+        if header.is_plain() {
+            return 0;
+        }
         let animated = header
             .sections
             .iter()
@@ -45,23 +48,22 @@ impl<'s> Cache<'s> {
         words::<Transform>(header.bone_count) + words::<Playing>(animated.sum())
     }
 
-    /// `None` if the scratch is too short.
+    /// `None` if the scratch is too short, or for plain frames, which need no decoding.
     #[inline(always)]
-    pub(in crate::acl) fn new(
+    pub(super) fn new(
         tables: &Tables<'_>,
         defaults: &Defaults<'_>,
         mut scratch: &'s mut [u32],
     ) -> Option<Self> {
-        if scratch.len() < Self::scratch_len(&tables.header) {
+        if tables.header.is_plain() || scratch.len() < Self::scratch_len(&tables.header) {
             return None;
         }
-        let mut still = Window::new(0, take(&mut scratch, tables.header.bone_count));
-        still::write(tables, defaults, &mut still);
+        let still = take(&mut scratch, tables.header.bone_count);
         let mut tracks_of = |section| take_tracks(&mut scratch, tables, section);
         let [rotations, translations, scales] = &tables.header.sections;
-        Some(Self {
-            still: still.bones,
-            still_saturation: still.saturation,
+        let mut cache = Self {
+            still,
+            still_saturation: Saturation::InRange,
             tracks: [
                 tracks_of(rotations),
                 tracks_of(translations),
@@ -70,17 +72,27 @@ impl<'s> Cache<'s> {
             older: Interval::default(),
             newer: Interval::default(),
             segment: 0,
-        })
+        };
+        cache.write_still(tables, defaults);
+        Some(cache)
+    }
+
+    /// Converts the defaults and the constants.
+    #[inline(always)]
+    pub(in crate::acl) fn write_still(&mut self, tables: &Tables<'_>, defaults: &Defaults<'_>) {
+        let mut pose = Window::new(0, self.still);
+        still::write(tables, defaults, &mut pose);
+        self.still_saturation = pose.saturation;
     }
 
     /// Whether the keys around `at` are loaded.
-    pub(in crate::acl) fn covers(&self, at: Position) -> bool {
+    pub(super) fn covers(&self, at: Position) -> bool {
         self.older.contains(at)
     }
 
     /// Loads two keys, but for the first if it is the one loaded last.
     #[inline(always)]
-    pub(in crate::acl) fn load(
+    pub(super) fn load(
         &mut self,
         tables: &Tables<'_>,
         [from, to]: &[Key; 2],
@@ -107,7 +119,7 @@ impl<'s> Cache<'s> {
 
     /// Writes the pose at `at`, which the cache [`covers`](Self::covers).
     #[inline(always)]
-    pub(in crate::acl) fn sample(&self, at: Position, pose: &mut Window<'_, Transform>) {
+    pub(super) fn sample(&self, at: Position, pose: &mut Window<'_, Transform>) {
         pose.copy_from(self.still);
         pose.saturation = self.still_saturation;
         pose.fraction = self.older.fraction(at);

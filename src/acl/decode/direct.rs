@@ -6,24 +6,20 @@ use super::precision::{Precision, Window};
 use super::reader::Reader;
 use super::still::{self, Defaults};
 use super::track::Track;
-use crate::Position;
 use crate::acl::Storage;
 use crate::acl::header::Section;
 use crate::acl::tables::{Bones, Tables};
 use bytemuck::Zeroable;
 
-/// Writes the bones in `pose` as they are at `at`, which lies between the `keys`.
+/// Writes the bones in `pose` as they are at its fraction of the way between the `keys`.
 #[inline(always)]
-pub(in crate::acl) fn sample<T: Precision>(
+pub(super) fn sample<T: Precision>(
     tables: &Tables<'_>,
     defaults: &Defaults<'_>,
     keys: &[Key; 2],
-    at: Position,
     pose: &mut Window<'_, T>,
 ) -> Result<(), BadFloat> {
     still::write(tables, defaults, pose);
-    let [from, _] = keys;
-    pose.fraction = from.interval.fraction(at);
     let mut animated = tables
         .header
         .sections

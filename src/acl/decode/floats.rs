@@ -68,7 +68,7 @@ impl<'a> Floats<'a> {
 }
 
 /// Reads x, y and z of a rotation from a whole planar group, in which they lie four apart.
-#[inline(never)]
+#[inline(always)]
 pub(super) fn read_planar(xyz: &mut [i32; 3], &[x, _, _, _, y, _, _, _, z]: &[u32; 9]) {
     for (value, float) in xyz.iter_mut().zip([x, y, z]) {
         *value = units(u32::from_le(float), rotation::EXPONENT);

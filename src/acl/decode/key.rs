@@ -3,6 +3,7 @@
 use super::number::part;
 use crate::Position;
 use crate::acl::tables::Tables;
+use crate::acl::words::RECORD_LEN;
 
 /// One frame of an interval of 2, 3, … frames, out of 2³². A key mask allows none longer than 31.
 static FRAME_FRACTIONS: [i32; 30] = {
@@ -16,21 +17,23 @@ static FRAME_FRACTIONS: [i32; 30] = {
 };
 
 /// Where one stored key and the slots of its segment lie in the bytes of the [`Tables`].
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(in crate::acl) struct Key {
-    pub(in crate::acl) interval: Interval,
-    pub(in crate::acl) segment: usize,
+    pub(super) interval: Interval,
+    pub(super) segment: usize,
     pub(in crate::acl) widths_at: usize,
     pub(in crate::acl) ranges_at: usize,
-    /// The bit at which each kind starts.
-    pub(in crate::acl) bits: [u32; 3],
+    /// The byte in which the key starts.
+    pub(in crate::acl) at: usize,
+    /// The bit, counted from there, at which each kind starts.
+    pub(super) bits: [u32; 3],
 }
 
 /// The samples from one stored key up to the next. There are several if keys were stripped.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(in crate::acl) struct Interval {
-    start: u32,
-    end: u32,
+    pub(super) start: u32,
+    pub(super) end: u32,
 }
 
 impl Interval {
@@ -54,36 +57,17 @@ impl Interval {
 }
 
 impl Key {
-    /// The keys on either side of `at`. After the last comes the first if the clip loops, else the
-    /// last again.
+    /// Becomes the last key at or before `sample`, one of the clip's. Takes logarithmic time.
     #[inline(never)]
-    pub(in crate::acl) fn around(tables: &Tables<'_>, at: Position) -> [Self; 2] {
-        let from = Self::find(tables, at.frame());
-        let next = match from.interval.end {
-            end if end < tables.header.sample_count => end,
-            _ if tables.header.format.wraps() => 0,
-            _ => from.interval.start,
-        };
-        [from, Self::find(tables, next)]
-    }
-
-    /// The last key at or before `sample`, which is one of the clip's. Takes logarithmic time.
-    #[inline(never)]
-    fn find(tables: &Tables<'_>, sample: u32) -> Self {
-        let (mut segment, mut beyond) = (0, tables.header.segment_count);
-        while segment + 1 < beyond {
-            let middle = (segment + beyond) / 2;
-            if tables.segment_start(middle) <= sample {
-                segment = middle;
-            } else {
-                beyond = middle;
-            }
+    pub(super) fn find(&mut self, tables: &Tables<'_>, sample: u32) {
+        let interval = &mut self.interval;
+        (interval.start, interval.end) = (sample, sample.wrapping_add(1));
+        if tables.header.is_plain() {
+            self.at = sample as usize * tables.header.bone_count * RECORD_LEN;
+            return;
         }
-        let layout = tables.layout(segment);
-        let mut interval = Interval {
-            start: sample,
-            end: sample.wrapping_add(1),
-        };
+        self.segment = segment_of(tables, sample);
+        let layout = tables.layout(self.segment);
         while interval.start > layout.first_sample && layout.is_stripped(interval.start) {
             interval.start -= 1;
         }
@@ -91,12 +75,21 @@ impl Key {
             interval.end += 1;
         }
         let bit = layout.bit_of(layout.keys_before(interval.start));
-        Self {
-            interval,
-            segment,
-            widths_at: layout.widths_at,
-            ranges_at: layout.ranges_at,
-            bits: layout.kind_starts.map(|start| start.wrapping_add(bit)),
+        (self.widths_at, self.ranges_at) = (layout.widths_at, layout.ranges_at);
+        self.at = bit as usize / 8;
+        self.bits = layout.kind_starts.map(|start| start.wrapping_add(bit % 8));
+    }
+}
+
+fn segment_of(tables: &Tables<'_>, sample: u32) -> usize {
+    let (mut segment, mut beyond) = (0, tables.header.segment_count);
+    while segment + 1 < beyond {
+        let middle = (segment + beyond) / 2;
+        if tables.segment_start(middle) <= sample {
+            segment = middle;
+        } else {
+            beyond = middle;
         }
     }
+    segment
 }

@@ -1,24 +1,23 @@
 //! Sampling the plain floats of a V0 file.
 
 use super::floats::{BadFloat, load, read_value};
+use super::key::Key;
 use super::number::Value;
 use super::precision::{Precision, Window};
 use crate::acl::Kind;
 use crate::acl::words::RECORD_LEN;
 
-/// Writes the bones in `pose` as they are `fraction` / 2³² of the way between two frames, which
-/// start at the `offsets` in `frames`. A whole frame is given as it is stored.
+/// Writes the bones in `pose` as they are at its fraction of the way between two of the `frames`.
+/// A whole frame is given as it is stored.
 #[inline(always)]
-pub(in crate::acl) fn sample<T: Precision>(
+pub(super) fn sample<T: Precision>(
     frames: &[u8],
-    offsets: [usize; 2],
-    fraction: u32,
+    keys: &[Key; 2],
     pose: &mut Window<'_, T>,
 ) -> Result<(), BadFloat> {
-    pose.fraction = fraction;
     for bone in pose.numbers() {
         for kind in Kind::ALL {
-            sub_track(frames, &offsets, bone, kind, pose)?;
+            sub_track(frames, keys, bone, kind, pose)?;
         }
     }
     Ok(())
@@ -27,18 +26,24 @@ pub(in crate::acl) fn sample<T: Precision>(
 #[inline(never)]
 fn sub_track<T: Precision>(
     frames: &[u8],
-    [from, to]: &[usize; 2],
+    [from, to]: &[Key; 2],
     bone: usize,
     kind: Kind,
     pose: &mut Window<'_, T>,
 ) -> Result<(), BadFloat> {
     let (mut keys, mut floats) = ([[0; 4]; 2], [0; 4]);
     let [older, newer] = &mut keys;
-    read(older, &mut floats, frames, from + bone * RECORD_LEN, kind)?;
+    read(
+        older,
+        &mut floats,
+        frames,
+        from.at + bone * RECORD_LEN,
+        kind,
+    )?;
     if pose.fraction == 0 {
         pose.set_floats(bone, kind, &floats);
     } else {
-        read(newer, &mut floats, frames, to + bone * RECORD_LEN, kind)?;
+        read(newer, &mut floats, frames, to.at + bone * RECORD_LEN, kind)?;
         pose.blend(bone, &keys, kind);
     }
     Ok(())

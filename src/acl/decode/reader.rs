@@ -32,7 +32,9 @@ impl<'r> Reader<'r> {
     /// The bit at which this kind starts in `key`.
     #[inline(always)]
     pub(super) fn start(&self, key: &Key) -> u32 {
-        *self.section.kind.pick(&key.bits)
+        (key.at as u32)
+            .wrapping_mul(8)
+            .wrapping_add(*self.section.kind.pick(&key.bits))
     }
 
     /// The bit after sub-track `index` of `key`, which starts at `bit`.

@@ -3,7 +3,7 @@
 use super::floats::{Floats, load, read_planar};
 use super::precision::{Precision, Window};
 use super::rotation::{self, rebuild_w};
-use crate::acl::header::Section;
+use crate::acl::header::{Section, TYPES_PER_WORD};
 use crate::acl::metadata::Rest;
 use crate::acl::tables::{Bones, Tables};
 use crate::acl::{Kind, Storage};
@@ -38,7 +38,12 @@ pub(super) fn write<T: Precision>(
     let is_used =
         |kind, bone| tables.type_code(tables.header.section(kind), bone) == Storage::Default as u32;
     defaults.write(tables, pose, is_used);
-    for section in &tables.header.sections {
+    for section in tables
+        .header
+        .sections
+        .iter()
+        .filter(|section| section.constant_count > 0)
+    {
         constants(tables, section, pose);
     }
 }
@@ -93,7 +98,10 @@ fn constants<T: Precision>(tables: &Tables<'_>, section: &Section, pose: &mut Wi
     } else if section.is_rotation() || usual_vectors(tables, section, pose, &floats).is_none() {
         let (mut bones, mut stored) = (Bones::new(Storage::Constant), floats.stored);
         while let Some(floats) = stored.split_off(..len).filter(|floats| !floats.is_empty()) {
-            pose.set_floats(bones.next(tables, section), section.kind, &load(floats));
+            let bone = bones.next(tables, section);
+            if pose.contains(bone) {
+                pose.set_floats(bone, section.kind, &load(floats));
+            }
         }
     }
 }
@@ -111,7 +119,7 @@ fn planar_rotations<T: Precision>(
         if let Some(bone) = pose.bone(bones.next(tables, section)) {
             match floats.planar::<3, 9>(index) {
                 Some(span) => read_planar(&mut xyz, span),
-                None => floats.read_units(&mut xyz, section.constant(index), rotation::EXPONENT),
+                None => read_any_rotation(&mut xyz, floats, section, index),
             }
             let [x, y, z] = xyz;
             bone.set_rotation([x, y, z, rebuild_w(x, y, z)]);
@@ -119,7 +127,13 @@ fn planar_rotations<T: Precision>(
     }
 }
 
-/// Vectors that are aligned and fit the pose. Gives up with `None` if they are not.
+#[cold]
+#[inline(never)]
+fn read_any_rotation(xyz: &mut [i32; 3], floats: &Floats<'_>, section: &Section, index: usize) {
+    floats.read_units(xyz, section.constant(index), rotation::EXPONENT);
+}
+
+/// The vectors of a whole pose. Gives up with `None` unless they are aligned, and fit.
 #[inline(never)]
 fn usual_vectors<T: Precision>(
     tables: &Tables<'_>,
@@ -127,14 +141,23 @@ fn usual_vectors<T: Precision>(
     pose: &mut Window<'_, T>,
     floats: &Floats<'_>,
 ) -> Option<()> {
-    let (mut bones, mut floats) = (Bones::new(Storage::Constant), floats.aligned);
-    for _ in 0..section.constant_count {
-        let vector: &[u32; 3];
-        (vector, floats) = floats.split_first_chunk()?;
-        if let Some(bone) = pose.bone(bones.next(tables, section)) {
-            for (scalar, &float) in bone.vector(section.kind).iter_mut().zip(vector) {
-                *scalar = T::from_float(u32::from_le(float))?;
+    if pose.first > 0 || floats.aligned.len() < floats.stored.len() {
+        return None;
+    }
+    let (mut bones, mut floats) = (&mut *pose.bones, floats.aligned);
+    for types in tables.types(section) {
+        let sixteen = bones.split_off_mut(..TYPES_PER_WORD.min(bones.len()))?;
+        // Of the types that a checked clip has, only that of a constant sets the low bit.
+        let mut constants = u32::from_le_bytes(*types) << 1;
+        for bone in sixteen {
+            if constants >> 31 == 1 {
+                let vector: &[u32; 3];
+                (vector, floats) = floats.split_first_chunk()?;
+                for (scalar, &float) in bone.vector(section.kind).iter_mut().zip(vector) {
+                    *scalar = T::from_float(u32::from_le(float))?;
+                }
             }
+            constants <<= 2;
         }
     }
     Some(())

@@ -6,6 +6,8 @@ use bytemuck::cast_slice;
 use ossicle::acl::Clip;
 use ossicle::fixed::types::U32F32;
 use ossicle::{Animation, Position, Sample, Transform};
+use ossicle_encoders::acl::{Layout, author};
+use ossicle_encoders::{Axes, demo};
 
 /// What a bone of one pose costs ACL 2.1.0 at the cold positions.
 struct Baseline {
@@ -45,17 +47,22 @@ pub fn measure(bench: &mut Bench) -> Result<()> {
             let baseline = Baseline { cycles, host_instructions };
             runs.push(measure_clip(bench, name, &corpus.read(file), Some(baseline))?);
         }
+        runs.push(measure_unaligned(bench, &corpus.read("fox_walk.acl"))?);
+    } else {
+        let authored = author(&demo::scene(&Axes::GLTF, 30.0), Layout::Bare, None)?;
+        runs.push(measure_clip(bench, "demo", &authored.animations[0], None)?);
     }
     let (mut stack_bytes, mut hot_bytes) = (0.0, 0.0);
     for run in &runs {
         for span in ["parse", "cursor", "cold", "forward"] {
-            eprintln!("{span} {}", run.span(span)?.stack_bytes);
             stack_bytes = run.span(span)?.stack_bytes.max(stack_bytes);
             hot_bytes = run.span(span)?.hot_bytes.max(hot_bytes);
         }
     }
     let flash_bytes = bench.flash_bytes("acl_minimal")?;
     bench.cost("acl.flash_bytes", flash_bytes).at_most(FLASH_BYTES);
+    let sampling_bytes = bench.flash_bytes("acl_sampling")?;
+    bench.cost("acl.sampling_flash_bytes", sampling_bytes);
     bench.cost("acl.hot_bytes", hot_bytes).at_most(RP2040_CACHE_BYTES);
     bench.cost("acl.stack_bytes", stack_bytes).at_most(STACK_BYTES);
     Ok(())
@@ -87,6 +94,17 @@ fn measure_clip(bench: &mut Bench, name: &str, bytes: &[u8], baseline: Option<Ba
     bench.cost(format!("acl.scratch_bytes.{name}"), scratch_bytes as f64);
     let ram_bytes = state_bytes as f64 + run.span("forward")?.stack_bytes;
     bench.cost(format!("acl.ram_bytes.{name}"), ram_bytes).at_most(RP2040_RAM_BYTES);
+    Ok(run)
+}
+
+/// Cold sampling of a clip at an odd address, where floats are loaded byte by byte.
+fn measure_unaligned(bench: &mut Bench, bytes: &[u8]) -> Result<Run> {
+    let clip = Clip::parse(bytes)?;
+    let positions = cold_positions(&clip);
+    let padded = [&[0], bytes].concat();
+    let run = bench.run("acl", &[&padded, cast_slice(&positions), cast_slice(&positions), &[1]])?;
+    run.check("cold", &poses(&clip, &positions)?)?;
+    bench.cost("acl.cold_unaligned.fox_walk", run.span("cold")?.mean() / clip.bone_count() as f64);
     Ok(run)
 }
 

@@ -1,5 +1,5 @@
 //! Samples the clip in input 0: cold at the positions in input 1, then with scratch at those in
-//! input 2.
+//! input 2. The clip starts after as many bytes as input 3 has.
 
 #![no_std]
 #![no_main]
@@ -17,7 +17,8 @@ const MOST_SCRATCH: usize = 20 * 1024;
 fn main() {
     let mut pose = [Transform::IDENTITY; MOST_BONES];
     let mut scratch = [0; MOST_SCRATCH];
-    let clip = measure("parse", || Clip::parse(input(0))).unwrap();
+    let bytes = &input(0)[input(3).len()..];
+    let clip = measure("parse", || Clip::parse(bytes)).unwrap();
     let pose = &mut pose[..clip.bone_count()];
     play("cold", &mut clip.cursor(&mut []).unwrap(), input_as(1), pose);
     let scratch = &mut scratch[..clip.scratch_len()];

@@ -1,0 +1,88 @@
+//! The state of one playback, whether its keys are mapped or loaded from a device.
+
+use super::cache::Cache;
+use super::floats::BadFloat;
+use super::key::Key;
+use super::precision::{Precision, Window};
+use super::still::Defaults;
+use super::{direct, plain};
+use crate::acl::tables::Tables;
+use crate::{Position, Transform};
+
+/// The keys around a position, and with scratch what has been decoded from them.
+#[derive(Debug)]
+pub(in crate::acl) struct Playhead<'s> {
+    /// Where [`locate`](Self::locate) found them. They are kept here to spare the stack.
+    pub(in crate::acl) keys: [Key; 2],
+    pub(in crate::acl) cache: Option<Cache<'s>>,
+}
+
+impl<'s> Playhead<'s> {
+    #[inline(always)]
+    pub(in crate::acl) fn new(
+        tables: &Tables<'_>,
+        defaults: &Defaults<'_>,
+        scratch: &'s mut [u32],
+    ) -> Self {
+        Self {
+            keys: Default::default(),
+            cache: Cache::new(tables, defaults, scratch),
+        }
+    }
+
+    /// Whether [`sample`](Self::sample) can do without the keys around `at`.
+    pub(in crate::acl) fn covers(&self, at: Position) -> bool {
+        self.cache.as_ref().is_some_and(|cache| cache.covers(at))
+    }
+
+    /// Finds the keys on either side of `at`. After the last comes the first if the clip loops, else
+    /// the last again.
+    #[inline(never)]
+    pub(in crate::acl) fn locate(&mut self, tables: &Tables<'_>, at: Position) {
+        let [from, to] = &mut self.keys;
+        from.find(tables, at.frame());
+        let next = match from.interval.end {
+            end if end < tables.header.sample_count => end,
+            _ if tables.header.format.wraps() => 0,
+            _ => from.interval.start,
+        };
+        to.find(tables, next);
+    }
+
+    /// Writes a whole pose at a position that is located or covered.
+    #[inline(always)]
+    pub(in crate::acl) fn sample(
+        &mut self,
+        tables: &Tables<'_>,
+        defaults: &Defaults<'_>,
+        at: Position,
+        pose: &mut Window<'_, Transform>,
+    ) -> Result<(), BadFloat> {
+        let Some(cache) = &mut self.cache else {
+            return self.sample_directly(tables, defaults, at, pose);
+        };
+        if !cache.covers(at) {
+            cache.load(tables, &self.keys)?;
+        }
+        cache.sample(at, pose);
+        Ok(())
+    }
+
+    /// Writes some bones at a position that is located, without the scratch.
+    #[inline(always)]
+    pub(in crate::acl) fn sample_directly<T: Precision>(
+        &self,
+        tables: &Tables<'_>,
+        defaults: &Defaults<'_>,
+        at: Position,
+        pose: &mut Window<'_, T>,
+    ) -> Result<(), BadFloat> {
+        let [from, _] = &self.keys;
+        pose.fraction = from.interval.fraction(at);
+        if tables.header.is_plain() {
+            plain::sample(tables.bytes, &self.keys, pose)
+        } else {
+            direct::sample(tables, defaults, &self.keys, pose)
+        }
+    }
+}
