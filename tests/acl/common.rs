@@ -78,15 +78,27 @@ pub fn demo(layout: Layout) -> Vec<u8> {
     if files.iter().all(|(made, _)| *made != layout) {
         let mut scene = demo::scene(&Axes::GLTF, 60.0);
         scene.motions.truncate(1);
-        files.push((layout, author(&scene, layout, None).unwrap().animations.remove(0)));
+        files.push((
+            layout,
+            author(&scene, layout, None).unwrap().animations.remove(0),
+        ));
     }
-    files.iter().find(|(made, _)| *made == layout).unwrap().1.clone()
+    files
+        .iter()
+        .find(|(made, _)| *made == layout)
+        .unwrap()
+        .1
+        .clone()
 }
 
 /// Forward in steps that are no whole fraction of a frame and past the end, then back in jumps.
 pub fn tour(frame_count: u32) -> impl Iterator<Item = Position> {
-    let forward = (0..).map(|step| f64::from(step) * 0.7).take_while(move |&at| at < f64::from(frame_count) + 1.0);
-    forward.chain((0..frame_count).rev().step_by(5).map(f64::from)).map(position)
+    let forward = (0..)
+        .map(|step| f64::from(step) * 0.7)
+        .take_while(move |&at| at < f64::from(frame_count) + 1.0);
+    forward
+        .chain((0..frame_count).rev().step_by(5).map(f64::from))
+        .map(position)
 }
 
 pub fn position(frames: f64) -> Position {

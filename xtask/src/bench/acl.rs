@@ -44,8 +44,16 @@ pub fn measure(bench: &mut Bench) -> Result<()> {
     if let Some(corpus) = bench.corpus("acl") {
         for (file, cycles, host_instructions) in CLIPS {
             let name = file.split_once('.').map_or(file, |(stem, _)| stem);
-            let baseline = Baseline { cycles, host_instructions };
-            runs.push(measure_clip(bench, name, &corpus.read(file), Some(baseline))?);
+            let baseline = Baseline {
+                cycles,
+                host_instructions,
+            };
+            runs.push(measure_clip(
+                bench,
+                name,
+                &corpus.read(file),
+                Some(baseline),
+            )?);
         }
         runs.push(measure_unaligned(bench, &corpus.read("fox_walk.acl"))?);
     } else {
@@ -60,23 +68,40 @@ pub fn measure(bench: &mut Bench) -> Result<()> {
         }
     }
     let flash_bytes = bench.flash_bytes("acl_minimal")?;
-    bench.cost("acl.flash_bytes", flash_bytes).at_most(FLASH_BYTES);
+    bench
+        .cost("acl.flash_bytes", flash_bytes)
+        .at_most(FLASH_BYTES);
     let sampling_bytes = bench.flash_bytes("acl_sampling")?;
     bench.cost("acl.sampling_flash_bytes", sampling_bytes);
-    bench.cost("acl.hot_bytes", hot_bytes).at_most(RP2040_CACHE_BYTES);
-    bench.cost("acl.stack_bytes", stack_bytes).at_most(STACK_BYTES);
+    bench
+        .cost("acl.hot_bytes", hot_bytes)
+        .at_most(RP2040_CACHE_BYTES);
+    bench
+        .cost("acl.stack_bytes", stack_bytes)
+        .at_most(STACK_BYTES);
     Ok(())
 }
 
-fn measure_clip(bench: &mut Bench, name: &str, bytes: &[u8], baseline: Option<Baseline>) -> Result<Run> {
+fn measure_clip(
+    bench: &mut Bench,
+    name: &str,
+    bytes: &[u8],
+    baseline: Option<Baseline>,
+) -> Result<Run> {
     let clip = Clip::parse(bytes)?;
     let (cold, forward) = (cold_positions(&clip), forward_positions(&clip)?);
     let inputs = [bytes, cast_slice(&cold), cast_slice(&forward)];
     let run = bench.run("acl", &inputs)?;
     let bones = clip.bone_count() as f64;
-    for (span, positions, speedup) in [("cold", &cold, COLD_SPEEDUP), ("forward", &forward, FORWARD_SPEEDUP)] {
+    for (span, positions, speedup) in [
+        ("cold", &cold, COLD_SPEEDUP),
+        ("forward", &forward, FORWARD_SPEEDUP),
+    ] {
         run.check(span, &poses(&clip, positions)?)?;
-        let (mean, worst) = (run.span(span)?.mean() / bones, run.span(span)?.worst() / bones);
+        let (mean, worst) = (
+            run.span(span)?.mean() / bones,
+            run.span(span)?.worst() / bones,
+        );
         let figure = bench.cost(format!("acl.{span}.{name}"), mean);
         if let Some(Baseline { cycles, .. }) = baseline {
             figure.at_most(cycles / speedup);
@@ -93,7 +118,9 @@ fn measure_clip(bench: &mut Bench, name: &str, bytes: &[u8], baseline: Option<Ba
     let state_bytes = scratch_bytes + size_of::<Transform>() * clip.bone_count();
     bench.cost(format!("acl.scratch_bytes.{name}"), scratch_bytes as f64);
     let ram_bytes = state_bytes as f64 + run.span("forward")?.stack_bytes;
-    bench.cost(format!("acl.ram_bytes.{name}"), ram_bytes).at_most(RP2040_RAM_BYTES);
+    bench
+        .cost(format!("acl.ram_bytes.{name}"), ram_bytes)
+        .at_most(RP2040_RAM_BYTES);
     Ok(run)
 }
 
@@ -102,25 +129,45 @@ fn measure_unaligned(bench: &mut Bench, bytes: &[u8]) -> Result<Run> {
     let clip = Clip::parse(bytes)?;
     let positions = cold_positions(&clip);
     let padded = [&[0], bytes].concat();
-    let run = bench.run("acl", &[&padded, cast_slice(&positions), cast_slice(&positions), &[1]])?;
+    let run = bench.run(
+        "acl",
+        &[
+            &padded,
+            cast_slice(&positions),
+            cast_slice(&positions),
+            &[1],
+        ],
+    )?;
     run.check("cold", &poses(&clip, &positions)?)?;
-    bench.cost("acl.cold_unaligned.fox_walk", run.span("cold")?.mean() / clip.bone_count() as f64);
+    bench.cost(
+        "acl.cold_unaligned.fox_walk",
+        run.span("cold")?.mean() / clip.bone_count() as f64,
+    );
     Ok(run)
 }
 
 /// Sixteen places across the clip, each three eighths past a frame, as ACL was measured.
 fn cold_positions(clip: &Clip<'_>) -> Vec<u64> {
-    let samples = clip.tracks().map_or(clip.frame_count(), |tracks| tracks.sample_count());
+    let samples = clip
+        .tracks()
+        .map_or(clip.frame_count(), |tracks| tracks.sample_count());
     let place = |index| Position::new(index * (samples - 1) / 16, 3 << 29);
-    (0..16).map(|index| place(index).to_fixed().to_bits()).collect()
+    (0..16)
+        .map(|index| place(index).to_fixed().to_bits())
+        .collect()
 }
 
 /// From the start, so that the first frame pays for two keys and for folding the ranges.
 fn forward_positions(clip: &Clip<'_>) -> Result<Vec<u64>> {
     let timeline = clip.timeline()?;
     let (rate, end) = (timeline.rate.to_fixed(), timeline.end().to_fixed());
-    let positions = (0..).map(|tick| rate * tick / DISPLAY_RATE).take_while(|&at| at <= end);
-    Ok(positions.take(MOST_FORWARD_BONES / clip.bone_count()).map(U32F32::to_bits).collect())
+    let positions = (0..)
+        .map(|tick| rate * tick / DISPLAY_RATE)
+        .take_while(|&at| at <= end);
+    Ok(positions
+        .take(MOST_FORWARD_BONES / clip.bone_count())
+        .map(U32F32::to_bits)
+        .collect())
 }
 
 /// What the host samples, with no scratch.

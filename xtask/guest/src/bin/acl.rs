@@ -20,7 +20,12 @@ fn main() {
     let bytes = &input(0)[input(3).len()..];
     let clip = measure("parse", || Clip::parse(bytes)).unwrap();
     let pose = &mut pose[..clip.bone_count()];
-    play("cold", &mut clip.cursor(&mut []).unwrap(), input_as(1), pose);
+    play(
+        "cold",
+        &mut clip.cursor(&mut []).unwrap(),
+        input_as(1),
+        pose,
+    );
     let scratch = &mut scratch[..clip.scratch_len()];
     let mut cursor = measure("cursor", || clip.cursor(scratch)).unwrap();
     play("forward", &mut cursor, input_as(2), pose);
