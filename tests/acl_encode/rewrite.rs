@@ -64,7 +64,8 @@ fn values_that_contradict_each_other_are_refused_by_name() {
     let with_metadata = |change: fn(&mut Metadata)| {
         move |tracks: &mut Tracks| change(tracks.metadata.insert(Metadata::default()))
     };
-    let cases: [(&dyn Fn(&mut Tracks), Fault); 8] = [
+    type Change<'a> = &'a dyn Fn(&mut Tracks);
+    let cases: [(Change<'_>, Fault); 8] = [
         (
             &|tracks| tracks.bones[1][2] = SubTrack::Constant([2.0; 4]),
             Fault::UnflaggedScale,
