@@ -1,0 +1,147 @@
+//! Writes the inputs that each target starts from: `seeds OUTPUT [FOLDER_OF_REAL_FILES]`.
+
+use anyhow::{Context, Result};
+use libfuzzer_sys::arbitrary::{Arbitrary, Unstructured};
+use ossicle::ff7::lzs;
+use ossicle_cli::document::OpenOptions;
+use ossicle_cli::format::Format;
+use ossicle_cli::source::Source;
+use ossicle_cli::{edit, formats, gltf};
+use ossicle_encoders::{acl, ala, ff7, x8an};
+use ossicle_fuzz::{folder, glb, scene};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+/// Longer files slow every run, and add little.
+const LONGEST_SEED: usize = 16 << 10;
+const RANDOM_SEED_COUNT: usize = 12;
+
+/// A folder with a folder for each target.
+struct Seeds(PathBuf);
+
+fn main() -> Result<()> {
+    let mut arguments = env::args_os().skip(1).map(PathBuf::from);
+    let seeds = Seeds(arguments.next().context("name the output folder")?);
+    seeds.add_arm()?;
+    seeds.add_archives()?;
+    (0..RANDOM_SEED_COUNT).try_for_each(|number| seeds.add_random(number))?;
+    arguments.try_for_each(|folder| seeds.add_real(&folder))
+}
+
+impl Seeds {
+    fn add_arm(&self) -> Result<()> {
+        let arm = gltf::write(&scene::arm())?;
+        self.add("gltf", &arm)?;
+        self.add("gltf", &glb::split(&arm))?;
+        for format in scene::FORMATS {
+            let files = scene::files(format);
+            self.add_files(target_for(format), &files)?;
+            let document = formats::open(&files[0], &OpenOptions::default())?;
+            let mut takes = document.takes()?;
+            takes.retain(|take| !take.is_empty);
+            let exported = edit::export(&*document, &takes, edit::export_scale(format))?;
+            self.add("gltf", &glb::split(&exported))?;
+        }
+        Ok(())
+    }
+
+    fn add_archives(&self) -> Result<()> {
+        self.add("archives", &lgp(&scene::files(Format::Ff7)))?;
+        self.add("archives", &scene::files(Format::Ff7Psx)[0].bytes)
+    }
+
+    /// Arbitrary values have the versions and oddities that authoring never writes.
+    fn add_random(&self, number: usize) -> Result<()> {
+        let noise: Vec<u8> = (0..1024).map(|at| hash((number, at)) as u8).collect();
+        self.add("round_trip", &noise)?;
+        self.add("fit", &noise)?;
+        let input = || Unstructured::new(&noise);
+        let files = [
+            (Format::Ff7, ff7::Pack::arbitrary(&mut input())?.encode()?),
+            (Format::Ff7Psx, ff7::Container::arbitrary(&mut input())?.encode()?),
+            (Format::X8an, x8an::ClipFile::arbitrary(&mut input())?.encode()?),
+            (Format::X8pc, x8an::ModelFile::arbitrary(&mut input())?.encode()?),
+            (Format::Ala2, ala::Clip::arbitrary(&mut input())?.encode()?),
+            (Format::Acl, acl::Clip::arbitrary(&mut input())?.encode()?),
+        ];
+        files.into_iter().try_for_each(|(format, bytes)| {
+            let file = Source::from_bytes(formats::usual_name(format, "random"), bytes);
+            self.add_files(target_for(format), &[file])
+        })
+    }
+
+    /// A real file goes to the target that its format or its extension calls for.
+    fn add_real(&self, path: &Path) -> Result<()> {
+        if path.is_dir() {
+            return fs::read_dir(path)?.try_for_each(|entry| self.add_real(&entry?.path()));
+        }
+        let file = Source::from_bytes(path, fs::read(path)?);
+        match (formats::detect(&file), file.name().rsplit_once('.')) {
+            (Some(format), _) => self.add_files(target_for(format), &[file]),
+            (_, Some((_, "lgp"))) => self.add("archives", &file.bytes),
+            (_, Some((_, "glb"))) => self.add("gltf", &glb::split(&file.bytes)),
+            (_, Some((_, "alo"))) => self.add("ala", &file.bytes),
+            // FF7's skeletons and meshes
+            (_, None) => self.add("ff7", &file.bytes),
+            _ => Ok(()),
+        }
+    }
+
+    /// Adds a file of clips and those that go with it, together and one by one.
+    fn add_files(&self, target: &str, files: &[Source]) -> Result<()> {
+        let names: Vec<_> = files.iter().map(Source::name).collect();
+        let contents = files.iter().map(|file| &*file.bytes);
+        let together = folder::join(names.iter().map(String::as_str).zip(contents));
+        self.add("documents", &together)?;
+        self.add("any", &unpacked(&files[0].bytes)?)?;
+        (files.iter()).try_for_each(|file| self.add(target, &unpacked(&file.bytes)?))
+    }
+
+    fn add(&self, target: &str, input: &[u8]) -> Result<()> {
+        let folder = self.0.join(target);
+        fs::create_dir_all(&folder)?;
+        if input.len() <= LONGEST_SEED {
+            fs::write(folder.join(format!("seed-{:016x}", hash(input))), input)?;
+        }
+        Ok(())
+    }
+}
+
+fn target_for(format: Format) -> &'static str {
+    match format {
+        Format::Ff7 | Format::Ff7Psx => "ff7",
+        Format::X8an | Format::X8pc => "x8an",
+        Format::Ala1 | Format::Ala2 => "ala",
+        _ => "acl",
+    }
+}
+
+fn unpacked(file: &[u8]) -> Result<Vec<u8>> {
+    if !lzs::recognize(file) {
+        return Ok(file.into());
+    }
+    Ok(lzs::unpack(file, &mut vec![0; lzs::unpacked_len(file)?])?.into())
+}
+
+/// An archive of `members`. The command line only ever replaces members, so it cannot write one.
+fn lgp(members: &[Source]) -> Vec<u8> {
+    const ENTRY_LEN: usize = 27;
+    let word = |number: usize| (number as u32).to_le_bytes();
+    let mut directory = [&b"\0\0SQUARESOFT"[..], &word(members.len())].concat();
+    let data_offset = directory.len() + ENTRY_LEN * members.len();
+    // The lookup table, and a count of no names that repeat
+    let mut data = vec![0; 3602];
+    for member in members {
+        let name = format!("{:\0<20}", member.name()).into_bytes();
+        directory.extend([&name[..], &word(data_offset + data.len()), &[14, 0, 0]].concat());
+        data.extend([&name[..], &word(member.bytes.len()), &member.bytes].concat());
+    }
+    [&directory, &data, &b"FINAL FANTASY7"[..]].concat()
+}
+
+fn hash(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}

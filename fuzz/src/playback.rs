@@ -1,0 +1,101 @@
+//! Playing is the same however it is done: in any order, with any scratch, from memory or a device.
+
+use crate::{choices, dirty_scratch};
+use libfuzzer_sys::arbitrary::Unstructured;
+use ossicle::{Animation, Error, Position, Sample, Saturation, Timeline};
+use ossicle::{Transform, Visibility, WideTransform};
+use std::fmt::Debug;
+
+/// A few bytes can claim billions of frames. Past this many bones times frames, playing leaps.
+const MOST_POSES: usize = 2048;
+const STOP_COUNT: usize = 6;
+
+/// What a clip gave at a few positions, while it played from its start to its end.
+pub struct Recording {
+    timeline: Timeline,
+    /// In the order in which other cursors are to visit them.
+    stops: Vec<(Position, Result<Snapshot, Error>)>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct Snapshot {
+    narrow: (Vec<Transform>, Saturation),
+    wide: (Vec<WideTransform>, Saturation),
+    visibility: Vec<Visibility>,
+}
+
+/// Plays `clip` to its end, then seeks about in it with all, some and none of its scratch.
+pub fn check(clip: impl Animation, file: &[u8]) -> Option<Recording> {
+    if clip.bone_count() > MOST_POSES {
+        return None;
+    }
+    let (mut choices, full) = (choices(file), clip.scratch_len());
+    let recording = Recording::of(clip.cursor(&mut vec![0; full]).ok()?, &mut choices);
+    let some = choices.int_in_range(0..=3 * full).unwrap();
+    for len in [full, some, 0] {
+        recording.assert_same(clip.cursor(&mut dirty_scratch(len)).unwrap());
+    }
+    Some(recording)
+}
+
+impl Recording {
+    fn of(mut cursor: impl Sample<Error = Error>, choices: &mut Unstructured<'_>) -> Self {
+        let timeline = cursor.timeline();
+        let mut pose = vec![Transform::IDENTITY; cursor.bone_count()];
+        let leap = 1 + timeline.frame_count as usize * pose.len().max(1) / MOST_POSES;
+        let frames = (0..timeline.frame_count).step_by(leap);
+        let mut frames = frames.map(Position::at_frame).peekable();
+
+        let mut positions: Vec<_> = (0..STOP_COUNT)
+            .map(|_| position(timeline, choices))
+            .chain([timeline.end()])
+            .enumerate()
+            .collect();
+        positions.sort_by_key(|&(_, at)| at);
+        let mut stops = Vec::new();
+        for (turn, at) in positions {
+            while let Some(frame) = frames.next_if(|&frame| frame < at) {
+                // A damaged key may be refused.
+                let _ = cursor.sample(frame, &mut pose);
+            }
+            stops.push((turn, (at, Snapshot::of(&mut cursor, at))));
+        }
+        stops.sort_by_key(|&(turn, _)| turn);
+        let stops = stops.into_iter().map(|(_, stop)| stop).collect();
+        Self { timeline, stops }
+    }
+
+    /// Asserts that `cursor`, seeking to each stop, gives the same bits or the same error.
+    #[track_caller]
+    pub fn assert_same<S: Sample<Error: Debug + PartialEq>>(&self, mut cursor: S) {
+        assert_eq!(cursor.timeline(), self.timeline);
+        for (at, played) in &self.stops {
+            let played = played.clone().map_err(S::Error::from);
+            assert_eq!(Snapshot::of(&mut cursor, *at), played, "at {at:?}");
+        }
+    }
+}
+
+/// On a frame or between two, inside the clip or a little past it.
+fn position(timeline: Timeline, choices: &mut Unstructured<'_>) -> Position {
+    let frame = choices.int_in_range(0..=timeline.frame_count.saturating_add(1));
+    let fraction = choices.arbitrary::<Option<u32>>();
+    Position::new(frame.unwrap(), fraction.unwrap().unwrap_or(0))
+}
+
+impl Snapshot {
+    fn of<S: Sample>(cursor: &mut S, at: Position) -> Result<Self, S::Error> {
+        let bone_count = cursor.bone_count();
+        let mut narrow = vec![Transform::IDENTITY; bone_count];
+        let mut wide = vec![WideTransform::IDENTITY; bone_count];
+        let mut visibility = vec![Visibility::Untracked; bone_count];
+        let narrow_saturation = cursor.sample(at, &mut narrow)?;
+        let wide_saturation = cursor.sample_wide(at, &mut wide)?;
+        cursor.visibility(at, &mut visibility)?;
+        Ok(Self {
+            narrow: (narrow, narrow_saturation),
+            wide: (wide, wide_saturation),
+            visibility,
+        })
+    }
+}
