@@ -32,11 +32,7 @@ pub(super) fn run(args: &Args) -> Result<Outcome> {
     let convert = |entry: &Entry| {
         let is_wanted = |source: &_| gltf::recognize(source) || formats::detect(source).is_some();
         let convert = |source| edit::convert(&source, args.to, &target(args, entry), &args.options);
-        let is_named = entry.relative.as_os_str().is_empty();
-        Some(entry.read()?)
-            .filter(|source| is_named || is_wanted(source))
-            .map(convert)
-            .transpose()
+        entry.read_if(is_wanted)?.map(convert).transpose()
     };
     let (mut lines, mut written, mut clashes) = (Vec::new(), HashSet::new(), 0);
     let tally = walk::run(&entries, convert, |entry, converted: Converted| {

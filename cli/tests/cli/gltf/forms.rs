@@ -263,18 +263,15 @@ fn constant_channels_baked() {
 #[test]
 fn joints_with_no_channel_and_given_as_a_matrix() {
     gives_the_same_result(|gltf| {
+        gltf.list("animations").truncate(1);
+        let channels = gltf.channels(0);
         let still = |node: &usize| {
-            let channels = (0..gltf.json["animations"].as_array().unwrap().len())
-                .flat_map(|animation| gltf.channels(animation));
-            let channels = Vec::from_iter(channels.filter(|channel| channel.node == *node));
-            let first = |path| &channels.iter().find(|c| &c.path == path).unwrap().values[0];
-            channels
-                .iter()
-                .all(|c| c.values.iter().all(|key| key == first(&c.path)))
+            let mut own = channels.iter().filter(|channel| channel.node == *node);
+            own.all(|channel| channel.values.iter().all(|key| *key == channel.values[0]))
         };
         let still = Vec::from_iter(gltf.joints().into_iter().filter(still));
         assert!(!still.is_empty());
-        for channel in gltf.channels(0).iter().filter(|c| still.contains(&c.node)) {
+        for channel in channels.iter().filter(|c| still.contains(&c.node)) {
             gltf.json["nodes"][channel.node][&channel.path] = json!(channel.values[0]);
         }
         gltf.edit_animations(|channels| channels.retain(|channel| !still.contains(&channel.node)));
