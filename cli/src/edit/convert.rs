@@ -90,12 +90,27 @@ pub fn convert(
         &to.axes().with_units_per_metre(scale),
     );
 
-    let created = formats::create(&scene, to, output, &options.fit)?;
+    let created = formats::create(&scene, to, output, &options.fit)
+        .map_err(|error| with_names(error, &scene))?;
     let names = scene.motions.into_iter().map(|motion| motion.name);
     converted.deviations = names.zip(created.deviations).collect();
     converted.notes.extend(created.notes);
     converted.files = created.files;
     Ok(converted)
+}
+
+/// An encoder knows clips and bones by number, and the user by name.
+fn with_names(error: anyhow::Error, scene: &Scene) -> anyhow::Error {
+    let Some(ossicle_encoders::Error { clip, bone, .. }) = error.downcast_ref() else {
+        return error;
+    };
+    let clip = clip.and_then(|clip| Some(&scene.motions.get(clip)?.name));
+    let bone = bone.and_then(|bone| Some(&scene.model.rig.bones().get(bone)?.name));
+    let names = [bone, clip]
+        .into_iter()
+        .flatten()
+        .filter(|name| !name.is_empty());
+    names.fold(error, |error, name| error.context(format!("`{name}`")))
 }
 
 /// The rate that `format` is played at, if its files store none.

@@ -23,6 +23,7 @@ class Job(TypedDict):
     output: str
     fps: int
     bone_directions: str
+    export_settings: dict[str, bool]
     edit: Optional[Edit]
 
 
@@ -43,7 +44,7 @@ def run(job: Job) -> None:
     bpy.ops.import_scene.gltf(filepath=job["input"], bone_heuristic=job["bone_directions"])
     if job["edit"]:
         turn_about_x(job["edit"])
-    bpy.ops.export_scene.gltf(filepath=job["output"], export_format="GLB")
+    bpy.ops.export_scene.gltf(filepath=job["output"], export_format="GLB", **job["export_settings"])
 
 
 with open(sys.argv[-1], encoding="utf-8") as jobs:

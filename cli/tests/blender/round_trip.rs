@@ -26,6 +26,8 @@ struct Trip {
     fps: Option<u32>,
     /// The importer's Bone Dir setting.
     bone_directions: &'static str,
+    /// Where the exporter's settings are not its defaults.
+    export_settings: Value,
     /// The bone to turn in the first take.
     edited_bone: Option<usize>,
 }
@@ -37,6 +39,7 @@ impl Trip {
             open: OpenOptions::default(),
             fps: None,
             bone_directions: "TEMPERANCE",
+            export_settings: json!({}),
             edited_bone: None,
         }
     }
@@ -48,6 +51,11 @@ impl Trip {
 
     fn only_clip(mut self, clip: usize) -> Self {
         self.open.wanted_clips = vec![clip];
+        self
+    }
+
+    fn exporting(mut self, setting: &str, value: bool) -> Self {
+        self.export_settings[setting] = value.into();
         self
     }
 
@@ -90,6 +98,7 @@ impl Trip {
             "output": path,
             "fps": self.fps.unwrap_or(rate.round() as u32),
             "bone_directions": self.bone_directions,
+            "export_settings": self.export_settings,
             "edit": edit,
         })
     }
@@ -199,6 +208,7 @@ fn real_files_come_back_byte_for_byte() {
         Trip::of(x8an.path("X8AN00.BIN")).with_skeleton(x8an.path("X8PC00A.BIN")),
         Trip::of(ala.path("mara_attack.ala")),
         Trip::of(ala.path("rifleman_move.ala")),
+        Trip::of(ala.path("rifleman_idle.ala")).exporting("export_optimize_animation_size", true),
         Trip::of(ala.path("slave1_visibility.ala")),
         Trip::of(acl.path("fox_walk_names.acl")),
     ]);
@@ -213,6 +223,7 @@ fn real_files_come_back_from_a_24_fps_scene() {
         Trip::of(x8an.path("X8PC00A.BIN")),
         Trip::of(ala.path("rifleman_die.ala")),
         Trip::of(ala.path("slave1_visibility.ala")),
+        Trip::of(ala.path("mara_attack.ala")).exporting("export_force_sampling", false),
         Trip::of(ala.path("ladyluck_two_frames.ala")),
     ];
     travel(&trips.map(Trip::at_24_fps));

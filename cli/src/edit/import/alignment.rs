@@ -30,7 +30,7 @@ pub(super) struct Alignment<'a> {
     /// For each bone, its axes in the file as seen from its axes in the original.
     aims: Vec<DQuat>,
     /// The file's units, after `outer`, to one of the original's.
-    scale: f64,
+    pub(super) scale: f64,
 }
 
 /// One way to take the wrapper's transform.

@@ -3,8 +3,8 @@
 use super::Original;
 use super::alignment::Alignment;
 use ossicle::Visibility;
-use ossicle_encoders::Trs;
-use ossicle_encoders::glam::{DMat3, DQuat, DVec3};
+use ossicle_encoders::glam::{BVec3, DMat3, DQuat, DVec3};
+use ossicle_encoders::{Motion, Trs};
 use std::f64::consts::PI;
 
 /// Blender bakes from `f32` matrices in model space, so a bone's position is only good to this part
@@ -16,6 +16,8 @@ const SHAPE_NOISE: f64 = 1e-5;
 const TIME_NOISE: f64 = 4e-7;
 /// The most radians that Blender loses in storing a bone's rest pose as a head, a tail and a roll.
 const MOST_WOBBLE: f64 = 5e-4;
+/// Blender's Optimize Animation Size keeps only the ends of a channel that varies by less than this.
+const FLAT_RANGE: f64 = 1e-4;
 
 /// The original at some place between its frames.
 pub(super) struct Expected {
@@ -30,6 +32,8 @@ struct Chain {
     length: f64,
     least_scale: f64,
     most_scale: f64,
+    /// The part by which the rest poses down to here are out of square.
+    warp: f64,
 }
 
 /// Makes every value of `pose` and `visibility` that rounding explains equal the original's at
@@ -58,15 +62,7 @@ pub(super) fn settle(
         let half_step = [half_step.translation, half_step.rotation, half_step.scale];
         let allowed = DVec3::from(half_step) + noise[bone] + speed * place * TIME_NOISE;
         let is_edited = gaps(found, &stored).cmpgt(allowed);
-        if !is_edited.x {
-            found.translation = stored.translation;
-        }
-        if !is_edited.y {
-            found.rotation = stored.rotation;
-        }
-        if !is_edited.z {
-            found.scale = stored.scale;
-        }
+        *found = select(is_edited, found, &stored);
         expected.push(stored);
     }
 
@@ -89,28 +85,68 @@ pub(super) fn settle(
     }
 }
 
+/// Gives the original's values back to channels that only tremble, and that Blender has flattened
+/// to make the file smaller. `scale` is glTF's units to one of the original's.
+pub(super) fn restore_tremors(motion: &mut Motion, original: &Motion, scale: f64) {
+    // The range is Blender's for each component, along a bone's axes at rest.
+    let flat = DVec3::new(2.0 / scale, 4.0, 1.0) * FLAT_RANGE;
+    for bone in 0..motion.bone_count() {
+        let first = original.pose(0)[bone];
+        let range = |motion: &Motion| {
+            (motion.track(bone).map(|key| gaps(&key, &first))).fold(DVec3::ZERO, DVec3::max)
+        };
+        let trembles = range(original).cmpgt(DVec3::ZERO) & range(original).cmplt(flat);
+        let is_flattened = trembles & range(motion).cmplt(flat);
+        for (frame, stored) in original.track(bone).enumerate().take(motion.frame_count()) {
+            let found = &mut motion.pose_mut(frame)[bone];
+            *found = select(is_flattened, &stored, found);
+        }
+    }
+}
+
 /// For each bone, the noise of its translation, rotation and scale. Under a scale of zero, and for
 /// a deleted bone, the file says nothing and the noise has no bound.
 fn baking_noise(alignment: &Alignment<'_>, pose: &[Trs]) -> Vec<DVec3> {
-    let (rig, wobbles) = (alignment.puppet.rig, &alignment.wobbles);
+    let (puppet, wobbles) = (alignment.puppet, &alignment.wobbles);
     let mut chains = vec![Chain::ORIGIN; pose.len()];
     let mut noise = vec![DVec3::INFINITY; pose.len()];
-    for &number in rig.parents_first() {
-        let (bone, local) = (&rig.bones()[number], &pose[number]);
+    for &number in puppet.rig.parents_first() {
+        let Some(node) = puppet.bone_nodes[number] else {
+            continue;
+        };
+        let (bone, local) = (&puppet.rig.bones()[number], &pose[number]);
         let above = bone.parent.map_or(Chain::ORIGIN, |parent| chains[parent]);
-        let chain = above.extended(local, &bone.rest);
+        let chain = above.extended(
+            local,
+            &bone.rest,
+            warp(&puppet.asset.nodes.bones()[node].rest),
+        );
         chains[number] = chain;
-        if alignment.puppet.bone_nodes[number].is_some() && above.skew().is_finite() {
+        if above.skew().is_finite() {
             let wobble = wobbles[number] + bone.parent.map_or(0.0, |parent| wobbles[parent]);
+            let from_rest = local.translation.distance(bone.rest.translation);
+            let shape = SHAPE_NOISE + chain.warp;
             noise[number] = DVec3::new(
                 POSITION_NOISE * chain.length / above.least_scale
-                    + wobble * local.translation.distance(bone.rest.translation),
-                SHAPE_NOISE * chain.skew() + 2.0 * wobbles[number],
-                SHAPE_NOISE * above.skew() * local.scale.abs().max_element().max(1.0),
+                    + wobble * from_rest
+                    + chain.warp * (from_rest + bone.rest.translation.length()),
+                shape * chain.skew() + 2.0 * wobbles[number],
+                shape * above.skew() * local.scale.abs().max_element().max(1.0),
             );
         }
     }
     noise
+}
+
+/// How far Blender has put a bone's rest pose out of square, as it does to one that points nearly
+/// along its −Y. That shows as a scale just off one, and some of it as shear, which does not show.
+fn warp(rest: &Trs) -> f64 {
+    let stretch = (rest.scale - 1.0).abs().max_element();
+    if stretch < MOST_WOBBLE {
+        2.0 * stretch
+    } else {
+        0.0
+    }
 }
 
 impl Chain {
@@ -118,14 +154,16 @@ impl Chain {
         length: 0.0,
         least_scale: 1.0,
         most_scale: 1.0,
+        warp: 0.0,
     };
 
-    fn extended(self, local: &Trs, rest: &Trs) -> Self {
+    fn extended(self, local: &Trs, rest: &Trs, warp: f64) -> Self {
         let offset = local.translation.length().max(rest.translation.length());
         Self {
             length: self.length + offset * self.most_scale.max(1.0),
             least_scale: self.least_scale * local.scale.abs().min_element(),
             most_scale: self.most_scale * local.scale.abs().max_element(),
+            warp: self.warp + warp,
         }
     }
 
@@ -170,6 +208,16 @@ fn between(from: &Trs, to: &Trs, weight: f64, found: &Trs) -> Trs {
         spherical
     } else {
         linear
+    }
+}
+
+/// The translation, rotation and scale of `a` where `is_a` says so, and of `b` elsewhere.
+fn select(is_a: BVec3, a: &Trs, b: &Trs) -> Trs {
+    let pick = |is_a| if is_a { a } else { b };
+    Trs {
+        translation: pick(is_a.x).translation,
+        rotation: pick(is_a.y).rotation,
+        scale: pick(is_a.z).scale,
     }
 }
 

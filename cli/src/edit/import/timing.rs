@@ -75,11 +75,16 @@ impl<'a> Sampler<'a> {
             }
         }
         let deviation = self.deviation(samples, &reading);
-        let mut motion = if reading.stride == 1.0 {
-            reading.found
-        } else {
+        let is_resampled = reading.stride != 1.0;
+        let mut motion = if is_resampled {
             self.resample(animation, original, &reading)?
+        } else {
+            reading.found
         };
+        noise::restore_tremors(&mut motion, &original.motion, self.alignment.scale);
+        if is_resampled && !motion.poses().eq(original.motion.poses()) {
+            self.resampled.push(sample_rate);
+        }
         motion.rate = rate;
         motion.check(self.alignment.puppet.rig)?;
         Ok((motion, deviation))
@@ -165,9 +170,6 @@ impl<'a> Sampler<'a> {
                     motion.visibility_mut(frame)[bone] = old.visibility(old_frame)[bone];
                 }
             }
-        }
-        if !motion.poses().eq(old.poses()) {
-            self.resampled.push(reading.found.rate);
         }
         Ok(motion)
     }

@@ -152,6 +152,22 @@ fn visibility_is_kept_and_can_be_edited() {
 }
 
 #[test]
+fn a_trembling_channel_that_was_flattened_is_no_edit() {
+    let mut scene = robot::scene(Format::Ala2);
+    scene.motions[0].pose_mut(4)[2].rotation *= DQuat::from_rotation_x(1.5e-4);
+    let robot = Robot::performing(Format::Ala2, &scene);
+    let mut gltf = robot.exported.clone();
+    let head = gltf.node(&scene.model.rig.bones()[2].name);
+    gltf.edit_animation(0, |channels| {
+        let keys = &mut find(channels, head, "rotation").values;
+        assert_ne!(keys[4], keys[0]);
+        keys[4] = keys[0].clone();
+    });
+    robot.import(&gltf, &[]).fine();
+    assert!(robot.has_original_bytes());
+}
+
+#[test]
 fn motion_that_the_format_cannot_store_is_reported() {
     let robot = Robot::new(Format::Ff7);
     let (mut gltf, limb) = (robot.exported.clone(), robot.limb());

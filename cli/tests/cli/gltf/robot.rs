@@ -10,6 +10,8 @@ use ossicle_encoders::{Motion, Scene, demo};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
+const HEAD: usize = 2;
+
 /// One format of each family, and the one that stores floats.
 pub const FORMATS: [Format; 5] = [
     Format::Ff7,
@@ -27,9 +29,15 @@ pub struct Robot {
     pub exported: Gltf,
 }
 
+/// The robot with its head held still, so that one joint needs no channel.
 pub fn scene(format: Format) -> Scene {
     let is_ff7 = matches!(format, Format::Ff7 | Format::Ff7Psx);
-    demo::scene(&format.axes(), if is_ff7 { 15.0 } else { 30.0 })
+    let mut scene = demo::scene(&format.axes(), if is_ff7 { 15.0 } else { 30.0 });
+    let head = scene.model.rig.bones()[HEAD].rest;
+    for motion in &mut scene.motions {
+        (0..motion.frame_count()).for_each(|frame| motion.pose_mut(frame)[HEAD] = head);
+    }
+    scene
 }
 
 pub fn open(path: &Path) -> Box<dyn Document> {
