@@ -26,6 +26,8 @@ mod clip;
 mod clip_file;
 mod cursor;
 mod layout;
+#[cfg(feature = "defmt")]
+mod logging;
 mod mesh;
 mod model;
 mod model_file;

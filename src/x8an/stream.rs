@@ -25,6 +25,7 @@ use embedded_io::{Read, Seek, SeekFrom};
 /// }
 /// ```
 #[derive(Debug)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Stream<D> {
     device: D,
     file_len: usize,

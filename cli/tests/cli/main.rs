@@ -7,3 +7,4 @@ mod files;
 mod gltf;
 mod lgp;
 mod outputs;
+mod x8an;

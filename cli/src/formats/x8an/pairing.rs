@@ -8,7 +8,7 @@ use crate::source::Source;
 use crate::text::count;
 use anyhow::{Context, Result, ensure};
 use ossicle::x8an::{ClipFile, Group, Model};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
 /// The model and its takes.
 #[derive(Default)]
@@ -163,8 +163,7 @@ impl Search<'_> {
             .find(|group| serves(group, &model))
             .unwrap_or(likeliest);
 
-        let paired = |action| Some((group.pair(&model, action)?.0, action));
-        let actions: BTreeMap<_, _> = (0..model.action_count()).filter_map(paired).collect();
+        let actions = actions_by_clip(group, &model);
         let unpaired = group
             .clip_numbers()
             .filter(|clip| !actions.contains_key(clip));
@@ -191,9 +190,27 @@ impl Search<'_> {
     }
 }
 
+/// What [`Group::pair`] gives for every action, in one pass, for a group with the model's bones.
+fn actions_by_clip(group: &Group<'_>, model: &Model<'_>) -> BTreeMap<usize, usize> {
+    let mut unused = BTreeMap::<_, VecDeque<_>>::new();
+    for (number, clip) in group.clip_numbers().zip(group.clips()) {
+        let frames = (clip.first_frame(), clip.frame_count());
+        unused.entry(frames).or_default().push_back(number);
+    }
+    let external = model
+        .actions()
+        .enumerate()
+        .filter(|(_, action)| action.is_external());
+    let pairs = external.filter_map(|(number, action)| {
+        let frames = (action.first_frame(), action.frame_count().into());
+        Some((unused.get_mut(&frames)?.pop_front()?, number))
+    });
+    pairs.collect()
+}
+
 /// Whether each of the model's external actions finds its clip.
-fn serves<'a>(group: &Group<'a>, model: &Model<'a>) -> bool {
-    external_actions(model).all(|action| group.pair(model, action).is_some())
+fn serves(group: &Group<'_>, model: &Model<'_>) -> bool {
+    actions_by_clip(group, model).len() == external_actions(model).count()
 }
 
 fn external_actions<'a>(model: &Model<'a>) -> impl Iterator<Item = usize> + use<'a> {
