@@ -247,6 +247,10 @@ fn the_encoder_refuses_a_model_that_would_read_back_differently() {
         Cause::X8an(ActionOutOfRange(2))
     );
     assert_eq!(
+        cause(|it| it.animation.actions[1].spare_bits = 8),
+        Cause::X8an(SpareBits(1))
+    );
+    assert_eq!(
         cause(|it| it.animation.actions[0].events.push(x8an::Event {
             frame: 0xFFFF,
             code: 0

@@ -12,8 +12,10 @@ pub enum Fault {
     FrameOutOfRange,
     /// a translation, scale or vertex is past the format's range of ±32,768
     ValueOutOfRange,
-    /// action {0} would start past frame 4,095, or has spare bits that cannot be stored
+    /// action {0} would start past frame 4,095, the latest that the format allows
     ActionOutOfRange(usize),
+    /// the spare bits of action {0} do not fit, or would make it read as the end of the list
+    SpareBits(usize),
     /// action {0} does not exist, has no frames, or is external
     ActionNotEmbedded(usize),
     /// the error bound is tighter than the format's precision

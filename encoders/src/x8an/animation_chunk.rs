@@ -76,11 +76,14 @@ impl Action {
         Ok(())
     }
 
-    /// The first frame with the bits above it, if they fit and do not read as the list's end.
-    fn start(&self) -> Option<u16> {
+    /// The first frame with the bits above it, for the action numbered `number`.
+    fn start(&self, number: usize) -> Result<u16, Fault> {
+        if self.first_frame >> FRAME_BITS != 0 {
+            return Err(Fault::ActionOutOfRange(number));
+        }
         let flags = u32::from(self.spare_bits) << 1 | u32::from(self.is_external);
-        let start = u16::try_from(flags << FRAME_BITS | u32::from(self.first_frame)).ok()?;
-        (self.first_frame >> FRAME_BITS == 0 && start != END_MARK).then_some(start)
+        let start = u16::try_from(flags << FRAME_BITS | u32::from(self.first_frame)).ok();
+        (start.filter(|&start| start != END_MARK)).ok_or(Fault::SpareBits(number))
     }
 }
 
@@ -100,14 +103,15 @@ impl AnimationChunk {
     /// The chunk as the game's tools lay it out.
     ///
     /// # Errors
-    /// As [`Clip::encode`], [`Fault::ActionOutOfRange`], or [`Fault::FrameOutOfRange`] for an event.
+    /// As [`Clip::encode`], [`Fault::ActionOutOfRange`], [`Fault::SpareBits`], or
+    /// [`Fault::FrameOutOfRange`] for an event.
     pub fn encode(&self) -> Result<Vec<u8>, Error> {
         let mut out = Writer::default();
         out.fixed(self.bounds);
         let bone_table = out.pointer();
         let mut event_lists = Vec::new();
         for (number, action) in self.actions.iter().enumerate() {
-            let start = action.start().ok_or(Fault::ActionOutOfRange(number))?;
+            let start = action.start(number)?;
             out.halves([start, action.frame_count, action.kind, action.distance]);
             event_lists.push((out.pointer(), &action.events));
         }
