@@ -1,19 +1,27 @@
 //! Reading a clip's stream, most significant bit first, from memory or from a device.
 
+use core::slice;
+
 /// Where a stream's bytes come from.
 pub(super) trait Supply {
-    /// The next two bytes, the first on top. Past the stream's end they are zeros.
-    fn next_pair(&mut self) -> u16;
+    /// The next two bytes as a big-endian number. Past the stream's end they are zeros.
+    fn next_pair(&mut self) -> u32;
 
     /// The bytes not yet supplied; negative once zeros have been.
     fn bytes_left(&self) -> i32;
+
+    /// Runs a hot loop, on a local copy if that lets the compiler leave out stores.
+    #[inline(always)]
+    fn in_registers(&mut self, work: impl FnOnce(&mut Self)) {
+        work(self);
+    }
 }
 
 /// A stream in memory.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub(super) struct Memory<'a> {
-    rest: &'a [u8],
+    pairs: slice::Iter<'a, [u8; 2]>,
     zeros_supplied: i32,
 }
 
@@ -26,37 +34,45 @@ pub(super) struct Memory<'a> {
 pub(super) struct Window(u32);
 
 impl<'a> Memory<'a> {
-    pub(super) const fn new(stream: &'a [u8]) -> Self {
-        Self {
-            rest: stream,
-            zeros_supplied: 0,
-        }
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn last_pair(&mut self) -> u16 {
-        let last = core::mem::take(&mut self.rest).first();
-        self.zeros_supplied = self
-            .zeros_supplied
-            .wrapping_add(if last.is_some() { 1 } else { 2 });
-        last.map_or(0, |&byte| u16::from(byte) << 8)
+    /// If the length is odd, the first byte starts in the window, so that only pairs are left.
+    #[inline]
+    pub(super) fn open(stream: &'a [u8]) -> (Self, Window) {
+        let (odd, pairs) = stream.as_rchunks();
+        let window = match odd {
+            &[byte] => Window(u32::from(byte) << 24 | Window::EMPTY.0 >> 8),
+            _ => Window::EMPTY,
+        };
+        let (pairs, zeros_supplied) = (pairs.iter(), 0);
+        (
+            Self {
+                pairs,
+                zeros_supplied,
+            },
+            window,
+        )
     }
 }
 
 impl Supply for Memory<'_> {
     #[inline(always)]
-    fn next_pair(&mut self) -> u16 {
-        let [high, low, rest @ ..] = self.rest else {
-            return self.last_pair();
-        };
-        self.rest = rest;
-        u16::from(*high) << 8 | u16::from(*low)
+    fn next_pair(&mut self) -> u32 {
+        if let Some(&[high, low]) = self.pairs.next() {
+            return u32::from(high) << 8 | u32::from(low);
+        }
+        self.zeros_supplied = self.zeros_supplied.wrapping_add(2);
+        0
     }
 
     #[inline(always)]
     fn bytes_left(&self) -> i32 {
-        (self.rest.len() as i32).wrapping_sub(self.zeros_supplied)
+        (size_of_val(self.pairs.as_slice()) as i32).wrapping_sub(self.zeros_supplied)
+    }
+
+    #[inline(always)]
+    fn in_registers(&mut self, work: impl FnOnce(&mut Self)) {
+        let mut copy = self.clone();
+        work(&mut copy);
+        *self = copy;
     }
 }
 
@@ -75,27 +91,37 @@ impl Window {
         self.0 >> 31 == 0
     }
 
-    /// Whether it holds fewer than 16 bits.
-    #[inline(always)]
-    pub(super) const fn is_low(self) -> bool {
-        self.0 << 16 == 0
-    }
-
-    /// Adds 16 bits to a window that [is low](Self::is_low).
-    #[inline(always)]
-    pub(super) fn refill(&mut self, supply: &mut impl Supply) {
-        let marker = self.0 & self.0.wrapping_neg();
-        let marked_pair = u32::from(supply.next_pair()) << 1 | 1;
-        // Multiplying shifts by the marker's place, with no need to count zeros.
-        self.0 = self.0 ^ marker | marked_pair.wrapping_mul(marker >> 16);
-    }
-
     /// Makes sure of 16 bits.
     #[inline(always)]
     pub(super) fn top_up(&mut self, supply: &mut impl Supply) {
         if self.is_low() {
-            self.refill(supply);
+            *self = self.refilled(supply);
         }
+    }
+
+    /// As [`top_up`](Self::top_up), in less code and a little more time.
+    #[inline(always)]
+    pub(super) fn top_up_by_call(&mut self, supply: &mut impl Supply) {
+        #[inline(never)]
+        fn call(window: Window, supply: &mut impl Supply) -> Window {
+            window.refilled(supply)
+        }
+        if self.is_low() {
+            *self = call(*self, supply);
+        }
+    }
+
+    #[inline(always)]
+    const fn is_low(self) -> bool {
+        self.0 << 16 == 0
+    }
+
+    #[inline(always)]
+    fn refilled(self, supply: &mut impl Supply) -> Self {
+        let marked_pair = supply.next_pair() << 1 | 1;
+        let marker = self.0 & self.0.wrapping_neg();
+        // Multiplying shifts by the marker's place, with no need to count zeros.
+        Self(self.0 ^ marker | marked_pair.wrapping_mul(marker >> 16))
     }
 
     /// Drops bits that the window holds.
@@ -112,10 +138,18 @@ impl Window {
         value as i16
     }
 
+    /// Takes the bits that are left after a `shift` down: 32 less that many, which it holds.
+    #[inline(always)]
+    pub(super) const fn take_down(&mut self, shift: u32) -> u32 {
+        let bits = self.0.wrapping_shr(shift);
+        self.0 = self.0.rotate_right(shift) ^ bits;
+        bits
+    }
+
     /// Reads 1 to 16 bits as two's complement.
     #[inline(always)]
     pub(super) fn read(&mut self, count: u32, supply: &mut impl Supply) -> i16 {
-        self.top_up(supply);
+        self.top_up_by_call(supply);
         self.take(count)
     }
 

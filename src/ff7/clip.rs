@@ -133,10 +133,10 @@ impl<'a> Clip<'a> {
     /// Starts decoding the stored integers into the caller's slice: the fastest way to play.
     #[inline]
     pub fn decoder(&self) -> Decoder<'a> {
-        let (supply, bone_count) = (Memory::new(self.stream), self.bone_count() as u16);
+        let (stream, bone_count) = (Memory::open(self.stream), self.bone_count() as u16);
         Decoder(FrameReader::new(
-            supply,
-            self.header,
+            stream,
+            self.header.key,
             bone_count,
             self.offset,
         ))
@@ -167,8 +167,8 @@ impl<'a> Clip<'a> {
     }
 
     /// The stream from `byte` on.
-    pub(super) fn stream_from(&self, byte: usize) -> Memory<'a> {
-        Memory::new(self.stream.get(byte..).unwrap_or_default())
+    pub(super) fn stream_from(&self, byte: usize) -> &'a [u8] {
+        self.stream.get(byte..).unwrap_or_default()
     }
 }
 

@@ -41,7 +41,8 @@ impl<'a> Rewind for InMemory<'a> {
 
     fn supply_last(&mut self, byte_count: u16) -> Result<(), Error> {
         let start = self.clip.header().stream_len.saturating_sub(byte_count);
-        self.reader.supply = self.clip.stream_from(start.into());
+        (self.reader.supply, self.reader.window) =
+            Memory::open(self.clip.stream_from(start.into()));
         Ok(())
     }
 

@@ -1,7 +1,8 @@
 //! Frames as the integers that are stored.
 
 use super::bits::{Memory, Supply, Window};
-use super::{Angles, Clip, Fault, Header, Key, Translation, codes};
+use super::codes::{self, AngleCodes};
+use super::{Angles, Clip, Fault, Key, Translation};
 use crate::{Error, pose};
 use core::iter::FusedIterator;
 
@@ -32,13 +33,15 @@ pub struct RawFrames<'a, const N: usize> {
 /// The decoding that memory and devices share.
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+// The bytes come first, where a small core's loads reach them directly.
+#[repr(C)]
 pub(super) struct FrameReader<S> {
-    pub(super) supply: S,
-    pub(super) window: Window,
     pub(super) next: Next,
     key: Key,
     pub(super) bone_count: u16,
     pub(super) translation: Translation,
+    pub(super) window: Window,
+    pub(super) supply: S,
     /// Where the clip starts in its file.
     offset: usize,
 }
@@ -68,12 +71,17 @@ impl Decoder<'_> {
 }
 
 impl<S: Supply> FrameReader<S> {
-    pub(super) fn new(supply: S, header: Header, bone_count: u16, offset: usize) -> Self {
+    pub(super) fn new(
+        (supply, window): (S, Window),
+        key: Key,
+        bone_count: u16,
+        offset: usize,
+    ) -> Self {
         Self {
             supply,
-            window: Window::EMPTY,
+            window,
             next: Next::FirstFrame,
-            key: header.key,
+            key,
             bone_count,
             translation: [0; 3],
             offset,
@@ -95,28 +103,50 @@ impl<S: Supply> FrameReader<S> {
     }
 
     /// Reads a frame into one set of angles for each bone. [`Self::check_end`] must follow.
-    #[inline(never)]
+    #[inline]
     pub(super) fn read<'b>(&mut self, bones: impl Iterator<Item = &'b mut Angles>) {
-        let (mut window, supply, key) = (self.window, &mut self.supply, self.key);
+        self.read_translation();
         if self.next == Next::FirstFrame {
-            for value in &mut self.translation {
-                *value = window.read(16, supply);
-            }
-            for angles in bones {
-                for angle in angles {
-                    *angle = window.read(key.angle_bits(), supply) << key.dropped_bits();
-                }
-            }
+            self.read_whole_angles(bones);
         } else {
-            for value in &mut self.translation {
-                *value = value.wrapping_add(codes::translation_change(&mut window, supply));
-            }
-            for [x, y, z] in bones {
-                codes::advance_angle(x, key, &mut window, supply);
-                codes::advance_angle(y, key, &mut window, supply);
-                codes::advance_angle(z, key, &mut window, supply);
+            self.advance_angles(bones);
+        }
+    }
+
+    #[inline(never)]
+    fn read_translation(&mut self) {
+        let (mut window, supply) = (self.window, &mut self.supply);
+        for value in &mut self.translation {
+            *value = match self.next {
+                Next::FirstFrame => window.read(16, supply),
+                _ => value.wrapping_add(codes::translation_change(&mut window, supply)),
+            };
+        }
+        self.window = window;
+    }
+
+    #[inline(never)]
+    fn read_whole_angles<'b>(&mut self, bones: impl Iterator<Item = &'b mut Angles>) {
+        let (mut window, key) = (self.window, self.key);
+        for angles in bones {
+            for angle in angles {
+                *angle = window.read(key.angle_bits(), &mut self.supply) << key.dropped_bits();
             }
         }
+        self.window = window;
+    }
+
+    /// Nearly all the time goes here. It calls nothing, so its state stays in registers.
+    #[inline(never)]
+    fn advance_angles<'b>(&mut self, bones: impl Iterator<Item = &'b mut Angles>) {
+        let (mut window, codes) = (self.window, AngleCodes::of(self.key));
+        self.supply.in_registers(|supply| {
+            for [x, y, z] in bones {
+                codes.advance(x, &mut window, supply);
+                codes.advance(y, &mut window, supply);
+                codes.advance(z, &mut window, supply);
+            }
+        });
         self.window = window;
     }
 
@@ -130,11 +160,6 @@ impl<S: Supply> FrameReader<S> {
         Ok(frame_count)
     }
 
-    /// Expects a first frame next, once the supply is back at its start.
-    pub(super) fn restart(&mut self) {
-        (self.window, self.next) = (Window::EMPTY, Next::FirstFrame);
-    }
-
     fn skip_frame(&mut self, mut visit: impl FnMut(bool)) -> Result<(), Error> {
         let (mut window, supply, key) = (self.window, &mut self.supply, self.key);
         let angle_count = 3 * u32::from(self.bone_count);
@@ -144,7 +169,7 @@ impl<S: Supply> FrameReader<S> {
         } else {
             (0..3).for_each(|_| visit(codes::is_wasteful_translation(&mut window, supply)));
             for _ in 0..angle_count {
-                visit(codes::is_wasteful_angle(key, &mut window, supply));
+                visit(AngleCodes::of(key).is_wasteful(&mut window, supply));
             }
         }
         self.window = window;

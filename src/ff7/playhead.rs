@@ -1,6 +1,6 @@
 //! Keeping the two frames around a position decoded, for cursors over memory and over devices.
 
-use super::bits::{Supply, Window};
+use super::bits::Supply;
 use super::decoder::{FrameReader, Next};
 use super::kinematics::Precision;
 use super::{Angles, Skeleton, Translation};
@@ -184,8 +184,8 @@ impl<Source: Rewind> Walk<Source> {
         };
         self.source.supply_last(bytes.cast_unsigned())?;
         let reader = self.source.reader();
-        (reader.window, reader.next) = (Window::EMPTY, Next::Changes);
-        reader.window.refill(&mut reader.supply);
+        reader.next = Next::Changes;
+        reader.window.top_up_by_call(&mut reader.supply);
         reader.window.skip(*bits as u32 % 8);
         reader.translation = *translation;
         for (keys, angles) in keys.iter_mut().zip(angles) {
@@ -196,7 +196,7 @@ impl<Source: Rewind> Walk<Source> {
     }
 
     fn restart(&mut self) -> Result<(), Source::Error> {
-        self.source.reader().restart();
+        self.source.reader().next = Next::FirstFrame;
         self.source.supply_last(u16::MAX)
     }
 

@@ -69,10 +69,10 @@ impl<'a> Skeleton<'a> {
         if word(header, PC_KIND_WORD) >= PC_KIND_COUNT {
             return Err(Fault::NotASkeleton.at(0));
         }
-        let stored = word(header, PC_BONES_WORD);
+        let with_root = checked_count(word(header, PC_BONES_WORD), 4 * PC_BONES_WORD)?;
+        let records = reader.records(with_root.wrapping_sub(1).into())?;
         // The root is not stored, unless it is the only bone.
-        let bone_count = checked_count(if stored == 1 { 0 } else { stored }, 4 * PC_BONES_WORD)?;
-        let records = reader.records(stored as usize)?;
+        let bone_count = if records.len() == 1 { 1 } else { with_root };
         for (index, record) in records.iter().enumerate() {
             let offset = PC_HEADER_LEN.wrapping_add(index.wrapping_mul(12));
             if word(record, 0).wrapping_add(1) as usize > index {

@@ -46,8 +46,9 @@ impl<'a> Slot<'a> {
     pub fn is_placeholder(bytes: &[u8]) -> bool {
         match bytes {
             _ if bytes.len() < SHORTEST_CLIP => true,
-            [0x30, 0x1A, 0, 0, ..] | [0x0D, 0x0A, 0, 0, ..] => {
-                !Header::parse(bytes, bytes.len(), 0).is_ok_and(|header| header.stream_len != 0)
+            // A clip with a short header may start alike, but with its own length.
+            &[low @ 0x30, high @ 0x1A, 0, 0, ..] | &[low @ 0x0D, high @ 0x0A, 0, 0, ..] => {
+                usize::from(u16::from_le_bytes([low, high])) + Header::LEN != bytes.len()
             }
             _ => false,
         }

@@ -4,6 +4,7 @@ mod acl;
 mod ala;
 mod common;
 mod files;
+mod ff7;
 mod gltf;
 mod lgp;
 mod outputs;

@@ -17,6 +17,8 @@ pub use writer::Writer;
 
 #[cfg(feature = "alloc")]
 mod angles;
+#[cfg(feature = "arbitrary")]
+mod arbitrary;
 #[cfg(feature = "alloc")]
 mod author;
 #[cfg(feature = "alloc")]

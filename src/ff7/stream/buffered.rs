@@ -79,9 +79,9 @@ impl<D: Read, Buffer: AsMut<[u8]>> Buffered<D, D::Error, Buffer> {
 }
 
 impl<D: Read, Buffer: AsMut<[u8]>> Supply for Buffered<D, D::Error, Buffer> {
-    fn next_pair(&mut self) -> u16 {
+    fn next_pair(&mut self) -> u32 {
         self.left = self.left.wrapping_sub(2);
-        u16::from_be_bytes([self.next_byte().unwrap_or(0), self.next_byte().unwrap_or(0)])
+        u16::from_be_bytes([self.next_byte().unwrap_or(0), self.next_byte().unwrap_or(0)]).into()
     }
 
     fn bytes_left(&self) -> i32 {

@@ -1,7 +1,8 @@
 //! Sampling a clip on a device at any time.
 
 use super::{Stream, Supply};
-use crate::ff7::decoder::FrameReader;
+use crate::ff7::bits::Window;
+use crate::ff7::decoder::{FrameReader, Next};
 use crate::ff7::playhead::{Playhead, Rewind};
 use crate::{Position, Sample, Saturation, Seam, StreamError, Timeline, Transform, WideTransform};
 use embedded_io::{ErrorType, Read, Seek, SeekFrom};
@@ -37,7 +38,7 @@ impl<'a, D: Read + Seek> Stream<'a, D> {
         let end = here.saturating_add(supply.unfetched.into());
         let mut source = OnDevice { stream: self, end };
         source.supply_last(u16::MAX)?;
-        source.reader().restart();
+        source.reader().next = Next::FirstFrame;
         let frame_count = source.reader().skip_frames(|_| ());
         source.check_supply()?;
         let timeline = Timeline::new(frame_count?, rate, Seam::Open);
@@ -60,6 +61,7 @@ impl<'a, D: Read + Seek> Rewind for OnDevice<'a, D, D::Error> {
         let supply = &mut self.stream.reader.supply;
         supply.device.seek(start).map_err(StreamError::Device)?;
         supply.reset(len.into());
+        self.stream.reader.window = Window::EMPTY;
         Ok(())
     }
 

@@ -8,6 +8,7 @@ pub(super) use buffered::Buffered;
 pub use cursor::StreamCursor;
 pub use location::Location;
 
+use super::bits::Window;
 use super::decoder::FrameReader;
 use super::{Angles, DEFAULT_RATE, Header, Skeleton, Translation, playhead};
 use crate::{Error, Rate, StreamError, stream};
@@ -47,8 +48,9 @@ impl<'a, D: Read> Stream<'a, D> {
         // After a short header, the last two of these bytes belong to the stream.
         let unread = header.stream_start()..Header::LEN;
         let supply = Buffered::new(device, buffer, unread, header.stream_len.into());
+        let bone_count = skeleton.bone_count() as u16;
         Ok(Self {
-            reader: FrameReader::new(supply, header, skeleton.bone_count() as u16, 0),
+            reader: FrameReader::new((supply, Window::EMPTY), header.key, bone_count, 0),
             header,
             skeleton,
             rate: DEFAULT_RATE,

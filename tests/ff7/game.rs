@@ -1,0 +1,305 @@
+//! Real files against what the game's own routines make of them.
+
+use crate::common::*;
+use ossicle::ff7::{Clip, Container, Corner, Kind, Pack, PcMesh, Skeleton, Slot, lzs};
+use ossicle::fixed::types::I4F12;
+use ossicle::math::psx::Matrix;
+use ossicle_encoders::ff7 as owned;
+use ossicle_test_support::{Corpus, corpus};
+use std::collections::HashMap;
+use std::num::NonZeroU32;
+
+type Row = HashMap<String, String>;
+
+/// A file, unpacked, and the skeleton file of a PC one.
+struct File(Vec<u8>, Option<Vec<u8>>);
+
+impl File {
+    fn read(corpus: &Corpus, name: &str) -> Self {
+        let bytes = corpus.read(name);
+        if lzs::recognize(&bytes) {
+            let mut unpacked = vec![0; lzs::unpacked_len(&bytes).unwrap()];
+            lzs::unpack(&bytes, &mut unpacked).unwrap();
+            return Self(unpacked, None);
+        }
+        let skeleton = match name.strip_suffix("da") {
+            Some(prefix) => Some(format!("{prefix}aa")),
+            None => name.ends_with(".a00").then(|| "derived/rtaa".into()),
+        };
+        Self(bytes, skeleton.map(|name| corpus.read(name)))
+    }
+
+    fn pack(&self) -> Option<Pack<'_>> {
+        let skeleton = Skeleton::parse(self.1.as_ref()?).unwrap();
+        Some(Pack::parse(&self.0, skeleton).unwrap())
+    }
+
+    fn container(&self) -> Container<'_> {
+        Container::infer(&self.0).unwrap()
+    }
+
+    fn skeleton(&self) -> Skeleton<'_> {
+        (self.pack()).map_or_else(
+            || self.container().skeleton().unwrap(),
+            |pack| pack.skeleton(),
+        )
+    }
+
+    fn slots(&self) -> Vec<Slot<'_>> {
+        (self.pack()).map_or_else(
+            || self.container().slots().collect(),
+            |p| p.slots().collect(),
+        )
+    }
+
+    fn clips(&self) -> Vec<(usize, Clip<'_>)> {
+        let open = |(number, clip): (_, Result<_, _>)| (number, clip.unwrap());
+        match self.pack() {
+            Some(pack) => pack.clips().map(open).collect(),
+            None => self.container().clips().map(open).collect(),
+        }
+    }
+
+    fn clip(&self, row: &Row) -> Clip<'_> {
+        let number = number(row, "clip") as usize;
+        let clip = (self.pack()).map_or_else(|| self.container().clip(number), |p| p.clip(number));
+        clip.unwrap()
+    }
+}
+
+/// Calls `check` on each run of rows of `table` that agree in the file and in `columns`.
+fn each_group(corpus: &Corpus, table: &str, columns: &[&str], check: impl Fn(&File, &[Row])) {
+    let rows: Vec<Row> = corpus.table(&format!("expected/{table}.csv"));
+    for rows in rows.chunk_by(|a, b| a["file"] == b["file"]) {
+        let file = File::read(corpus, &rows[0]["file"]);
+        (rows.chunk_by(|a, b| columns.iter().all(|&column| a[column] == b[column])))
+            .for_each(|rows| check(&file, rows));
+    }
+}
+
+fn number(row: &Row, column: &str) -> i64 {
+    row[column].parse().unwrap()
+}
+
+#[track_caller]
+fn expect(row: &Row, columns: &[(&str, &dyn ToString)]) {
+    for (column, value) in columns {
+        assert_eq!(value.to_string(), row[*column], "{column} of {row:?}");
+    }
+}
+
+fn checksum(bytes: impl IntoIterator<Item = u8>) -> String {
+    format!("{:08x}", crc32fast::hash(&Vec::from_iter(bytes)))
+}
+
+fn value_bytes(clip: &Clip<'_>) -> impl Iterator<Item = u8> + use<> {
+    let frames = raw_frames(clip).unwrap().into_iter();
+    let rows = frames.flat_map(|(translation, angles)| [translation].into_iter().chain(angles));
+    rows.flatten().flat_map(i16::to_le_bytes)
+}
+
+#[test]
+fn every_clip_decodes_as_in_the_game_and_encodes_to_its_own_bytes() {
+    let corpus = corpus!("ff7");
+    for table in ["clips", "derived_clips"] {
+        each_group(&corpus, table, &["clip"], |file, rows| {
+            let (row, clip) = (&rows[0], file.clip(&rows[0]));
+            let (header, values) = (clip.header(), owned::Clip::decode(&clip).unwrap());
+            let spare_bit_count = clip.survey(|_| ()).unwrap().spare_bit_count;
+            let stated = header.stated_frame_count.map(|count| count.to_string());
+            expect(
+                row,
+                &[
+                    ("bones", &clip.bone_count()),
+                    ("frames", &values.frame_count()),
+                    ("stated", &stated.unwrap_or_default()),
+                    ("key", &header.key.dropped_bits()),
+                    ("size", &header.stream_len),
+                    (
+                        "bits",
+                        &(8 * u32::from(header.stream_len) - u32::from(spare_bit_count)),
+                    ),
+                    ("spare", &values.choices.spare_bits),
+                    ("long_codes", &values.choices.long_codes.len()),
+                    ("tail", &clip.tail().len()),
+                    ("crc32", &checksum(value_bytes(&clip))),
+                ],
+            );
+            let slot = file.slots()[number(row, "clip") as usize];
+            assert_eq!(values.encode().unwrap(), slot.bytes, "{row:?}");
+        });
+    }
+}
+
+#[test]
+fn every_file_has_its_kind_and_slots_and_encodes_to_its_own_bytes() {
+    let corpus = corpus!("ff7");
+    each_group(&corpus, "containers", &[], |file, rows| {
+        let (kind, first_weapon, encoded) = if let Some(pack) = file.pack() {
+            let values = owned::Pack::decode(&pack).unwrap();
+            ("pc".into(), pack.first_weapon_slot(), values.encode())
+        } else {
+            let container = file.container();
+            let kind = match container.kind() {
+                Kind::ArmedEnemy => "enemy".into(),
+                kind => format!("{kind:?}").to_lowercase(),
+            };
+            let values = owned::Container::decode(&container).unwrap();
+            (kind, container.first_weapon_slot(), values.encode())
+        };
+        let clips = file.clips();
+        let frames: u32 = clips
+            .iter()
+            .map(|(_, clip)| clip.frame_count().unwrap())
+            .sum();
+        expect(
+            &rows[0],
+            &[
+                ("kind", &kind),
+                ("bytes", &file.0.len()),
+                ("bytes_crc32", &checksum(file.0.clone())),
+                ("slots", &file.slots().len()),
+                ("bones", &file.skeleton().bone_count()),
+                ("first_weapon", &first_weapon),
+                ("clips", &clips.len()),
+                ("frames", &frames),
+                (
+                    "crc32",
+                    &checksum(clips.iter().flat_map(|(_, clip)| value_bytes(clip))),
+                ),
+            ],
+        );
+        let (name, mut encoded) = (&rows[0]["file"], encoded.unwrap());
+        if name.ends_with(".LZS") {
+            encoded = owned::lzs::pack(&encoded).unwrap();
+        }
+        assert!(encoded == corpus.read(name), "{name}");
+    });
+}
+
+#[test]
+fn sampled_frames_hold_the_games_values() {
+    each_group(&corpus!("ff7"), "frames_sample", &["clip"], |file, rows| {
+        let frames = raw_frames(&file.clip(&rows[0])).unwrap();
+        for row in rows {
+            let (translation, angles) = &frames[number(row, "frame") as usize];
+            let [x, y, z] =
+                usize::try_from(number(row, "bone")).map_or(translation, |at| &angles[at]);
+            expect(row, &[("x", x), ("y", y), ("z", z)]);
+        }
+    });
+}
+
+#[test]
+fn skeletons_have_their_parents_lengths_and_meshes() {
+    each_group(&corpus!("ff7"), "skeletons", &[], |file, rows| {
+        assert_eq!(file.skeleton().bone_count(), rows.len());
+        for (node, row) in file.skeleton().nodes().zip(rows) {
+            let (parent, mesh) = (node.parent.map_or(-1, i32::from), u8::from(node.has_mesh));
+            expect(
+                row,
+                &[
+                    ("parent", &parent),
+                    ("length", &node.length),
+                    ("mesh", &mesh),
+                ],
+            );
+        }
+    });
+}
+
+#[test]
+fn meshes_have_their_triangles_and_colours() {
+    let corpus = corpus!("ff7");
+    each_group(&corpus, "meshes", &["part"], |file, rows| {
+        let (row, (kind, index)) = (&rows[0], rows[0]["part"].split_at(1));
+        let (is_weapon, index) = (kind == "w", index.parse::<usize>().unwrap());
+        let (vertices, triangles): (_, Result<Vec<_>, _>) = match row["file"].strip_suffix("da") {
+            Some(prefix) => {
+                let suffix = if is_weapon { 62 + index } else { 11 + index } as u8;
+                let [high, low] = [suffix / 26, suffix % 26].map(|digit| char::from(b'a' + digit));
+                let bytes = corpus.read(format!("{prefix}{high}{low}"));
+                let mesh = PcMesh::parse(&bytes).unwrap();
+                (mesh.vertex_count(), mesh.triangles().collect())
+            }
+            None => {
+                let find = if is_weapon {
+                    Container::weapon_mesh
+                } else {
+                    Container::mesh
+                };
+                let mesh = find(&file.container(), index).unwrap().unwrap();
+                (mesh.vertex_count(), mesh.triangles().collect())
+            }
+        };
+        let bytes = |corner: Corner| {
+            let position = corner
+                .position
+                .map(|value| value.to_num::<i16>().to_le_bytes());
+            position.concat().into_iter().chain(corner.color)
+        };
+        let corners = triangles.unwrap().concat().into_iter();
+        expect(
+            row,
+            &[
+                ("vertices", &vertices),
+                ("crc32", &checksum(corners.flat_map(bytes))),
+            ],
+        );
+    });
+}
+
+#[test]
+fn matrices_equal_the_consoles_bit_for_bit() {
+    let corpus = corpus!("ff7");
+    let matrix = |row: &Row| Matrix {
+        rotation: [0, 1, 2]
+            .map(|r| [0, 1, 2].map(|c| I4F12::from_bits(number(row, &format!("m{r}{c}")) as i16))),
+        translation: ["tx", "ty", "tz"].map(|column| number(row, column) as i32),
+    };
+    for table in ["fk_sample", "fk_live"] {
+        each_group(&corpus, table, &[], |file, rows| {
+            let mut actor = Matrix::IDENTITY;
+            for row in rows {
+                let Ok(node) = usize::try_from(number(row, "node")) else {
+                    actor = matrix(row);
+                    continue;
+                };
+                let clip = file.clip(row);
+                let frame = clip
+                    .raw_frames::<64>()
+                    .unwrap()
+                    .nth(number(row, "frame") as usize);
+                let (frame, mut matrices) = (frame.unwrap().unwrap(), [Matrix::IDENTITY; 64]);
+                (clip.skeleton().matrices(
+                    &actor,
+                    frame.translation(),
+                    frame.angles(),
+                    &mut matrices,
+                ))
+                .unwrap();
+                assert_eq!(matrices[node], matrix(row), "{row:?}");
+            }
+        });
+    }
+}
+
+#[test]
+fn retiming_keeps_every_stored_frame_of_every_model() {
+    each_group(&corpus!("ff7"), "containers", &[], |file, rows| {
+        if !rows[0]["file"].starts_with("models") {
+            return;
+        }
+        for (number, clip) in file.clips() {
+            let old = owned::Clip::decode(&clip).unwrap();
+            let new = old
+                .retimed(NonZeroU32::new(2).unwrap(), true, &mut Vec::new())
+                .unwrap();
+            assert!(
+                new.frames().step_by(2).eq(old.frames()),
+                "{} {number}",
+                rows[0]["file"]
+            );
+        }
+    });
+}
