@@ -34,6 +34,7 @@ pub struct PcMesh<'a> {
     colors: &'a [[u8; 4]],
     triangles: &'a [[u8; 24]],
     groups: &'a [[u8; 56]],
+    triangles_offset: usize,
 }
 
 /// The layout of one of a PlayStation mesh's four lists. Each polygon starts with its vertices.
@@ -141,6 +142,7 @@ impl<'a> PcMesh<'a> {
         let colors = reader.records(count(3))?;
         let _triangle_colors = reader.records::<4>(count(9))?;
         let _edges = reader.records::<4>(count(8))?;
+        let triangles_offset = reader.offset();
         let triangles = reader.records(count(9))?;
         let _render_states = reader.records::<100>(count(12))?;
         Ok(Self {
@@ -148,6 +150,7 @@ impl<'a> PcMesh<'a> {
             colors,
             triangles,
             groups: reader.records(count(13))?,
+            triangles_offset,
         })
     }
 
@@ -170,7 +173,10 @@ impl<'a> PcMesh<'a> {
     }
 
     fn triangle(&self, index: usize, first_vertex: usize) -> Result<[Corner; 3], Error> {
-        let missing = Fault::BadPolygon.at(0);
+        let offset = self
+            .triangles_offset
+            .saturating_add(index.min(self.triangles.len()).wrapping_mul(24));
+        let missing = Fault::BadPolygon.at(offset);
         let &[_, _, a0, a1, b0, b1, c0, c1, ..] = self.triangles.get(index).ok_or(missing)?;
         let corner = |bytes| {
             let vertex = first_vertex.saturating_add(u16::from_le_bytes(bytes).into());

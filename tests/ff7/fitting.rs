@@ -153,6 +153,16 @@ fn retiming_refuses_a_clip_that_would_have_to_change_to_fit() {
     assert_eq!(retimed(&noisy_clip(1, 2), u32::MAX, false), too_long);
 }
 
+#[test]
+fn angles_that_leap_in_gimbal_lock_keep_their_numbers_when_retimed() {
+    let angles = vec![[1024, 0, 0], [1024, -2040, 2040], [1024, -4080, 4080]];
+    let old = Clip::new(vec![[0; 3]; 3], angles).unwrap();
+    let new = retimed(&old, 2, false).unwrap();
+    assert!(new.frames().step_by(2).eq(old.frames()));
+    let halfway = stored(old.angles[0]).slerp(stored(old.angles[1]), 0.5);
+    assert!(steps_between(stored(new.angles[1]), halfway) < 1.0);
+}
+
 proptest! {
     #![proptest_config(seeded(64))]
 
@@ -186,7 +196,9 @@ proptest! {
             let (frame, bone) = (index / bone_count, index % bone_count);
             let [from, to] = [0, 1].map(|next| old.angles[(frame / factor + next) % frames * bone_count + bone]);
             let wanted = stored(from).slerp(stored(to), (frame % factor) as f64 / factor as f64);
-            prop_assert!(steps_between(stored(angles), wanted) <= 0.867);
+            let leaps = (0..3).any(|axis| (to[axis].wrapping_sub(from[axis]) << 4 >> 4).abs() > 1024);
+            let bound = if leaps { 16.0 } else { 0.867 };
+            prop_assert!(steps_between(stored(angles), wanted) <= bound);
             if frame % factor == 0 {
                 prop_assert_eq!(angles.map(|angle| angle & 4095), from.map(|angle| angle & 4095));
                 prop_assert_eq!(new.translations[frame], old.translations[frame / factor]);

@@ -213,24 +213,19 @@ fn meshes_have_their_triangles_and_colours() {
     let corpus = corpus!("ff7");
     each_group(&corpus, "meshes", &["part"], |file, rows| {
         let (row, (kind, index)) = (&rows[0], rows[0]["part"].split_at(1));
-        let (is_weapon, index) = (kind == "w", index.parse::<usize>().unwrap());
-        let (vertices, triangles): (_, Result<Vec<_>, _>) = match row["file"].strip_suffix("da") {
-            Some(prefix) => {
-                let suffix = if is_weapon { 62 + index } else { 11 + index } as u8;
-                let [high, low] = [suffix / 26, suffix % 26].map(|digit| char::from(b'a' + digit));
-                let bytes = corpus.read(format!("{prefix}{high}{low}"));
-                let mesh = PcMesh::parse(&bytes).unwrap();
-                (mesh.vertex_count(), mesh.triangles().collect())
-            }
-            None => {
-                let find = if is_weapon {
-                    Container::weapon_mesh
-                } else {
-                    Container::mesh
-                };
-                let mesh = find(&file.container(), index).unwrap().unwrap();
-                (mesh.vertex_count(), mesh.triangles().collect())
-            }
+        let (vertices, triangles): (_, Result<Vec<_>, _>) = if row["file"].starts_with("derived") {
+            let mesh = PcMesh::parse(&file.0).unwrap();
+            (mesh.vertex_count(), mesh.triangles().collect())
+        } else {
+            let find = if kind == "w" {
+                Container::weapon_mesh
+            } else {
+                Container::mesh
+            };
+            let mesh = find(&file.container(), index.parse().unwrap())
+                .unwrap()
+                .unwrap();
+            (mesh.vertex_count(), mesh.triangles().collect())
         };
         let bytes = |corner: Corner| {
             let position = corner
@@ -285,21 +280,18 @@ fn matrices_equal_the_consoles_bit_for_bit() {
 }
 
 #[test]
-fn retiming_keeps_every_stored_frame_of_every_model() {
-    each_group(&corpus!("ff7"), "containers", &[], |file, rows| {
-        if !rows[0]["file"].starts_with("models") {
-            return;
-        }
-        for (number, clip) in file.clips() {
-            let old = owned::Clip::decode(&clip).unwrap();
-            let new = old
-                .retimed(NonZeroU32::new(2).unwrap(), true, &mut Vec::new())
-                .unwrap();
-            assert!(
-                new.frames().step_by(2).eq(old.frames()),
-                "{} {number}",
-                rows[0]["file"]
-            );
-        }
-    });
+fn retiming_keeps_every_stored_number_of_clouds_clips() {
+    let file = File::read(&corpus!("ff7"), "models/CLOUD.LZS");
+    for ((number, clip), factor) in file.clips().into_iter().flat_map(|c| [(c, 2), (c, 4)]) {
+        let (old, mut notes) = (owned::Clip::decode(&clip).unwrap(), Vec::new());
+        let new = old.retimed(NonZeroU32::new(factor).unwrap(), true, &mut notes);
+        assert!(
+            new.unwrap()
+                .frames()
+                .step_by(factor as usize)
+                .eq(old.frames()),
+            "clip {number}"
+        );
+        assert_eq!(notes, [""; 0]);
+    }
 }

@@ -110,7 +110,7 @@ fn seek_points_spare_the_device_and_a_failed_sample_can_be_repeated() {
     let mut scratch = vec![0; stream.seek_scratch_len(19)];
     let mut cursor = stream.cursor(&mut scratch).unwrap();
     pose_at(&mut cursor, Position::at_frame(399)).unwrap();
-    for frame in (0..399).rev().step_by(37) {
+    for frame in (0..390).rev().step_by(37) {
         let at = Position::new(frame, 1 << 30);
         fails.set(true);
         assert_eq!(

@@ -1,11 +1,11 @@
 //! Final Fantasy VII's packs and containers.
 
-use crate::common::{Sandbox, ossicle};
+use crate::common::{Run, Sandbox, ossicle};
 use ossicle::ff7::{Container, Pack, Skeleton, lzs};
-use ossicle_cli::document::{Channels, Document, Edit};
+use ossicle_cli::document::Document;
 use ossicle_cli::format::Format;
-use ossicle_cli::formats;
 use ossicle_cli::source::Source;
+use ossicle_cli::{formats, gltf};
 use ossicle_encoders::ff7::{self as owned, Slot, WEAPON_BONE};
 use ossicle_encoders::glam::{DQuat, DVec3};
 use ossicle_encoders::{Axes, Bone, Motion, Rig, Scene, Trs, demo};
@@ -54,20 +54,17 @@ fn slots(pack: &[u8]) -> Vec<&[u8]> {
     pack.slots().map(|slot| slot.bytes).collect()
 }
 
-/// Replaces take `index` of `rbda` by `change` of take 0, as `edited`, and returns the notes.
-fn edit(
-    sandbox: &Sandbox,
-    index: usize,
-    change: impl Fn(Motion, &mut [Channels<bool>]) -> Motion,
-) -> Vec<String> {
+/// Imports `change` of take 0 as take `index` of `rbda`, into `edited`.
+fn edit(sandbox: &Sandbox, index: usize, change: impl Fn(Motion) -> Motion) -> Run {
     let document = open(sandbox, "rbda");
     let takes = document.takes().unwrap();
-    let motion = document.motion(&takes[0]).unwrap();
-    let mut touched = vec![Channels::default(); motion.bone_count()];
-    let edit = Edit::new(takes[index].clone(), change(motion, &mut touched), touched);
-    let rewritten = document.replace(&[edit], &Default::default()).unwrap();
-    sandbox.write("edited", rewritten.bytes);
-    rewritten.notes
+    let motion = change(document.motion(&takes[0]).unwrap()).named(&takes[index].name);
+    let (model, motions) = (document.model().unwrap(), vec![motion]);
+    let scene = Scene { model, motions }.carried(&Axes::FF7, &Axes::GLTF);
+    sandbox.write("edit.glb", gltf::write(&scene).unwrap());
+    ossicle!(
+        sandbox, "import", "edit.glb", "--into", "rbda", "-o", "edited"
+    )
 }
 
 fn armed_pack() -> Sandbox {
@@ -177,12 +174,11 @@ fn cut_and_damaged_files_are_refused_with_cause_and_offset() {
 #[test]
 fn an_edit_of_one_bone_changes_its_angles_alone() {
     let sandbox = armed_pack();
-    let notes = edit(&sandbox, 0, |mut motion, touched| {
+    let run = edit(&sandbox, 0, |mut motion| {
         motion.pose_mut(3)[5].rotation *= DQuat::from_rotation_x(0.2);
-        touched[5].rotation = true;
         motion
     });
-    assert_eq!(notes, [""; 0]);
+    assert_eq!(run.fine().stderr, "");
     assert_eq!(
         slots(&sandbox.read("edited"))[1..],
         slots(&sandbox.read("rbda"))[1..]
@@ -198,13 +194,16 @@ fn an_edit_of_one_bone_changes_its_angles_alone() {
 #[test]
 fn motion_that_cannot_be_stored_is_reported_and_changes_nothing() {
     let sandbox = armed_pack();
-    let notes = edit(&sandbox, 0, |mut motion, touched| {
+    let run = edit(&sandbox, 0, |mut motion| {
         motion.pose_mut(1)[4].translation.x += 9.0;
         motion.pose_mut(1)[6].scale *= 2.0;
-        (touched[4].translation, touched[6].scale) = (true, true);
         motion
     });
-    assert!(notes[0].contains("translation of bone 4") && notes[1].contains("scale of bone 6"));
+    let said = run.stderr;
+    assert!(
+        said.contains("translation of bone 4") && said.contains("scale of bone 6"),
+        "{said}"
+    );
     assert_eq!(sandbox.read("edited"), sandbox.read("rbda"));
 }
 
@@ -217,11 +216,12 @@ fn a_new_length_or_a_filled_slot_takes_the_weapon_along() {
     (pack.slots[1], pack.slots[4]) = (Slot::default(), Slot::default());
     sandbox.write("rbda", pack.encode().unwrap());
     for index in [0, 1] {
-        edit(&sandbox, index, |motion, _| {
+        edit(&sandbox, index, |motion| {
             Motion::from_fn(15.0, 5, motion.bone_count(), |frame, bone| {
                 motion.pose(frame)[bone]
             })
-        });
+        })
+        .fine();
         let rows = |name, clip: usize| {
             let run = ossicle!(
                 sandbox,

@@ -3,8 +3,8 @@
 mod acl;
 mod ala;
 mod common;
-mod files;
 mod ff7;
+mod files;
 mod gltf;
 mod lgp;
 mod outputs;

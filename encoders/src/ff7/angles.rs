@@ -53,11 +53,21 @@ pub(super) fn both(rotation: DQuat, near: Angles, key: Key) -> [Angles; 2] {
         } else {
             quantize(yaw, key)
         };
-        let rest = to_rotation([x, y, 0]).conjugate() * rotation;
-        let z = quantize(2.0 * atan2(rest.z, rest.w), key);
-        let angles = [x, y, z];
+        let angles = with_best_z(rotation, [x, y, 0], key);
         [0, 1, 2].map(|axis| nearest_turn(angles[axis], near[axis]))
     })
+}
+
+/// The same turns about X and Y, and the one about Z that comes nearest to `rotation`.
+pub(super) fn with_best_z(rotation: DQuat, [x, y, _]: Angles, key: Key) -> Angles {
+    let rest = to_rotation([x, y, 0]).conjugate() * rotation;
+    [x, y, quantize(2.0 * atan2(rest.z, rest.w), key)]
+}
+
+/// The same turns about X and Z, and the one about Y that comes nearest to `rotation`.
+pub(super) fn with_best_y(rotation: DQuat, [x, _, z]: Angles, key: Key) -> Angles {
+    let rest = rotation * to_rotation([x, 0, z]).conjugate();
+    [x, quantize(2.0 * atan2(rest.y, rest.w), key), z]
 }
 
 /// The sum of the squared changes, each the shorter way round.

@@ -1,6 +1,7 @@
 //! The same motion at a multiple of the frame rate.
 
 use super::clip::nearest_turn;
+use super::writer::within_half_turn;
 use super::{Angles, Clip, Fault, Key, Translation, angles};
 use crate::Error;
 use alloc::{format, string::String, vec::Vec};
@@ -11,6 +12,9 @@ use glam::DVec3;
 const UNITS_PER_RADIAN: f64 = 128.0;
 /// A stream of 65,535 bytes holds fewer values than bits.
 const MOST_VALUES: usize = 8 * u16::MAX as usize;
+const HALF_TURN: i16 = 2048;
+/// A new frame strays by up to one step of this key, if that keeps the next old one's numbers.
+const LONGEST_DETOUR: Key = Key::Four;
 
 type Frame<'a> = (Translation, &'a [Angles]);
 
@@ -30,7 +34,10 @@ impl Clip {
     /// The clip with frame i as frame i × `factor`, and new frames along the shortest rotations
     /// between. If it `loops`, it also gains frames from the last to the first.
     ///
-    /// New frames get the finest key that fits. One coarser than [`Key::Zero`] is told in `notes`.
+    /// New frames get the finest key that fits, and are within √3/2 of a step. Where old angles
+    /// leap by about half a turn, a new frame may stray by 1/256 of a turn so that they keep their
+    /// numbers; failing that, they come back whole turns away. That and a key coarser than
+    /// [`Key::Zero`] are told in `notes`.
     ///
     /// # Errors
     /// [`Fault::ClipTooLong`] if it fits at no key that leaves the old frames as they are.
@@ -60,6 +67,13 @@ impl Clip {
                     "new frames have {} steps a turn, to keep the clip within 65,535 bytes",
                     1 << key.angle_bits()
                 ));
+            }
+            if !clip.frames().step_by(factor).eq(self.frames()) {
+                notes.push(
+                    "a bone spins so fast that some old angles are stored whole turns away, \
+                            which is the same rotation"
+                        .into(),
+                );
             }
             return Ok(self.replaced_by(clip));
         }
@@ -94,13 +108,41 @@ fn in_between(from: Angles, to: Angles, weight: f64, previous: Angles, key: Key)
         return from;
     }
     let rotation = angles::to_rotation(from).slerp(angles::to_rotation(to), weight);
-    // Angles from which `to` is out of reach would bring it back a whole turn away.
-    let rank = |candidate: &Angles| {
-        let strays = (0..3).any(|axis| nearest_turn(to[axis], candidate[axis]) != to[axis]);
-        (strays, angles::distance(*candidate, previous))
+    let to = [0, 1, 2].map(|axis| nearest_turn(to[axis], from[axis]));
+    let bridge = |angles: Angles| {
+        [0, 1, 2].map(|axis| within_reach(angles[axis], previous[axis], to[axis], key))
     };
-    let [first, second] = angles::both(rotation, previous, key);
-    core::cmp::min_by_key(first, second, rank)
+    let mut exact = angles::both(rotation, previous, key);
+    exact.sort_by_key(|&angles| angles::distance(angles, previous));
+    if let Some(&angles) = exact.iter().find(|&&angles| bridge(angles) == angles) {
+        return angles;
+    }
+    // Where the old angles leap by about half a turn, the exact ones may go round the other way,
+    // and `to` would come back a whole turn off. Near gimbal lock, Y and Z can make up for each other.
+    let nearby = exact.map(bridge).into_iter().flat_map(|angles| {
+        [angles::with_best_y, angles::with_best_z].map(|mend| bridge(mend(rotation, angles, key)))
+    });
+    let errors = nearby.map(|near| (angles::between(angles::to_rotation(near), rotation), near));
+    let best = errors.min_by(|a, b| a.0.total_cmp(&b.0));
+    let best = best.filter(|&(error, _)| error <= angles::step(LONGEST_DETOUR));
+    best.map_or(exact[0], |(_, angles)| angles)
+}
+
+/// The angle nearest to `angle` that is one step from both `previous` and `next`.
+fn within_reach(angle: i16, previous: i16, next: i16, key: Key) -> i16 {
+    let furthest = HALF_TURN - (1 << key.dropped_bits());
+    let gap = within_half_turn(next.wrapping_sub(previous));
+    let (low, high) = (
+        (gap - furthest).max(-HALF_TURN),
+        (gap + HALF_TURN).min(furthest),
+    );
+    let change = within_half_turn(angle.wrapping_sub(previous));
+    let miss = |&end: &i16| within_half_turn(end - change).abs();
+    previous.wrapping_add(if (low..=high).contains(&change) {
+        change
+    } else {
+        core::cmp::min_by_key(low, high, miss)
+    })
 }
 
 fn separation((from_place, from): Frame<'_>, (to_place, to): Frame<'_>) -> f64 {
