@@ -22,11 +22,25 @@ struct Workspace {
     on_host: &'static [&'static str],
 }
 
-const OTHER_WORKSPACES: &[Workspace] = &[Workspace {
-    folder: "xtask/guest",
-    on_device: &["--lib", "--bins"],
-    on_host: &["--lib"],
-}];
+const OTHER_WORKSPACES: &[Workspace] = &[
+    Workspace {
+        folder: "xtask/guest",
+        on_device: &["--lib", "--bins"],
+        on_host: &["--lib"],
+    },
+    Workspace {
+        folder: "firmware-demo",
+        on_device: &["--workspace", "--bin", "firmware-demo"],
+        on_host: &[
+            "--workspace",
+            "--profile",
+            "test",
+            "--bin",
+            "harness",
+            "--tests",
+        ],
+    },
+];
 
 impl Workspace {
     fn manifest(&self) -> String {
@@ -162,12 +176,12 @@ pub fn doc() -> Result<()> {
 
 pub fn validator() -> Result<()> {
     setup::node_package("gltf-validator", "2.0.0-dev.3.10")?;
-    ignored_tests(["--test", "cli"], "validator")
+    ignored_tests(["--test", "blender"], "validator::")
 }
 
 pub fn blender() -> Result<()> {
     setup::system_program("blender", &["blender", "python3-numpy"])?;
-    ignored_tests(["--test", "cli"], "blender")
+    ignored_tests(["--test", "blender"], "round_trip::")
 }
 
 pub fn harness() -> Result<()> {

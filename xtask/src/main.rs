@@ -6,6 +6,7 @@
 mod bench;
 mod checks;
 mod elf;
+mod firmware;
 mod harness;
 mod project;
 mod setup;
@@ -21,11 +22,14 @@ enum Task {
     Test(steps::Options),
     /// Counts cycles, stack and flash on an emulated Cortex-M0+
     Bench(bench::Options),
+    /// Builds the RP2040 demo, runs it in the emulator and writes what it showed as a GIF
+    Firmware(firmware::Options),
 }
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Test(options) => steps::run(&options),
         Task::Bench(options) => bench::run(&options),
+        Task::Firmware(options) => firmware::run(&options),
     }
 }

@@ -1,7 +1,7 @@
 //! `cargo xtask test`: runs every check, goes on past a failure, and sums up.
 
 use crate::setup::Unavailable;
-use crate::{bench, checks, project};
+use crate::{bench, checks, firmware, project};
 use anyhow::{Result, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use std::fmt;
@@ -30,6 +30,8 @@ const STEPS: &[Step] = &[
     step("blender", "Edits through Blender and back", checks::blender),
     step("harness", "The benchmark harness, on work of known cost", checks::harness),
     step("bench", "Cycles and sizes against their record", bench::check),
+    step("firmware", "The demo's UF2 in the emulator, against the host", firmware::check),
+    step("clips", "The firmware on a real file of each format", firmware::check_real_files),
 ];
 
 #[derive(clap::Args)]

@@ -1,0 +1,6 @@
+//! The show, its drawing and its servos, with no hardware.
+
+mod drawing;
+mod servo;
+mod show;
+mod stage;

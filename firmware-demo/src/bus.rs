@@ -1,0 +1,32 @@
+//! An I²C bus on which a missing device is an error.
+
+use embedded_hal::i2c::{ErrorType, I2c, Operation};
+use rp2040_hal::gpio::bank0::{Gpio4, Gpio5};
+use rp2040_hal::gpio::{FunctionI2C, Pin, PullUp};
+use rp2040_hal::{I2C, i2c, pac};
+
+type Line<Id> = Pin<Id, FunctionI2C, PullUp>;
+
+/// rp2040-hal 0.12 notices an unacknowledged write only if the write overfills the FIFO. Otherwise
+/// it leaves the abort uncleared, in which state the chip discards what is written, and the next
+/// transfer would wait for ever. This looks for the abort after every transfer.
+pub struct Bus(pub I2C<pac::I2C0, (Line<Gpio4>, Line<Gpio5>)>);
+
+impl ErrorType for Bus {
+    type Error = i2c::Error;
+}
+
+impl I2c for Bus {
+    fn transaction(&mut self, address: u8, operations: &mut [Operation]) -> Result<(), i2c::Error> {
+        self.0.transaction(address, operations)?;
+        // SAFETY: `self` owns I2C0, and the driver is idle.
+        let registers = unsafe { pac::I2C0::steal() };
+        match registers.ic_tx_abrt_source().read().bits() {
+            0 => Ok(()),
+            reason => {
+                registers.ic_clr_tx_abrt().read();
+                Err(i2c::Error::Abort(reason))
+            }
+        }
+    }
+}
