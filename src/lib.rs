@@ -1,4 +1,37 @@
 //! Plays game skeletal animations straight from their original bytes, with no heap and no FPU.
+//!
+//! ```
+//! use ossicle::playback::{Mode, Player};
+//! use ossicle::{Animation, Error, Transform, any};
+//!
+//! fn play(bytes: &[u8], mut draw: impl FnMut(&[Transform])) -> Result<(), Error> {
+//!     let clip = any::File::parse(bytes)?.clip(0)?;
+//!     let (mut pose, mut scratch) = ([Transform::IDENTITY; 32], [0; 1024]);
+//!     let mut player = Player::new(clip.cursor(&mut scratch)?, Mode::Loop);
+//!     loop {
+//!         player.advance(16_667); // microseconds
+//!         player.sample(&mut pose)?;
+//!         draw(&pose[..clip.bone_count()]);
+//!     }
+//! }
+//! ```
+//!
+//! A clip is an [`Animation`]: a small, immutable view of the file. A cursor over it can
+//! [`Sample`] a pose of [`Transform`]s at any [`Position`], into memory that the caller owns.
+//! [`playback`] adds a clock, blending and matrices. Each format's own module also gives the stored
+//! integers exactly, and [`math`] has the consoles' arithmetic bit for bit.
+//!
+//! Nothing allocates, uses floating point or panics, whatever the input. A bad file gives an
+//! [`Error`] with the cause and the byte offset.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `ff7` (default) | Final Fantasy VII battle animations, PC and PlayStation |
+//! | `x8an` (default) | Shining Force III x8an clips and x8pc models |
+//! | `ala` (default) | Petroglyph ALA 1 and 2, and `.alo` models |
+//! | `acl` (default) | ACL 2 compressed tracks, and Civilization VII's V0 and AC11AC11 |
+//! | `embedded-io` | Playing from storage that is not mapped, such as an SD card |
+//! | `defmt` | `defmt::Format` for the public types |
 
 #![no_std]
 #![deny(
@@ -49,3 +82,8 @@ pub use skeleton::{Joint, Skeleton, SkeletonBuffer};
 #[cfg(feature = "embedded-io")]
 pub use stream::StreamError;
 pub use time::{Position, Rate, Seam, Timeline};
+
+/// Compiles the README's example.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

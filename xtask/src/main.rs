@@ -8,6 +8,7 @@ mod checks;
 mod elf;
 mod firmware;
 mod harness;
+mod package;
 mod project;
 mod setup;
 mod steps;

@@ -1,7 +1,7 @@
 //! `cargo xtask test`: runs every check, goes on past a failure, and sums up.
 
 use crate::setup::Unavailable;
-use crate::{bench, checks, firmware, project};
+use crate::{bench, checks, firmware, package, project};
 use anyhow::{Result, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use std::fmt;
@@ -28,6 +28,8 @@ const STEPS: &[Step] = &[
     step("doc", "rustdoc with no warnings", checks::doc),
     step("validator", "Exports through Khronos's glTF validator", checks::validator),
     step("blender", "Edits through Blender and back", checks::blender),
+    step("package", "Packages, installed outside the checkout", package::check),
+    step("oldest", "The oldest Rust that the packages claim", package::check_oldest_rust),
     step("harness", "The benchmark harness, on work of known cost", checks::harness),
     step("bench", "Cycles and sizes against their record", bench::check),
     step("firmware", "The demo's UF2 in the emulator, against the host", firmware::check),

@@ -1,12 +1,14 @@
 //! Installs what a task needs, if it is missing. Each call is quick when nothing is.
 
 mod cross;
+mod toolchain;
 
 use crate::project::{self, run_aside};
 use anyhow::Result;
 pub use cross::cross_target;
 use std::path::PathBuf;
 use std::{env, error, fmt};
+pub use toolchain::rust_toolchain;
 use xshell::{Shell, cmd};
 
 /// Something that this machine lacks and that cannot be installed from here. Outside CI, a step
