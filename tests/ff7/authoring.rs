@@ -140,6 +140,20 @@ fn one_or_two_bones_read_back_from_a_pc_skeleton() {
 }
 
 #[test]
+fn a_bone_may_slide_straight_through_its_parent() {
+    for offset in (1..20).map(|n| DVec3::new(-174.0, 9.0 * f64::from(n), 97.0)) {
+        let bones = vec![bone(None, DVec3::ZERO), bone(Some(0), offset)];
+        let scene = scene_of(bones, 9, |frame, rest| {
+            Trs::new(
+                rest.translation * (1.0 - 0.25 * frame as f64),
+                rest.rotation,
+            )
+        });
+        assert!(joint_error(&scene, &author_pc(&scene).unwrap(), 0) < 1.0);
+    }
+}
+
+#[test]
 fn a_weapon_gets_clips_of_its_own() {
     let weapon = Bone {
         name: WEAPON_BONE.into(),

@@ -6,36 +6,56 @@ use ossicle::fixed::types::I4F12;
 use ossicle::math::psx::Matrix;
 use ossicle_encoders::ff7 as owned;
 use ossicle_test_support::{Corpus, corpus};
+use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::num::NonZeroU32;
 
 type Row = HashMap<String, String>;
 
-/// A file, unpacked, and the skeleton file of a PC one.
-struct File(Vec<u8>, Option<Vec<u8>>);
+struct File {
+    unpacked: Vec<u8>,
+    pc_skeleton: Option<Vec<u8>>,
+    inferred_bone_count: OnceCell<usize>,
+}
 
 impl File {
     fn read(corpus: &Corpus, name: &str) -> Self {
-        let bytes = corpus.read(name);
-        if lzs::recognize(&bytes) {
-            let mut unpacked = vec![0; lzs::unpacked_len(&bytes).unwrap()];
-            lzs::unpack(&bytes, &mut unpacked).unwrap();
-            return Self(unpacked, None);
+        let mut unpacked = corpus.read(name);
+        if lzs::recognize(&unpacked) {
+            let mut buffer = vec![0; lzs::unpacked_len(&unpacked).unwrap()];
+            unpacked = lzs::unpack(&unpacked, &mut buffer).unwrap().into();
         }
         let skeleton = match name.strip_suffix("da") {
             Some(prefix) => Some(format!("{prefix}aa")),
             None => name.ends_with(".a00").then(|| "derived/rtaa".into()),
         };
-        Self(bytes, skeleton.map(|name| corpus.read(name)))
+        Self {
+            unpacked,
+            pc_skeleton: skeleton.map(|name| corpus.read(name)),
+            inferred_bone_count: OnceCell::new(),
+        }
     }
 
     fn pack(&self) -> Option<Pack<'_>> {
-        let skeleton = Skeleton::parse(self.1.as_ref()?).unwrap();
-        Some(Pack::parse(&self.0, skeleton).unwrap())
+        let skeleton = Skeleton::parse(self.pc_skeleton.as_ref()?).unwrap();
+        Some(Pack::parse(&self.unpacked, skeleton).unwrap())
     }
 
     fn container(&self) -> Container<'_> {
-        Container::infer(&self.0).unwrap()
+        let container = Container::parse(&self.unpacked).unwrap();
+        let infer = || {
+            Container::infer(&self.unpacked)
+                .unwrap()
+                .skeleton()
+                .unwrap()
+                .bone_count()
+        };
+        match container.kind() {
+            Kind::Limit => {
+                container.with_skeleton(bones(*self.inferred_bone_count.get_or_init(infer)))
+            }
+            _ => container,
+        }
     }
 
     fn skeleton(&self) -> Skeleton<'_> {
@@ -156,8 +176,8 @@ fn every_file_has_its_kind_and_slots_and_encodes_to_its_own_bytes() {
             &rows[0],
             &[
                 ("kind", &kind),
-                ("bytes", &file.0.len()),
-                ("bytes_crc32", &checksum(file.0.clone())),
+                ("bytes", &file.unpacked.len()),
+                ("bytes_crc32", &checksum(file.unpacked.clone())),
                 ("slots", &file.slots().len()),
                 ("bones", &file.skeleton().bone_count()),
                 ("first_weapon", &first_weapon),
@@ -214,7 +234,7 @@ fn meshes_have_their_triangles_and_colours() {
     each_group(&corpus, "meshes", &["part"], |file, rows| {
         let (row, (kind, index)) = (&rows[0], rows[0]["part"].split_at(1));
         let (vertices, triangles): (_, Result<Vec<_>, _>) = if row["file"].starts_with("derived") {
-            let mesh = PcMesh::parse(&file.0).unwrap();
+            let mesh = PcMesh::parse(&file.unpacked).unwrap();
             (mesh.vertex_count(), mesh.triangles().collect())
         } else {
             let find = if kind == "w" {

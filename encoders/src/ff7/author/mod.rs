@@ -4,6 +4,7 @@ mod meshes;
 mod nodes;
 mod pc;
 mod placement;
+mod plan;
 mod psx;
 
 use super::fit::fit_measuring;
@@ -60,7 +61,7 @@ pub fn author(scene: &Scene, platform: Platform, options: &Options) -> Result<Au
     let weapon_bone = weapon_bone(rig).filter(|_| has_room);
     let placements = Placements::new(scene);
     let owners = meshes::owners(&scene.model);
-    let nodes = Nodes::plan(rig, &placements, weapon_bone, &owners)?;
+    let nodes = plan::plan(rig, &placements, weapon_bone, &owners)?;
     let mut authored = Authored {
         bone_numbers: nodes.bone_numbers(),
         notes: [nodes.notes(), meshes::notes(&scene.model), lost(scene)].concat(),

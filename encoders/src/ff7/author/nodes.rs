@@ -1,20 +1,15 @@
-//! Adapting any rig to FF7's, in which only the root translates and children stand on Z.
+//! The written skeleton, and how it follows the scene's.
 //!
 //! A "bone" here is the scene's, and a "node" is the written skeleton's.
 
-use super::placement::Placements;
-use crate::ff7::fit::whole_units;
 use crate::ff7::{Clip, Fault};
 use crate::{Bone, Deviation, Error, Motion, Rig, Trs};
 use alloc::{format, string::String, vec, vec::Vec};
 use glam::{DQuat, DVec3};
 
-/// Lengths are whole units, so points nearer than this cannot be told apart.
-const TOLERANCE: f64 = 0.5;
 /// A PlayStation parent number is a signed 16-bit integer.
 const MOST_NODES: usize = 1 << 15;
 
-/// The written skeleton, and how it follows the scene's.
 pub(super) struct Nodes {
     pub(super) nodes: Vec<Node>,
     /// Each bone's node. A weapon has none.
@@ -26,11 +21,11 @@ pub(super) struct Node {
     pub(super) parent: Option<usize>,
     /// The Z offset of its children.
     pub(super) length: i16,
-    role: Role,
+    pub(super) role: Role,
 }
 
 #[derive(Clone, Copy)]
-enum Role {
+pub(super) enum Role {
     /// It turns with `bone`, and then by `aim`, which points −Z at the bone's first child.
     Bone { bone: usize, aim: DQuat },
     /// It never turns. As the root, it carries the translation.
@@ -45,61 +40,8 @@ enum Role {
     },
 }
 
-/// The bend of each link of a chain, as a multiple of the angle that gives the distance.
-const STRAIGHT: &[f64] = &[0.0];
-const JOINTED: &[f64] = &[1.0, -1.0];
-
-/// Lays out the nodes one bone at a time, parents first.
-struct Planner<'a> {
-    placements: &'a Placements,
-    nodes: Vec<Node>,
-    /// The bone whose translation is the root node's.
-    root: usize,
-}
-
 impl Nodes {
-    /// `mesh_owners` has the bone of every triangle.
-    pub(super) fn plan(
-        rig: &Rig,
-        placements: &Placements,
-        weapon: Option<usize>,
-        mesh_owners: &[usize],
-    ) -> Result<Self, Error> {
-        let bones = (rig.parents_first().iter().copied()).filter(|&bone| Some(bone) != weapon);
-        let mut children = vec![Vec::new(); rig.bone_count()];
-        let mut roots = Vec::new();
-        for bone in bones.clone() {
-            let parent = rig.bones()[bone].parent;
-            (parent.map_or(&mut roots, |parent| &mut children[parent])).push(bone);
-        }
-        let &root = roots.first().ok_or(Fault::BadBoneCount(0))?;
-        let mut planner = Planner {
-            placements,
-            nodes: Vec::new(),
-            root,
-        };
-        // The root node can have no length and no mesh.
-        let has_length = planner.aim(root, &children[root])?.1 != 0;
-        if roots.len() > 1 || has_length || mesh_owners.contains(&root) {
-            planner.add(None, 0, Role::Still);
-        }
-        let mut node_of = vec![None; rig.bone_count()];
-        for bone in bones {
-            let base = match rig.bones()[bone].parent {
-                Some(parent) => node_of[parent],
-                None => (!planner.nodes.is_empty()).then_some(0),
-            };
-            let node = planner.add_bone(bone, base, &children[bone]);
-            node_of[bone] = Some(node.map_err(|error| error.at_bone(bone))?);
-        }
-        // A PC skeleton with one stored bone is read as a root alone.
-        if planner.nodes.len() == 2 {
-            planner.add(Some(0), 0, Role::Still);
-        }
-        Self::new(planner.nodes, node_of)
-    }
-
-    fn new(nodes: Vec<Node>, node_of: Vec<Option<usize>>) -> Result<Self, Error> {
+    pub(super) fn new(nodes: Vec<Node>, node_of: Vec<Option<usize>>) -> Result<Self, Error> {
         if nodes.len() > MOST_NODES {
             return Err(Fault::BadBoneCount(nodes.len()).into());
         }
@@ -200,75 +142,6 @@ impl Node {
     }
 }
 
-impl Planner<'_> {
-    fn add(&mut self, parent: Option<usize>, length: i16, role: Role) -> usize {
-        self.nodes.push(Node {
-            parent,
-            length,
-            role,
-        });
-        self.nodes.len() - 1
-    }
-
-    /// Adds the node of `bone`, after any links that lead to it from the node `base`.
-    fn add_bone(
-        &mut self,
-        bone: usize,
-        base: Option<usize>,
-        children: &[usize],
-    ) -> Result<usize, Error> {
-        let parent = base.map(|base| self.add_links(base, bone)).transpose()?;
-        let (aim, length) = self.aim(bone, children)?;
-        Ok(self.add(parent, length, Role::Bone { bone, aim }))
-    }
-
-    /// Returns the node at whose end `bone` stands.
-    fn add_links(&mut self, base: usize, bone: usize) -> Result<usize, Error> {
-        let poses = self.placements.poses();
-        let mut gaps = poses.map(|pose| gap(&self.nodes, base, bone, self.root, pose));
-        let (nearest, furthest) = (gaps.clone().map(DVec3::length))
-            .fold((f64::MAX, 0.0), |(low, high), d| (d.min(low), d.max(high)));
-        // Twice the tolerance, because the length of the base is itself rounded.
-        if furthest <= 2.0 * TOLERANCE {
-            return Ok(base);
-        }
-        let aim = aim_at(gaps.next().unwrap_or_default());
-        let (bends, length) = if furthest - nearest <= TOLERANCE {
-            (STRAIGHT, furthest.midpoint(nearest))
-        } else {
-            (JOINTED, libm::ceil(furthest / 2.0))
-        };
-        let length = whole_length(length)?;
-        Ok(bends.iter().fold(base, |parent, &bend| {
-            let role = Role::Link {
-                base,
-                bone,
-                aim,
-                bend,
-            };
-            self.add(Some(parent), length, role)
-        }))
-    }
-
-    /// The aim and length that end `bone` at the first of its children that never slides.
-    fn aim(&self, bone: usize, children: &[usize]) -> Result<(DQuat, i16), Error> {
-        let fixed_offset = |&child: &usize| {
-            let mut offsets = self.placements.poses().map(|pose| {
-                pose[bone].rotation.conjugate() * (pose[child].translation - pose[bone].translation)
-            });
-            let first = offsets.next()?;
-            (offsets.all(|offset| offset.distance(first) <= TOLERANCE)).then_some(first)
-        };
-        let offset = children.iter().find_map(fixed_offset).unwrap_or_default();
-        let length = whole_length(offset.length())?;
-        let is_aimed = offset.distance(DVec3::NEG_Z * offset.length()) < TOLERANCE / 4.0;
-        if is_aimed || length == 0 {
-            return Ok((DQuat::IDENTITY, length));
-        }
-        Ok((aim_at(offset), length))
-    }
-}
-
 /// Where `node` should be in model space. Links have only their rotation.
 fn place(nodes: &[Node], node: usize, root: usize, pose: &[Trs]) -> Trs {
     match nodes[node].role {
@@ -282,8 +155,7 @@ fn place(nodes: &[Node], node: usize, root: usize, pose: &[Trs]) -> Trs {
         } => {
             let gap = gap(nodes, base, bone, root, pose);
             let first_direction = aim * DVec3::NEG_Z;
-            let swing =
-                DQuat::from_rotation_arc(first_direction, gap.normalize_or(first_direction));
+            let swing = arc(first_direction, gap.normalize_or(first_direction));
             let stretch = gap.length() / (2.0 * nodes[node].end().length());
             let bend = DQuat::from_rotation_x(bend * libm::acos(stretch.min(1.0)));
             let base = place(nodes, base, root, pose).rotation;
@@ -293,16 +165,18 @@ fn place(nodes: &[Node], node: usize, root: usize, pose: &[Trs]) -> Trs {
 }
 
 /// The way from the end of the node `base` to `bone`, in that node's axes.
-fn gap(nodes: &[Node], base: usize, bone: usize, root: usize, pose: &[Trs]) -> DVec3 {
+pub(super) fn gap(nodes: &[Node], base: usize, bone: usize, root: usize, pose: &[Trs]) -> DVec3 {
     let from = place(nodes, base, root, pose);
     from.rotation.conjugate() * (pose[bone].translation - from.translation) - nodes[base].end()
 }
 
-fn aim_at(offset: DVec3) -> DQuat {
-    DQuat::from_rotation_arc(DVec3::NEG_Z, offset.normalize_or(DVec3::NEG_Z))
-}
-
-/// A distance along −Z, as stored.
-fn whole_length(distance: f64) -> Result<i16, Error> {
-    whole_units(DVec3::NEG_Z * distance).map(|[_, _, z]| z)
+/// The shortest turn between unit vectors. Glam's is lost to rounding when they are all but opposite.
+pub(super) fn arc(from: DVec3, to: DVec3) -> DQuat {
+    let sum = from + to;
+    let halfway = if sum.length() > 1e-6 {
+        sum.normalize()
+    } else {
+        from.any_orthonormal_vector()
+    };
+    DQuat::from_vec4(from.cross(halfway).extend(from.dot(halfway)))
 }
