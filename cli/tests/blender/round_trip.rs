@@ -211,6 +211,7 @@ fn real_files_come_back_byte_for_byte() {
         Trip::of(ala.path("rifleman_idle.ala")).exporting("export_optimize_animation_size", true),
         Trip::of(ala.path("slave1_visibility.ala")),
         Trip::of(acl.path("fox_walk_names.acl")),
+        Trip::of(acl.path("large_translation.acl")),
     ]);
 }
 

@@ -151,13 +151,14 @@ impl<'a> Alignment<'a> {
         };
         let original = in_scene(rig, rig.rest_pose().into_iter().map(upright).collect());
         let aim = |(original, node): (&Trs, &Option<usize>)| {
-            let found = compose(&self.outer, &bind[(*node)?]).rotation;
-            Some((original.rotation.conjugate() * found).normalize())
+            let found = compose(&self.outer, &bind[(*node)?]);
+            let aim = (original.rotation.conjugate() * found.rotation).normalize();
+            Some((aim, noise::wobble(aim, found.translation.length())))
         };
         let aims = original.iter().zip(&self.puppet.bone_nodes).map(aim);
-        let aims: Vec<_> = aims.map(Option::unwrap_or_default).collect();
+        let (aims, wobbles) = aims.map(Option::unwrap_or_default).unzip();
         Self {
-            wobbles: aims.iter().copied().map(noise::wobble).collect(),
+            wobbles,
             aims,
             ..self.clone()
         }

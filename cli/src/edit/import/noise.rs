@@ -16,6 +16,10 @@ const SHAPE_NOISE: f64 = 1e-5;
 const TIME_NOISE: f64 = 4e-7;
 /// The most radians that Blender loses in storing a bone's rest pose as a head, a tail and a roll.
 const MOST_WOBBLE: f64 = 5e-4;
+/// The same for a short bone so far from the origin that its tail is rounded coarsely.
+const FAR_WOBBLE: f64 = 1e-2;
+/// The least length that Blender gives an imported bone, in glTF's units.
+const SHORTEST_BONE: f64 = 0.004;
 /// Blender's Optimize Animation Size keeps only the ends of a channel that varies by less than this.
 const FLAT_RANGE: f64 = 1e-4;
 
@@ -104,10 +108,12 @@ pub(super) fn restore_tremors(motion: &mut Motion, original: &Motion, scale: f64
     }
 }
 
-/// For each bone, the noise of its translation, rotation and scale. Under a scale of zero, and for
-/// a deleted bone, the file says nothing and the noise has no bound.
+/// For each bone, the noise of its translation, rotation and scale. For a deleted bone, and where
+/// Blender met a scale of zero, the file says nothing and the noise has no bound.
 fn baking_noise(alignment: &Alignment<'_>, pose: &[Trs]) -> Vec<DVec3> {
     let (puppet, wobbles) = (alignment.puppet, &alignment.wobbles);
+    // Only baking has to undo the parents' scales, which magnifies the noise.
+    let is_baked = puppet.asset.is_from_blender();
     let mut chains = vec![Chain::ORIGIN; pose.len()];
     let mut noise = vec![DVec3::INFINITY; pose.len()];
     for &number in puppet.rig.parents_first() {
@@ -116,11 +122,12 @@ fn baking_noise(alignment: &Alignment<'_>, pose: &[Trs]) -> Vec<DVec3> {
         };
         let (bone, local) = (&puppet.rig.bones()[number], &pose[number]);
         let above = bone.parent.map_or(Chain::ORIGIN, |parent| chains[parent]);
-        let chain = above.extended(
-            local,
-            &bone.rest,
-            warp(&puppet.asset.nodes.bones()[node].rest),
-        );
+        let baked = Trs {
+            scale: if is_baked { local.scale } else { DVec3::ONE },
+            ..*local
+        };
+        let warp = warp(&puppet.asset.nodes.bones()[node].rest);
+        let chain = above.extended(&baked, &bone.rest, warp);
         chains[number] = chain;
         if above.skew().is_finite() {
             let wobble = wobbles[number] + bone.parent.map_or(0.0, |parent| wobbles[parent]);
@@ -177,12 +184,16 @@ impl Chain {
     }
 }
 
-/// The radians by which `aim` misses a turn of axes onto axes. Blender makes only such turns unless
-/// told otherwise, so the rest is its rounding.
-pub(super) fn wobble(aim: DQuat) -> f64 {
+/// The radians by which `aim` misses a turn of axes onto axes, for a bone that rests `distance` from
+/// the origin. Blender makes only such turns unless told otherwise, so the rest is its rounding.
+pub(super) fn wobble(aim: DQuat, distance: f64) -> f64 {
     let cells = DMat3::from_quat(aim).to_cols_array().into_iter();
     let miss = cells.map(|cell| (cell - cell.round()).powi(2)).sum::<f64>() / 2.0;
-    miss.sqrt().min(MOST_WOBBLE)
+    let tail_rounding = distance * f64::from(f32::EPSILON) / SHORTEST_BONE;
+    match miss.sqrt() {
+        miss if miss <= tail_rounding.min(FAR_WOBBLE) => miss,
+        miss => miss.min(MOST_WOBBLE),
+    }
 }
 
 /// Negating two scales is a half turn, and a tool may write either. This takes the original's way.

@@ -23,6 +23,8 @@ pub(super) struct Sampler<'a> {
     resampled: Vec<f64>,
     /// The key rate of each animation whose keys were taken as frames, whatever their times.
     renumbered: Vec<f64>,
+    /// Whether Blender had to bake a bone at a scale of zero.
+    has_blind_spots: bool,
 }
 
 /// Even samples of an animation, set against the original.
@@ -45,6 +47,7 @@ impl<'a> Sampler<'a> {
             total_poses: 0,
             resampled: Vec::new(),
             renumbered: Vec::new(),
+            has_blind_spots: false,
         }
     }
 
@@ -90,16 +93,18 @@ impl<'a> Sampler<'a> {
         Ok((motion, deviation))
     }
 
-    /// What was done about other frame rates, a sentence each.
+    /// What was done about other frame rates and lost values, a sentence each.
     pub(super) fn notes(&self) -> impl Iterator<Item = String> {
         let note = |rates: &[f64], action: &str| {
             let (clips, rate) = (text::count(rates.len(), "clip"), *rates.first()? as f32);
             Some(format!("{clips} keyed at {rate} frames a second: {action}"))
         };
+        let blind = "Blender loses rotations at and below a scale of zero: those stay as they were";
         let resampled =
             "resampled to the original's rate; set the scene to that before importing into it";
         (note(&self.resampled, resampled).into_iter())
             .chain(note(&self.renumbered, "each key was taken as one frame"))
+            .chain(self.has_blind_spots.then(|| blind.into()))
     }
 
     fn sample(&mut self, animation: &Animation, rate: f64, intervals: f64) -> Result<Motion> {
@@ -115,6 +120,10 @@ impl<'a> Sampler<'a> {
             let node_pose = animation.pose(nodes, frame as f64 / rate);
             (puppet.hierarchy).read_visibility(&node_pose, motion.visibility_mut(frame));
             let pose = self.alignment.apply(puppet.bone_pose(node_pose));
+            self.has_blind_spots |= puppet.asset.is_from_blender()
+                && pose
+                    .iter()
+                    .any(|bone| bone.scale.abs().min_element() == 0.0);
             motion.pose_mut(frame).copy_from_slice(&pose);
         }
         Ok(motion)

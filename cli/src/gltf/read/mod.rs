@@ -60,6 +60,12 @@ impl Asset {
         Self::parse(&source.bytes, path.parent())
     }
 
+    /// Whether it says that Blender wrote it.
+    pub(crate) fn is_from_blender(&self) -> bool {
+        let generator = self.root.asset.generator.as_ref();
+        generator.is_some_and(|name| name.contains("Blender"))
+    }
+
     /// The buffer files that were read.
     pub(crate) fn files(&self) -> &[PathBuf] {
         &self.buffers.files

@@ -28,6 +28,7 @@ pub(super) struct Root {
 #[derive(Deserialize, Default)]
 pub(super) struct About {
     pub version: String,
+    pub generator: Option<String>,
 }
 
 #[derive(Deserialize, Default)]

@@ -2,7 +2,6 @@
 
 use super::file::{Channel, Gltf, number, quat};
 use super::robot::{FORMATS, Robot, motions};
-use ossicle_cli::format::Format;
 use ossicle_encoders::glam::{DMat4, DQuat, DVec3};
 use serde_json::{Value, json};
 use std::f64::consts::FRAC_PI_2;
@@ -12,7 +11,7 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 static ROBOTS: LazyLock<Mutex<[Robot; 5]>> = LazyLock::new(|| Mutex::new(FORMATS.map(Robot::new)));
 
 /// In `form`, an unedited export gives the original bytes, and an edit gives that edit alone.
-fn gives_the_same_result(form: impl Fn(&mut Gltf)) {
+pub fn gives_the_same_result(form: impl Fn(&mut Gltf)) {
     let robots = ROBOTS.lock().unwrap_or_else(PoisonError::into_inner);
     for (robot, format) in robots.iter().zip(FORMATS) {
         let mut gltf = robot.exported.clone();
@@ -96,21 +95,6 @@ fn reaim(gltf: &mut Gltf, aim: impl Fn(usize) -> DQuat) {
         *bind = turned.to_cols_array().into();
     }
     gltf.json["skins"][0]["inverseBindMatrices"] = gltf.add_floats(&binds).into();
-}
-
-/// Replaces the output accessor of every rotation by what `store` makes of its values.
-fn store_rotations(gltf: &mut Gltf, store: impl Fn(&mut Gltf, &[Vec<f64>]) -> Value) {
-    for animation in 0..gltf.list("animations").len() {
-        for (sampler, channel) in gltf.channels(animation).iter().enumerate() {
-            if channel.path == "rotation" {
-                let mut accessor = store(gltf, &channel.values);
-                accessor["count"] = channel.values.len().into();
-                accessor["type"] = "VEC4".into();
-                let accessor = gltf.push("accessors", accessor);
-                gltf.json["animations"][animation]["samplers"][sampler]["output"] = accessor.into();
-            }
-        }
-    }
 }
 
 #[test]
@@ -312,85 +296,4 @@ fn a_channel_with_no_target() {
             .unwrap();
         channels.insert(0, json!({"sampler": 0, "target": {"path": "rotation"}}));
     });
-}
-
-#[test]
-fn rotations_as_normalised_shorts() {
-    let robot = Robot::new(Format::Ff7);
-    let mut gltf = robot.exported.clone();
-    store_rotations(&mut gltf, |gltf, keys| {
-        let shorts = keys
-            .iter()
-            .flatten()
-            .map(|part| (part * 32767.0).round() as i16);
-        let view = gltf.add_view(&Vec::from_iter(shorts.flat_map(i16::to_le_bytes)));
-        json!({"bufferView": view, "componentType": 5122, "normalized": true})
-    });
-    robot.import(&gltf, &[]).fine();
-    assert!(robot.has_original_bytes());
-}
-
-#[test]
-fn sparse_accessors() {
-    gives_the_same_result(|gltf| {
-        store_rotations(gltf, |gltf, keys| {
-            let indices = gltf.add_view(&Vec::from_iter(0..keys.len() as u8));
-            let values = gltf.add_floats(keys);
-            json!({"componentType": 5126, "sparse": {
-                "count": keys.len(),
-                "indices": {"bufferView": indices, "componentType": 5121},
-                "values": {"bufferView": gltf.json["accessors"][values]["bufferView"]},
-            }})
-        });
-    });
-}
-
-#[test]
-fn interleaved_accessors() {
-    gives_the_same_result(|gltf| {
-        store_rotations(gltf, |gltf, keys| {
-            let padded = keys.iter().flat_map(|key| [9.0].iter().chain(key));
-            let view = gltf.add_view(&Vec::from_iter(
-                padded.flat_map(|&v| (v as f32).to_le_bytes()),
-            ));
-            gltf.json["bufferViews"][view]["byteStride"] = 20.into();
-            json!({"bufferView": view, "byteOffset": 4, "componentType": 5126})
-        });
-    });
-}
-
-fn base64(bytes: &[u8]) -> String {
-    let digits = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    let digit = |group: &[u8], place: usize| {
-        let bits = (0..3).fold(0, |bits, n| {
-            bits << 8 | usize::from(*group.get(n).unwrap_or(&0))
-        });
-        let is_used = place <= group.len();
-        if is_used {
-            char::from(digits[bits >> (18 - 6 * place) & 63])
-        } else {
-            '='
-        }
-    };
-    (bytes
-        .chunks(3)
-        .flat_map(|group| (0..4).map(move |place| digit(group, place))))
-    .collect()
-}
-
-#[test]
-fn text_with_a_bin_file_or_a_data_uri_as_windows_saves_it() {
-    let robot = Robot::new(Format::Ff7);
-    let (sandbox, gltf) = (&robot.sandbox, &robot.exported);
-    sandbox.write("text/data/my robot.bin", &gltf.data);
-    let data_uri = format!(
-        "data:application/octet-stream;base64,{}",
-        base64(&gltf.data)
-    );
-    for uri in ["data/my%20robot.bin", "./data/my robot.bin", &data_uri] {
-        let text = format!("\u{FEFF}{}\r\n", gltf.text(uri).replace('\n', "\r\n"));
-        sandbox.write("text/ROBOT.GLTF", text);
-        robot.import_file("text/ROBOT.GLTF", &[]).fine();
-        assert!(robot.has_original_bytes());
-    }
 }

@@ -168,6 +168,31 @@ fn a_trembling_channel_that_was_flattened_is_no_edit() {
 }
 
 #[test]
+fn a_turn_at_a_scale_of_zero_is_an_edit_unless_blender_wrote_it() {
+    let mut scene = robot::scene(Format::CivV0);
+    for frame in 0..scene.motions[0].frame_count() {
+        scene.motions[0].pose_mut(frame)[2].scale = DVec3::ZERO;
+    }
+    let robot = Robot::performing(Format::CivV0, &scene);
+    let mut gltf = robot.exported.clone();
+    gltf.turn(0, 2, DQuat::from_rotation_x(0.2));
+    assert_eq!(
+        robot.import(&gltf, &[]).fine().last_line(),
+        "1 clip, 1 changed"
+    );
+
+    gltf.json["asset"]["generator"] = "Khronos glTF Blender I/O v3.4.50".into();
+    assert!(
+        robot
+            .import(&gltf, &[])
+            .fine()
+            .stderr
+            .contains("a scale of zero")
+    );
+    assert!(robot.has_original_bytes());
+}
+
+#[test]
 fn motion_that_the_format_cannot_store_is_reported() {
     let robot = Robot::new(Format::Ff7);
     let (mut gltf, limb) = (robot.exported.clone(), robot.limb());
@@ -196,51 +221,6 @@ fn motion_that_the_format_cannot_store_is_reported() {
     for cause in ["scale", "the motion of `prop`", "shape keys"] {
         assert!(run.stderr.contains(cause), "{run:?}");
     }
-}
-
-#[test]
-fn names_that_differ_are_refused_until_mapped() {
-    let robot = Robot::new(Format::Ff7);
-    let (mut gltf, limb) = (robot.exported.clone(), robot.limb());
-    let replace = |name: &mut serde_json::Value, new: &str| {
-        format!(
-            "{new}={}",
-            std::mem::replace(name, new.into()).as_str().unwrap()
-        )
-    };
-    let bone_map = replace(&mut gltf.json["nodes"][limb]["name"], "Elbow");
-    gltf.list("animations").truncate(1);
-    let clip_map = replace(&mut gltf.json["animations"][0]["name"], "Stroll");
-
-    robot
-        .import(&gltf, &[])
-        .refused("no bone is node `Elbow`: pair them with --map");
-    robot
-        .import(&gltf, &["--map", &bone_map])
-        .refused("no clip is called `Stroll`");
-    let both = ["--map", &bone_map, "--map", &clip_map];
-    robot
-        .import(&gltf, &[&both[..], &["--map", "a=b"]].concat())
-        .refused("--map a=b names no");
-    assert_eq!(robot.sandbox.read(&robot.result), b"not yet written");
-    robot.import(&gltf, &both).fine();
-    assert!(robot.has_original_bytes());
-}
-
-#[test]
-fn two_animations_for_one_clip_are_refused_until_one_is_chosen() {
-    let robot = Robot::new(Format::Ff7);
-    let mut gltf = robot.exported.clone();
-    let mut copy = gltf.json["animations"][0].clone();
-    let name = copy["name"].as_str().unwrap().to_owned();
-    copy["name"] = format!("{name}.001").into();
-    let copy = gltf.push("animations", copy);
-    gltf.turn(copy, robot.limb(), DQuat::from_rotation_x(1.0));
-    robot.import(&gltf, &[]).refused("could both be");
-    let run = robot
-        .import(&gltf, &["--map", &format!("{name}.001={name}")])
-        .fine();
-    assert_eq!(run.last_line(), "3 clips, 1 changed");
 }
 
 #[test]
@@ -304,20 +284,4 @@ fn an_input_is_overwritten_only_by_force() {
         "--force"
     )
     .fine();
-}
-
-#[test]
-fn a_later_model_of_an_x8pc_is_found_by_its_clips_names() {
-    let corpus = corpus!("x8an");
-    let (sandbox, original) = (crate::common::Sandbox::new(), corpus.path("X8PC40X.BIN"));
-    ossicle!(
-        sandbox, "export", original, "--clip", "3", "--action", "0", "-o", "one.glb"
-    )
-    .fine();
-    let run = ossicle!(
-        sandbox, "import", "one.glb", "--into", original, "-o", "new"
-    )
-    .fine();
-    assert!(run.stdout.starts_with("model3"), "{run:?}");
-    assert_eq!(run.last_line(), "1 clip, 0 changed");
 }

@@ -7,4 +7,6 @@ mod file;
 mod forms;
 mod import;
 mod malformed;
+mod pairing;
 mod robot;
+mod storage;
