@@ -30,7 +30,7 @@ pub struct ConvertOptions {
     pub open: OpenOptions,
 }
 
-/// The result of [`convert`].
+/// The result of [`convert()`].
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Converted {
@@ -115,11 +115,12 @@ fn with_names(error: anyhow::Error, scene: &Scene) -> anyhow::Error {
 
 /// The rate that `format` is played at, if its files store none.
 pub(super) fn unstored_rate(format: Format) -> Option<f64> {
-    match format {
-        Format::Ff7 | Format::Ff7Psx => Some(15.0),
-        Format::X8an | Format::X8pc => Some(30.0),
-        _ => None,
-    }
+    let rate = match format {
+        Format::Ff7 | Format::Ff7Psx => ossicle::ff7::DEFAULT_RATE,
+        Format::X8an | Format::X8pc => ossicle::x8an::DEFAULT_RATE,
+        _ => return None,
+    };
+    Some(rate.to_fixed().to_num())
 }
 
 fn resample(scene: &mut Scene, rate: f64, notes: &mut Vec<String>) -> Result<()> {

@@ -14,7 +14,7 @@ pub fn export_scale(format: Format) -> f64 {
 /// A `.glb` file of the model and `takes`, upright, with every length multiplied by `scale`.
 ///
 /// # Errors
-/// The document's, and as [`gltf::write`].
+/// The document's, and as [`gltf::write()`].
 pub fn export(document: &dyn Document, takes: &[Take], scale: f64) -> Result<Vec<u8>> {
     let axes = super::scaled_axes(document.format(), scale);
     gltf::write(&super::scene(document, takes)?.carried(&axes, &Axes::GLTF))

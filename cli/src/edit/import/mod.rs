@@ -45,7 +45,7 @@ pub struct ImportOptions {
     pub open: OpenOptions,
 }
 
-/// The result of [`import`].
+/// The result of [`import()`].
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Imported {
