@@ -11,9 +11,11 @@ use fixed::types::I32F32;
 
 /// An ACL clip or a Civilization VII animation, borrowed from its file.
 ///
-/// A looping clip's frames include the one that closes the loop. Rotations are within 2⁻²⁰ of exact
-/// arithmetic before they are rounded, but for a w near 0; translation and scale are within 2⁻²⁵
-/// of the largest float that their sub-track stores, or of 1.
+/// A looping clip's frames include the one that closes the loop.
+///
+/// Against exact arithmetic, a wide rotation is within 10⁻⁶ unless a key's rebuilt w is below 0.1,
+/// and a wide translation or scale within 2⁻²³ of the largest float that its sub-track stores, or of
+/// one. Narrow poses add their rounding: 0.8 of the last place in a rotation, and half elsewhere.
 #[derive(Clone, Copy, Debug)]
 pub struct Clip<'a> {
     /// Of a V0 file, only the bytes of its frames and the bone count.
@@ -44,18 +46,16 @@ impl<'a> Clip<'a> {
     /// Opens bare tracks or a container, by their content, with the checks of [`Tracks::parse`].
     /// Takes time in proportion to the bones times the segments.
     ///
+    /// `bytes` may lie at any address. At a multiple of four, they play faster without scratch.
+    ///
     /// # Errors
     /// [`Error::Truncated`], or [`Error::Acl`] with what is wrong or not supported.
     #[inline(never)]
     pub fn parse(bytes: &'a [u8]) -> Result<Self, Error> {
         let mut tables = Tables::EMPTY;
         let container = if has_magic(bytes) { bytes } else { &[] };
-        let opened = if container.is_empty() {
-            tables.open(bytes)
-        } else {
-            tables.open_container(bytes)
-        };
-        opened.map(|()| Self::new(&tables, container))
+        tables.open_file(bytes, !container.is_empty())?;
+        Ok(Self::new(&tables, container))
     }
 
     /// A clip of checked `tables`, which lie in `container` unless that is empty.

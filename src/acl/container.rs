@@ -27,6 +27,7 @@ pub struct Container<'a> {
 
 /// What a [`Container`] holds.
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum Body<'a> {
     /// V0: floats for every bone on every frame.
     Plain(PlainFrames<'a>),
@@ -44,7 +45,7 @@ pub struct PlainFrames<'a> {
 impl Header {
     /// Checks the header of a container. Of a V0 file it takes the counts and the rate, and returns
     /// the bytes in its frames, held at the largest length.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn read_container(&mut self, file: &[u8]) -> Result<Option<usize>, Error> {
         require_words(file, 0, CONTAINER_LEN / 4)?;
         let (bones, frames) = (word_at(file, BONES_AT), frame_count(file));
@@ -63,15 +64,16 @@ impl Header {
 }
 
 impl<'a> Tables<'a> {
-    /// Opens the body of a container.
-    #[inline(never)]
-    pub(super) fn open_container(&mut self, file: &'a [u8]) -> Result<(), Error> {
-        let (offset, body) = (CONTAINER_LEN, file.get(CONTAINER_LEN..).unwrap_or_default());
-        match self.header.read_container(file)? {
-            Some(len) => self.bytes = body.get(..len).ok_or(Error::Truncated { offset })?,
-            None => self.open(body).map_err(|error| error.shifted(offset))?,
+    /// Opens a `file` that is bare tracks, unless it `is_container`.
+    #[inline(always)]
+    pub(super) fn open_file(&mut self, file: &'a [u8], is_container: bool) -> Result<(), Error> {
+        let offset = if is_container { CONTAINER_LEN } else { 0 };
+        let body = file.get(offset..).unwrap_or_default();
+        if is_container && let Some(len) = self.header.read_container(file)? {
+            self.bytes = body.get(..len).ok_or(Error::Truncated { offset })?;
+            return Ok(());
         }
-        Ok(())
+        self.open(body).map_err(|error| error.shifted(offset))
     }
 }
 
@@ -83,7 +85,7 @@ impl<'a> Container<'a> {
     pub fn parse(file: &'a [u8]) -> Result<Self, Error> {
         Fault::BadMagic.unless(has_magic(file), 0)?;
         let mut tables = Tables::EMPTY;
-        tables.open_container(file)?;
+        tables.open_file(file, true)?;
         Ok(Self::new(file, tables))
     }
 

@@ -22,7 +22,7 @@ mod at {
 /// A segment's header and samples, and where its parts lie in the tracks.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Layout {
-    header_at: usize,
+    pub(super) header_at: usize,
     pub(super) first_sample: u32,
     pub(super) end_sample: u32,
     /// Bit 31 − j is set if sample j is stored. Zero if keys are not stripped.
@@ -76,8 +76,9 @@ impl Tables<'_> {
         layout
     }
 
+    /// As [`layout`](Self::layout), in place, over nothing or another of this clip's segments.
     #[inline(never)]
-    fn read_layout(&self, index: usize, layout: &mut Layout) {
+    pub(super) fn read_layout(&self, index: usize, layout: &mut Layout) {
         let (header, header_at) = (&self.header, self.header.segment_header_at(index));
         let field = |offset: usize| word_at(self.bytes, header_at + offset);
         let ranges_len =
@@ -189,12 +190,12 @@ impl Layout {
     }
 
     /// Checks the segment's `widths`, and the bit counts that they add up to.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn check_widths(&self, header: &Header, widths: &[u8]) -> Result<(), Error> {
         (header.sections.iter()).try_for_each(|section| self.check_section(header, section, widths))
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn check_section(
         &self,
         header: &Header,

@@ -1,4 +1,17 @@
 //! Compressed tracks of the Animation Compression Library, and their Civilization VII container.
+//!
+//! [`Clip`] plays any of them. [`Tracks`] and [`Container`] give the values as they are stored.
+//!
+//! ```
+//! use ossicle::{Animation, Error, Position, Sample, Transform, acl};
+//!
+//! fn halfway_to_frame_one(file: &[u8], pose: &mut [Transform]) -> Result<(), Error> {
+//!     let mut scratch = [0; 1024];
+//!     let mut cursor = acl::Clip::parse(file)?.cursor(&mut scratch)?;
+//!     cursor.sample(Position::new(0, 1 << 31), pose)?;
+//!     Ok(())
+//! }
+//! ```
 
 mod clip;
 mod container;
@@ -7,6 +20,8 @@ mod decode;
 mod format;
 mod header;
 mod layout;
+#[cfg(feature = "defmt")]
+mod logging;
 mod metadata;
 mod segment;
 #[cfg(feature = "embedded-io")]

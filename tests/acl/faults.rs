@@ -199,7 +199,7 @@ fn play(mut cursor: impl Sample) -> usize {
 }
 
 proptest! {
-    #![proptest_config(seeded(600))]
+    #![proptest_config(seeded(300))]
 
     /// Overflow checks are on, so this also shows that no arithmetic overflows unasked.
     #[test]

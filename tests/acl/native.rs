@@ -1,6 +1,7 @@
 //! The stored values, as the native views give them.
 
-use ossicle::acl::{Body, Container, Kind, Tracks};
+use crate::common::{VECTOR_COUNT, vectors};
+use ossicle::acl::{Clip, Kind, Tracks};
 use ossicle_test_support::corpus;
 
 #[test]
@@ -18,20 +19,9 @@ fn a_key_is_read_most_significant_bit_first_from_planar_slots() {
 
 #[test]
 fn every_vector_has_the_hash_that_it_states() {
-    let mut checked = 0;
-    for entry in corpus!("acl").path("").read_dir().unwrap() {
-        let path = entry.unwrap().path();
-        let bytes = std::fs::read(&path).unwrap_or_default();
-        let tracks = match path.extension().and_then(|extension| extension.to_str()) {
-            Some("acl") => Tracks::parse(&bytes).unwrap_or_else(|e| panic!("{path:?}: {e}")),
-            Some("anim") => match Container::parse(&bytes).unwrap().body() {
-                Body::Compressed(tracks) => tracks,
-                Body::Plain(_) => continue,
-            },
-            _ => continue,
-        };
-        assert_eq!(tracks.check_hash(), Ok(()), "{path:?}");
-        checked += 1;
+    let vectors = vectors(&corpus!("acl"));
+    assert_eq!(vectors.len(), VECTOR_COUNT);
+    for (name, bytes) in vectors {
+        assert_eq!(Clip::parse(&bytes).unwrap().check_hash(), Ok(()), "{name}");
     }
-    assert_eq!(checked, 39);
 }

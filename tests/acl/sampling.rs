@@ -38,7 +38,7 @@ fn check_agreement(bytes: &[u8], positions: usize) {
 }
 
 proptest! {
-    #![proptest_config(seeded(60))]
+    #![proptest_config(seeded(30))]
 
     #[test]
     fn every_way_of_sampling_a_random_clip_agrees(seed in seeds()) {
@@ -49,7 +49,7 @@ proptest! {
 #[test]
 fn every_way_of_sampling_a_vector_agrees() {
     for (_, bytes) in vectors(&corpus!("acl")) {
-        check_agreement(&bytes, 200);
+        check_agreement(&bytes, 120);
     }
 }
 

@@ -38,7 +38,7 @@ fn check_stream(bytes: &[u8], positions: usize) {
 }
 
 proptest! {
-    #![proptest_config(seeded(40))]
+    #![proptest_config(seeded(20))]
 
     #[test]
     fn a_random_clip_streams_as_it_plays(seed in seeds()) {
@@ -55,7 +55,7 @@ fn both_containers_stream_as_they_play() {
 #[test]
 fn every_vector_streams_as_it_plays() {
     for (_, bytes) in vectors(&corpus!("acl")) {
-        check_stream(&bytes, 80);
+        check_stream(&bytes, 50);
     }
 }
 

@@ -3,24 +3,15 @@
 
 use super::floats::BadFloat;
 use super::key::{Interval, Key};
-use super::number::Value;
 use super::precision::Window;
 use super::reader::Reader;
 use super::still::{self, Defaults};
-use super::track::Track;
+use super::track::Playing;
 use crate::acl::header::{Header, Section};
 use crate::acl::tables::{Bones, Tables};
 use crate::acl::{Kind, Storage};
 use crate::{Position, Saturation, Transform};
-use bytemuck::{Pod, Zeroable};
-
-/// An animated sub-track, and the two keys around the playhead.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-struct Playing {
-    track: Track,
-    keys: [Value; 2],
-}
+use bytemuck::Pod;
 
 /// The still parts of the pose, and the state of each animated sub-track.
 #[derive(Debug)]

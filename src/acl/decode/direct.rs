@@ -5,11 +5,10 @@ use super::key::Key;
 use super::precision::{Precision, Window};
 use super::reader::Reader;
 use super::still::{self, Defaults};
-use super::track::Track;
+use super::track::Playing;
 use crate::acl::Storage;
 use crate::acl::header::Section;
 use crate::acl::tables::{Bones, Tables};
-use bytemuck::Zeroable;
 
 /// Writes the bones in `pose` as they are at its fraction of the way between the `keys`.
 #[inline(always)]
@@ -17,6 +16,7 @@ pub(super) fn sample<T: Precision>(
     tables: &Tables<'_>,
     defaults: &Defaults<'_>,
     keys: &[Key; 2],
+    playing: &mut Playing,
     pose: &mut Window<'_, T>,
 ) -> Result<(), BadFloat> {
     still::write(tables, defaults, pose);
@@ -25,7 +25,7 @@ pub(super) fn sample<T: Precision>(
         .sections
         .iter()
         .filter(|section| section.animated_count > 0);
-    animated.try_for_each(|section| animate(tables, section, keys, pose))
+    animated.try_for_each(|section| animate(tables, section, keys, playing, pose))
 }
 
 #[inline(never)]
@@ -33,12 +33,12 @@ fn animate<T: Precision>(
     tables: &Tables<'_>,
     section: &Section,
     [from, to]: &[Key; 2],
+    Playing { track, keys }: &mut Playing,
     pose: &mut Window<'_, T>,
 ) -> Result<(), BadFloat> {
     let reader = Reader::new(tables, section);
     let (mut from_bit, mut to_bit) = (reader.start(from), reader.start(to));
-    let (mut bones, mut track, mut keys) =
-        (Bones::new(Storage::Animated), Track::zeroed(), [[0; 4]; 2]);
+    let mut bones = Bones::new(Storage::Animated);
     for index in 0..section.animated_count.into() {
         let bone = bones.next(tables, section);
         if !pose.contains(bone) {
@@ -46,18 +46,18 @@ fn animate<T: Precision>(
             to_bit = reader.skip(to, index, to_bit);
             continue;
         }
-        let [older, newer] = &mut keys;
-        reader.fold(&mut track, from, index);
-        from_bit = reader.read(&track, older, from_bit)?;
+        let [older, newer] = &mut *keys;
+        reader.fold(track, from, index);
+        from_bit = reader.read(track, older, from_bit)?;
         if pose.fraction == 0 {
             *newer = *older;
         } else {
             if from.segment != to.segment {
-                reader.fold(&mut track, to, index);
+                reader.fold(track, to, index);
             }
-            to_bit = reader.read(&track, newer, to_bit)?;
+            to_bit = reader.read(track, newer, to_bit)?;
         }
-        pose.blend(bone, &keys, section.kind);
+        pose.blend(bone, keys, section.kind);
     }
     Ok(())
 }

@@ -31,8 +31,31 @@ impl<'a> Floats<'a> {
     /// Reads the first three fields of `entry` as units of the `shared` exponent.
     #[inline(never)]
     pub(super) fn read_units(&self, xyz: &mut [i32; 3], entry: Entry, shared: u32) {
+        let field = |field| {
+            self.aligned
+                .get(entry.field(field))
+                .map(|&word| u32::from_le(word))
+        };
+        if let Some(z) = field(2)
+            && let Some(y) = field(1)
+            && let Some(x) = field(0)
+        {
+            *xyz = [units(x, shared), units(y, shared), units(z, shared)];
+        } else {
+            self.read_unaligned(xyz, entry, shared);
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn read_unaligned(&self, xyz: &mut [i32; 3], entry: Entry, shared: u32) {
         for (field, value) in xyz.iter_mut().enumerate() {
-            *value = units(self.bits(entry.field(field)), shared);
+            let float = self
+                .stored
+                .get(entry.field(field))
+                .copied()
+                .unwrap_or_default();
+            *value = units(u32::from_le_bytes(float), shared);
         }
     }
 
@@ -46,14 +69,6 @@ impl<'a> Floats<'a> {
         let start = index / Entry::GROUP * Entry::GROUP * FIELDS;
         let group = self.aligned.get(start..start + Entry::GROUP * FIELDS)?;
         group.get(index % Entry::GROUP..)?.first_chunk()
-    }
-
-    /// The bits of float number `index`, or 0 past the end.
-    #[inline(always)]
-    fn bits(&self, index: usize) -> u32 {
-        self.stored
-            .get(index)
-            .map_or(0, |float| u32::from_le_bytes(*float))
     }
 
     /// The exponent that suits the `count` floats of a vector from number `first` on.

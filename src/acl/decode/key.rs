@@ -2,6 +2,7 @@
 
 use super::number::part;
 use crate::Position;
+use crate::acl::layout::Layout;
 use crate::acl::tables::Tables;
 use crate::acl::words::RECORD_LEN;
 
@@ -20,6 +21,7 @@ static FRAME_FRACTIONS: [i32; 30] = {
 #[derive(Clone, Copy, Debug, Default)]
 pub(in crate::acl) struct Key {
     pub(super) interval: Interval,
+    /// What tells its segment from the others, even once a stream has moved the slots.
     pub(super) segment: usize,
     pub(in crate::acl) widths_at: usize,
     pub(in crate::acl) ranges_at: usize,
@@ -57,17 +59,20 @@ impl Interval {
 }
 
 impl Key {
-    /// Becomes the last key at or before `sample`, one of the clip's. Takes logarithmic time.
+    /// Becomes the last key at or before `sample`, one of the clip's. Takes logarithmic time,
+    /// unless the sample lies in the segment of `layout`, which becomes that of this key.
     #[inline(never)]
-    pub(super) fn find(&mut self, tables: &Tables<'_>, sample: u32) {
+    pub(super) fn find(&mut self, tables: &Tables<'_>, sample: u32, layout: &mut Layout) {
         let interval = &mut self.interval;
         (interval.start, interval.end) = (sample, sample.wrapping_add(1));
         if tables.header.is_plain() {
             self.at = sample as usize * tables.header.bone_count * RECORD_LEN;
             return;
         }
-        self.segment = segment_of(tables, sample);
-        let layout = tables.layout(self.segment);
+        if !(layout.first_sample..layout.end_sample).contains(&sample) {
+            tables.read_layout(segment_of(tables, sample), layout);
+        }
+        self.segment = layout.header_at;
         while interval.start > layout.first_sample && layout.is_stripped(interval.start) {
             interval.start -= 1;
         }

@@ -5,16 +5,21 @@ use super::floats::BadFloat;
 use super::key::Key;
 use super::precision::{Precision, Window};
 use super::still::Defaults;
+use super::track::Playing;
 use super::{direct, plain};
+use crate::acl::layout::Layout;
 use crate::acl::tables::Tables;
 use crate::{Position, Transform};
+use bytemuck::Zeroable;
 
 /// The keys around a position, and with scratch what has been decoded from them.
 #[derive(Debug)]
 pub(in crate::acl) struct Playhead<'s> {
-    /// Where [`locate`](Self::locate) found them. They are kept here to spare the stack.
+    /// Where [`locate`](Self::locate) found them.
     pub(in crate::acl) keys: [Key; 2],
     pub(in crate::acl) cache: Option<Cache<'s>>,
+    /// Without scratch, the sub-tracks take turns in this one.
+    playing: Playing,
 }
 
 impl<'s> Playhead<'s> {
@@ -26,6 +31,7 @@ impl<'s> Playhead<'s> {
     ) -> Self {
         Self {
             keys: Default::default(),
+            playing: Playing::zeroed(),
             cache: Cache::new(tables, defaults, scratch),
         }
     }
@@ -39,14 +45,14 @@ impl<'s> Playhead<'s> {
     /// the last again.
     #[inline(never)]
     pub(in crate::acl) fn locate(&mut self, tables: &Tables<'_>, at: Position) {
-        let [from, to] = &mut self.keys;
-        from.find(tables, at.frame());
+        let ([from, to], layout) = (&mut self.keys, &mut Layout::default());
+        from.find(tables, at.frame(), layout);
         let next = match from.interval.end {
             end if end < tables.header.sample_count => end,
             _ if tables.header.format.wraps() => 0,
             _ => from.interval.start,
         };
-        to.find(tables, next);
+        to.find(tables, next, layout);
     }
 
     /// Writes a whole pose at a position that is located or covered.
@@ -71,7 +77,7 @@ impl<'s> Playhead<'s> {
     /// Writes some bones at a position that is located, without the scratch.
     #[inline(always)]
     pub(in crate::acl) fn sample_directly<T: Precision>(
-        &self,
+        &mut self,
         tables: &Tables<'_>,
         defaults: &Defaults<'_>,
         at: Position,
@@ -82,7 +88,7 @@ impl<'s> Playhead<'s> {
         if tables.header.is_plain() {
             plain::sample(tables.bytes, &self.keys, pose)
         } else {
-            direct::sample(tables, defaults, &self.keys, pose)
+            direct::sample(tables, defaults, &self.keys, &mut self.playing, pose)
         }
     }
 }

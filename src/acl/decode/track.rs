@@ -23,6 +23,14 @@ pub(super) struct Track {
     reaches: [i32; 3],
 }
 
+/// An animated sub-track, and its values in the two keys around the playhead.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Playing {
+    pub(super) track: Track,
+    pub(super) keys: [Value; 2],
+}
+
 impl Track {
     /// Starts from the clip range of sub-track `index` of `section`, among its `floats`.
     #[inline(always)]
