@@ -8,8 +8,8 @@ use crate::acl::words::{EXPONENT_OF_INFINITY, EXPONENT_OF_TWO, Entry, Word, expo
 use crate::acl::{Fault, Kind};
 use core::array;
 
-/// A table of floats. At an address that is a multiple of four they are loaded as whole words, which
-/// on a small core takes a seventh of the time.
+/// A table of floats. At an address that is a multiple of four they are loaded as whole words,
+/// which on a small core takes a seventh of the time.
 #[derive(Clone, Copy)]
 pub(super) struct Floats<'a> {
     /// The same floats, little-endian; or none, at any other address.
@@ -29,20 +29,22 @@ impl<'a> Floats<'a> {
     }
 
     /// Reads the first three fields of `entry` as units of the `shared` exponent.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn read_units(&self, xyz: &mut [i32; 3], entry: Entry, shared: u32) {
-        let field = |field| {
-            self.aligned
-                .get(entry.field(field))
-                .map(|&word| u32::from_le(word))
-        };
-        if let Some(z) = field(2)
-            && let Some(y) = field(1)
-            && let Some(x) = field(0)
-        {
-            *xyz = [units(x, shared), units(y, shared), units(z, shared)];
-        } else {
+        if self.aligned.is_empty() {
             self.read_unaligned(xyz, entry, shared);
+        } else {
+            self.read_aligned(xyz, entry, shared);
+        }
+    }
+
+    #[inline(never)]
+    fn read_aligned(&self, xyz: &mut [i32; 3], entry: Entry, shared: u32) {
+        for (field, value) in xyz.iter_mut().enumerate() {
+            let Some(&float) = self.aligned.get(entry.field(field)) else {
+                return;
+            };
+            *value = units(u32::from_le(float), shared);
         }
     }
 
@@ -50,11 +52,9 @@ impl<'a> Floats<'a> {
     #[inline(never)]
     fn read_unaligned(&self, xyz: &mut [i32; 3], entry: Entry, shared: u32) {
         for (field, value) in xyz.iter_mut().enumerate() {
-            let float = self
-                .stored
-                .get(entry.field(field))
-                .copied()
-                .unwrap_or_default();
+            let Some(&float) = self.stored.get(entry.field(field)) else {
+                return;
+            };
             *value = units(u32::from_le_bytes(float), shared);
         }
     }

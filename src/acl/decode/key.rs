@@ -9,7 +9,7 @@ use crate::acl::words::RECORD_LEN;
 /// One frame of an interval of 2, 3, … frames, out of 2³². A key mask allows none longer than 31.
 static FRAME_FRACTIONS: [i32; 30] = {
     let mut table = [0; 30];
-    let (mut unfilled, mut len) = (table.as_mut_slice(), 2);
+    let (mut unfilled, mut len): (&mut [i32], _) = (&mut table, 2);
     while let [entry, later @ ..] = unfilled {
         *entry = (u32::MAX / len).cast_signed();
         (unfilled, len) = (later, len + 1);

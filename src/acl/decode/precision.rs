@@ -73,8 +73,8 @@ impl<'p, T: Precision> Window<'p, T> {
         self.bones.get_mut(bone.wrapping_sub(self.first))
     }
 
-    /// Sets a sub-track as it is, from the bits of its usable floats, w last. Like the other setters,
-    /// this ignores a bone outside the window.
+    /// Sets a sub-track as it is, from the bits of its usable floats, w last. Like `blend`, this
+    /// ignores a bone outside the window.
     #[inline(never)]
     pub(super) fn set_floats(&mut self, bone: usize, kind: Kind, bits: &[u32; 4]) {
         let Some(bone) = self.bones.get_mut(bone.wrapping_sub(self.first)) else {
