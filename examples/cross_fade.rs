@@ -5,7 +5,7 @@
 use ossicle::playback::{CrossFade, Mode, Player};
 use ossicle::{Animation, Skeleton, SkeletonBuffer, Transform, acl};
 use ossicle_encoders::acl::{Layout, author};
-use ossicle_encoders::{Axes, demo};
+use ossicle_encoders::{Axes, Tolerance, demo};
 use std::error::Error;
 
 const BONES: usize = 16;
@@ -14,7 +14,7 @@ const FADE_MICROS: u32 = 500_000;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let scene = demo::scene(&Axes::GLTF.with_units_per_metre(100.0), 30.0);
-    let files = author(&scene, Layout::Named, None)?.animations;
+    let files = author(&scene, Layout::Named, Tolerance::default())?.animations;
     let (walk, wave) = (acl::Clip::parse(&files[0])?, acl::Clip::parse(&files[1])?);
     let mut bones = SkeletonBuffer::<BONES>::new();
     fade(walk, wave, bones.fill(walk.joints())?)

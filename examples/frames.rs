@@ -3,7 +3,7 @@
 //! `cargo run --example frames [FILE]`. With no file it plays the demo character.
 
 use ossicle::{Animation, Sample, any};
-use ossicle_encoders::{Axes, demo, x8an};
+use ossicle_encoders::{Axes, Tolerance, demo, x8an};
 use std::{env, error::Error, fs};
 
 const MOST_BONES: usize = 512;
@@ -11,9 +11,13 @@ const MOST_BONES: usize = 512;
 fn main() -> Result<(), Box<dyn Error>> {
     let bytes = match env::args_os().nth(1) {
         Some(path) => fs::read(path)?,
-        None => x8an::author(&demo::scene(&Axes::X8AN, 30.0), Default::default())?
-            .animations
-            .remove(0),
+        None => x8an::author(
+            &demo::scene(&Axes::X8AN, 30.0),
+            x8an::Layout::X8an,
+            Tolerance::default(),
+        )?
+        .animations
+        .remove(0),
     };
 
     let file = any::File::parse(&bytes)?;

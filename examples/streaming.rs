@@ -5,7 +5,7 @@
 use embedded_io::{ErrorType, Read, Seek, SeekFrom};
 use ossicle::playback::{Mode, Player};
 use ossicle::{Sample, Transform, ala};
-use ossicle_encoders::{Axes, demo};
+use ossicle_encoders::{Axes, Tolerance, demo};
 use std::{env, error::Error, fs, io};
 
 const TICK_MICROS: u32 = 100_000;
@@ -14,8 +14,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     match env::args_os().nth(1) {
         Some(path) => play(Card(fs::File::open(path)?)),
         None => {
-            let files =
-                ossicle_encoders::ala::author(&demo::scene(&Axes::ALA, 30.0), ala::Version::Two)?;
+            let files = ossicle_encoders::ala::author(
+                &demo::scene(&Axes::ALA, 30.0),
+                ala::Version::Two,
+                Tolerance::default(),
+            )?;
             play(Card(io::Cursor::new(&files.animations[0])))
         }
     }

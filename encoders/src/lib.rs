@@ -1,11 +1,15 @@
 //! Writes the formats that [`ossicle`] plays.
 //!
 //! Each format's module holds owned values under the names of the library's borrowed views, and
-//! offers three ways to bytes:
+//! has the same calls:
 //!
-//! - `encode` takes stored values, and is exact or fails by name.
-//! - `fit` quantises any motion, and reports its worst error with the bone and the frame.
-//! - `author` turns a whole scene into a set of files, the skeleton included.
+//! | Call | Does |
+//! |---|---|
+//! | `Clip::decode(view)`, `encode()` | Takes and writes stored values. It is exact, or fails by name |
+//! | `fit(&rig, &motion, .., tolerance)` | Quantises any motion, and reports its worst error |
+//! | `Clip::refit(&edit)` | As `fit`, but what was not edited keeps its stored values |
+//! | `Clip::retimed(factor, seam)` | Multiplies the frame rate, and keeps the old frames |
+//! | `author(&scene, kind, tolerance)` | Writes a whole scene as files, the skeleton included |
 //!
 //! | Feature | Adds |
 //! |---|---|

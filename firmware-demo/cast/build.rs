@@ -5,7 +5,7 @@ use ossicle_cli::document::{OpenOptions, select_takes};
 use ossicle_cli::format::Format;
 use ossicle_cli::source::Source;
 use ossicle_cli::{embed, formats};
-use ossicle_encoders::{Authored, Axes, Bone, Scene, acl, ala, demo, ff7, x8an};
+use ossicle_encoders::{Authored, Axes, Bone, Scene, Tolerance, acl, ala, demo, ff7, x8an};
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -62,9 +62,8 @@ fn open(path: &Path, options: &OpenOptions) -> Result<Member> {
 
 fn robots(folder: &Path) -> Result<Vec<Member>> {
     let centimetres = Axes::GLTF.with_units_per_metre(100.0);
-    let mut tolerance = x8an::Tolerance::default();
-    tolerance.max_error = Some(X8AN_ERROR_METRES * Axes::X8AN.units_per_metre);
-    let bound = acl::Bound::new(ACL_ERROR_CENTIMETRES, HAND_CENTIMETRES);
+    let x8an_tolerance = Tolerance::within(X8AN_ERROR_METRES * Axes::X8AN.units_per_metre);
+    let acl_tolerance = Tolerance::new(ACL_ERROR_CENTIMETRES, HAND_CENTIMETRES);
 
     // FF7 and Shining Force III store no rate, so each gets the one that it is played at. The
     // others get few frames to save flash: the player fills in between.
@@ -73,25 +72,25 @@ fn robots(folder: &Path) -> Result<Vec<Member>> {
             folder,
             Format::Ff7,
             demo::scene(&Axes::FF7, 15.0),
-            |scene| ff7::author(scene, ff7::Platform::Pc, &Default::default()),
+            |scene| ff7::author(scene, ff7::Platform::Pc, Tolerance::default()),
         )?,
         robot(
             folder,
             Format::X8an,
             demo::scene(&Axes::X8AN, 30.0),
-            |scene| x8an::author(scene, tolerance),
+            |scene| x8an::author(scene, x8an::Layout::X8an, x8an_tolerance),
         )?,
         robot(
             folder,
             Format::Ala2,
             demo::scene(&Axes::ALA, 10.0),
-            |scene| ala::author(scene, ala::Version::Two),
+            |scene| ala::author(scene, ala::Version::Two, Tolerance::default()),
         )?,
         robot(
             folder,
             Format::CivV1,
             demo::scene(&centimetres, 15.0),
-            |scene| acl::author(scene, acl::Layout::CivV1, Some(bound)),
+            |scene| acl::author(scene, acl::Layout::CivV1, acl_tolerance),
         )?,
     ])
 }

@@ -5,7 +5,7 @@
 use libfuzzer_sys::arbitrary::{self, Arbitrary, Unstructured};
 use ossicle::{self as view, Animation};
 use ossicle_encoders::glam::{DQuat, DVec3, DVec4};
-use ossicle_encoders::{Bone, Deviation, Motion, Rig, Trs, acl, ala, ff7, x8an};
+use ossicle_encoders::{Bone, Deviation, Motion, Rig, Tolerance, Trs, acl, ala, ff7, x8an};
 use std::num::NonZeroU16;
 
 const SHELL_DISTANCE: f64 = 2.0;
@@ -41,44 +41,50 @@ libfuzzer_sys::fuzz_target!(|job: Job| {
 });
 
 impl Job {
+    fn tolerance(&self) -> Tolerance {
+        Tolerance::new(self.max_error, SHELL_DISTANCE)
+    }
+
     fn ff7(&self) -> anyhow::Result<()> {
-        let mut options = ff7::Options::default();
-        (options.max_error, options.shell_distance) = (Some(self.max_error), SHELL_DISTANCE);
-        let Ok(fitted) = ff7::fit(&self.rig, &self.motion, &options, &mut Vec::new()) else {
+        let Ok(fitted) = ff7::fit(&self.rig, &self.motion, self.tolerance()) else {
             return Ok(());
         };
         let bone_count = NonZeroU16::try_from(self.rig.bone_count() as u16)?;
-        let (slot, bones) = (fitted.clip.encode()?, view::ff7::Skeleton::unparented(bone_count));
+        let (slot, bones) = (
+            fitted.clip.encode()?,
+            view::ff7::Skeleton::unparented(bone_count),
+        );
         self.assert_within_bound(&play(view::ff7::Clip::parse(&slot, bones)?)?);
         Ok(())
     }
 
     fn x8an(&self) -> anyhow::Result<()> {
-        let mut tolerance = x8an::Tolerance::default();
-        (tolerance.max_error, tolerance.shell_distance) = (Some(self.max_error), SHELL_DISTANCE);
-        if let Ok(fitted) = x8an::Clip::fit(&self.rig, &self.motion, 0, tolerance) {
+        if let Ok(fitted) = x8an::fit(&self.rig, &self.motion, 0, self.tolerance()) {
             self.assert_within_bound(&play(view::x8an::Clip::parse(&fitted.clip.encode()?)?)?);
         }
         Ok(())
     }
 
     fn acl(&self) -> anyhow::Result<()> {
-        let bound = acl::Bound::new(self.max_error, SHELL_DISTANCE);
-        if let Ok(fitted) = acl::fit(&self.rig, &self.motion, bound) {
+        if let Ok(fitted) = acl::fit(&self.rig, &self.motion, self.tolerance()) {
             self.assert_within_bound(&play(view::acl::Clip::parse(&fitted.clip.encode()?)?)?);
         }
         Ok(())
     }
 
-    /// ALA takes no bound: each stored value is within half a step.
+    /// ALA's precision is fixed: each stored value is within half a step.
     fn ala(&self, version: ala::Version) -> anyhow::Result<()> {
-        let clip = ala::fit(&self.rig, &self.motion, version)?.clip;
+        let clip = ala::fit(&self.rig, &self.motion, version, Tolerance::default())?.clip;
         let played = play(view::ala::Clip::parse(&clip.encode()?)?)?;
         assert_eq!(played.frame_count(), self.motion.frame_count());
         for (place, bone) in clip.bones.iter().enumerate() {
             let wanted = self.motion.track(bone.index as usize);
             for (played, wanted) in played.track(place).zip(wanted) {
-                assert_within_half_a_step(played.translation, wanted.translation, &bone.translation);
+                assert_within_half_a_step(
+                    played.translation,
+                    wanted.translation,
+                    &bone.translation,
+                );
                 assert_within_half_a_step(played.scale, wanted.scale, &bone.scale);
                 let (played, wanted) = (played.unit_rotation(), wanted.rotation);
                 let distance = (played - wanted).length().min((played + wanted).length());
@@ -102,35 +108,51 @@ fn play(clip: impl Animation) -> Result<Motion, view::Error> {
 fn assert_within_half_a_step(played: DVec3, wanted: DVec3, track: &ala::Vectors) {
     let float_rounding = wanted.abs().max_element() * 4.0 * f64::from(f32::EPSILON);
     let allowed = track.resolution() / 2.0 + float_rounding + 2.0 * SLACK;
-    assert!((played - wanted).abs().cmple(allowed).all(), "{played} for {wanted}");
+    assert!(
+        (played - wanted).abs().cmple(allowed).all(),
+        "{played} for {wanted}"
+    );
 }
 
 impl Arbitrary<'_> for Job {
     fn arbitrary(input: &mut Unstructured<'_>) -> arbitrary::Result<Self> {
-        let (format, max_error) = (input.arbitrary()?, 0.5_f64.powi(input.int_in_range(-3..=14)?));
+        let (format, max_error) = (
+            input.arbitrary()?,
+            0.5_f64.powi(input.int_in_range(-3..=14)?),
+        );
         let mut bones = vec![Bone::default(); input.int_in_range(1..=5)?];
         for (number, bone) in bones.iter_mut().enumerate() {
             bone.name = format!("bone {number}");
             bone.parent = input.int_in_range(0..=number)?.checked_sub(1);
         }
         // Past 31 frames, ACL has several segments.
-        let (frame_count, mut pose) = (input.int_in_range(1..=40)?, vec![Trs::IDENTITY; bones.len()]);
+        let (frame_count, mut pose) = (
+            input.int_in_range(1..=40)?,
+            vec![Trs::IDENTITY; bones.len()],
+        );
         let mut motion = Motion::from_fn(30.0, frame_count, bones.len(), |_, _| Trs::IDENTITY);
         for frame in 0..frame_count {
             pose.iter_mut().try_for_each(|bone| nudge(bone, input))?;
             motion.pose_mut(frame).copy_from_slice(&pose);
         }
         let rig = Rig::new(bones).unwrap();
-        Ok(Self { format, max_error, rig, motion })
+        Ok(Self {
+            format,
+            max_error,
+            rig,
+            motion,
+        })
     }
 }
 
 /// Changes some channels by amounts of any size, so that tracks are still, smooth or wild.
 fn nudge(bone: &mut Trs, input: &mut Unstructured<'_>) -> arbitrary::Result<()> {
-    let [moves, turns, grows] = input.arbitrary::<[Option<([i8; 4], u8)>; 3]>()?.map(|change| {
-        let (direction, shift) = change.unwrap_or_default();
-        DVec4::from(direction.map(f64::from)) / f64::from(1 << (shift % 16))
-    });
+    let [moves, turns, grows] = input
+        .arbitrary::<[Option<([i8; 4], u8)>; 3]>()?
+        .map(|change| {
+            let (direction, shift) = change.unwrap_or_default();
+            DVec4::from(direction.map(f64::from)) / f64::from(1 << (shift % 16))
+        });
     bone.translation += moves.truncate();
     bone.rotation = DQuat::from_vec4(DVec4::from(bone.rotation) + turns);
     bone.rotation = bone.unit_rotation();

@@ -26,14 +26,14 @@ fn check(values: &Values) -> anyhow::Result<()> {
         Values::Ff7Pack(pack) => {
             let file = pack.encode()?;
             let view = view::ff7::Pack::parse(&file, skeleton_for(&pack.slots))?;
-            assert_eq!(&ff7::Pack::decode(&view)?, pack);
+            assert_eq!(&ff7::Pack::decode(view)?, pack);
             raw::ff7::check(&file);
         }
         Values::Ff7Container(container) => {
             let file = container.encode()?;
             let view = view::ff7::Container::parse(&file)?;
             let view = view.with_skeleton(skeleton_for(&container.slots));
-            assert_eq!(&ff7::Container::decode(&view)?, container);
+            assert_eq!(&ff7::Container::decode(view)?, container);
             raw::ff7::check(&file);
         }
         Values::X8an(clips) => {

@@ -3,7 +3,7 @@
 use crate::{device, playback, visit};
 use ossicle::fixed::types::U16F16;
 use ossicle::math::sgl::Matrix;
-use ossicle::x8an::{Clip, ClipFile, Model, ModelFile, Stream};
+use ossicle::x8an::{Clip, ClipFile, Location, Model, ModelFile};
 use ossicle::{Animation, Position, Sample, Transform};
 use ossicle_encoders::x8an as owned;
 
@@ -17,8 +17,8 @@ const MOST_CLIPS_PLAYED: usize = 3;
 pub fn check(file: &[u8]) {
     if let Ok(clips) = ClipFile::parse(file) {
         check_clips(clips, file);
-    } else if let Ok(mut stream) = Stream::new(device(file)) {
-        visit((0..MOST_CLIPS_PLAYED).map(|index| stream.locate(index)));
+    } else {
+        visit((0..MOST_CLIPS_PLAYED).map(|index| Location::find(&mut device(file), index)));
     }
     if let Ok(models) = ModelFile::parse(file) {
         check_models(models, file);
@@ -29,11 +29,10 @@ fn check_clips(clips: ClipFile<'_>, file: &[u8]) {
     let grouped = clips.groups().map(|group| group.clips().count());
     assert_eq!(grouped.sum::<usize>(), clips.clip_count());
 
-    let mut stream = Stream::new(device(file)).unwrap();
     for (index, clip) in clips.clips().enumerate().take(MOST_CLIPS_PLAYED) {
-        let location = stream.locate(index).unwrap();
+        let location = Location::find(&mut device(file), index).unwrap();
         let mut buffer = vec![0; location.len];
-        let loaded = stream.load(location, &mut buffer).unwrap();
+        let loaded = location.load(&mut device(file), &mut buffer).unwrap();
         assert_eq!(loaded.bytes(), clip.bytes());
         check_clip(clip, file);
     }

@@ -43,9 +43,9 @@ impl Format {
             #[cfg(feature = "ala")]
             _ if crate::ala::recognize(bytes) => Ok(Self::Ala),
             #[cfg(feature = "x8an")]
-            _ if crate::x8an::recognize_model(bytes) => Ok(Self::X8pc),
+            _ if crate::x8an::ModelFile::recognize(bytes) => Ok(Self::X8pc),
             #[cfg(feature = "x8an")]
-            _ if crate::x8an::recognize(bytes) => Ok(Self::X8an),
+            _ if crate::x8an::ClipFile::recognize(bytes) => Ok(Self::X8an),
             #[cfg(feature = "ff7")]
             _ if crate::ff7::Pack::recognize(bytes) => Ok(Self::Ff7),
             #[cfg(feature = "ff7")]

@@ -7,12 +7,6 @@ use crate::bytes::Reader;
 use core::iter;
 use core::ops::Range;
 
-/// Whether `bytes` start with an x8an clip that has keys. The format has no signature, so this
-/// opens the first clip.
-pub fn recognize(bytes: &[u8]) -> bool {
-    starts_clip(bytes) && Clip::parse(bytes).is_ok_and(|clip| clip.key_count() > 0)
-}
-
 /// Whether the bytes at a sector boundary are a clip, and not the filling after the last.
 pub(super) fn starts_clip(bytes: &[u8]) -> bool {
     bytes.first_chunk() != Some(&END_WORD) && bytes.iter().take(4).any(|&byte| byte != 0)
@@ -36,6 +30,12 @@ pub struct Group<'a> {
 }
 
 impl<'a> ClipFile<'a> {
+    /// Whether `bytes` start with a clip that has keys. The format has no signature, so this opens
+    /// the first clip.
+    pub fn recognize(bytes: &[u8]) -> bool {
+        starts_clip(bytes) && Clip::parse(bytes).is_ok_and(|clip| clip.key_count() > 0)
+    }
+
     /// Checks every clip, in time linear in their bones.
     ///
     /// # Errors

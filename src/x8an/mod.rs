@@ -26,6 +26,8 @@ mod clip;
 mod clip_file;
 mod cursor;
 mod layout;
+#[cfg(feature = "embedded-io")]
+mod location;
 #[cfg(feature = "defmt")]
 mod logging;
 mod mesh;
@@ -34,25 +36,28 @@ mod model_file;
 mod placement;
 mod program;
 mod span;
-#[cfg(feature = "embedded-io")]
-mod stream;
 mod track;
 
 pub use crate::error::x8an::Fault;
 pub use action::{Action, Event};
 pub use bone::Bone;
 pub use clip::Clip;
-pub use clip_file::{ClipFile, Group, recognize};
+pub use clip_file::{ClipFile, Group};
 pub use cursor::Cursor;
 pub use layout::SECTOR_LEN;
+#[cfg(feature = "embedded-io")]
+pub use location::Location;
 pub use mesh::{Attributes, Mesh, Polygon};
 pub use model::Model;
-pub use model_file::{ModelFile, recognize_model};
+pub use model_file::ModelFile;
 pub use placement::Placement;
 pub use program::{Instruction, MAX_DEPTH};
-#[cfg(feature = "embedded-io")]
-pub use stream::{Location, Stream};
 pub use track::Key;
 
 /// The rate of a clip until [`Clip::with_rate`] sets another. It is a guess.
 pub const DEFAULT_RATE: crate::Rate = crate::Rate::per_second(30);
+
+/// Whether `bytes` start like a [`ModelFile`] or a [`ClipFile`]. It reads no keys.
+pub fn recognize(bytes: &[u8]) -> bool {
+    ModelFile::recognize(bytes) || ClipFile::recognize(bytes)
+}

@@ -6,15 +6,6 @@ use crate::Error;
 use crate::bytes::Reader;
 use core::iter;
 
-/// Whether `bytes` start like an x8pc file. It reads 20 bytes.
-pub fn recognize_model(bytes: &[u8]) -> bool {
-    let words: Option<&[Word; 5]> = bytes.as_chunks().0.first_chunk();
-    words.is_some_and(|words| {
-        let [first, _, padded_len, zero, second] = words.map(number);
-        first == SECTOR_LEN && zero == 0 && second.checked_sub(first) == Some(padded_len)
-    })
-}
-
 /// An `X8PC*.BIN` file. It has no index, so reaching a model opens those before it.
 #[derive(Clone, Copy, Debug)]
 pub struct ModelFile<'a> {
@@ -24,6 +15,15 @@ pub struct ModelFile<'a> {
 }
 
 impl<'a> ModelFile<'a> {
+    /// Whether `bytes` start like an x8pc file. It reads 20 bytes.
+    pub fn recognize(bytes: &[u8]) -> bool {
+        let words: Option<&[Word; 5]> = bytes.as_chunks().0.first_chunk();
+        words.is_some_and(|words| {
+            let [first, _, padded_len, zero, second] = words.map(number);
+            first == SECTOR_LEN && zero == 0 && second.checked_sub(first) == Some(padded_len)
+        })
+    }
+
     /// Checks every model, in time linear in their tables. It reads no keys and no vertices.
     ///
     /// # Errors

@@ -4,7 +4,7 @@ use arbitrary::{Arbitrary, Unstructured};
 use ossicle::fixed::types::U32F32;
 use ossicle::{Position, Sample, Saturation, Transform, WideTransform};
 use ossicle_encoders::acl::{Layout, Tracks, author};
-use ossicle_encoders::{Axes, demo};
+use ossicle_encoders::{Axes, Tolerance, demo};
 use ossicle_test_support::Corpus;
 use proptest::prelude::{Strategy, any};
 use serde::Deserialize;
@@ -80,7 +80,10 @@ pub fn demo(layout: Layout) -> Vec<u8> {
         scene.motions.truncate(1);
         files.push((
             layout,
-            author(&scene, layout, None).unwrap().animations.remove(0),
+            author(&scene, layout, Tolerance::default())
+                .unwrap()
+                .animations
+                .remove(0),
         ));
     }
     files

@@ -1,11 +1,11 @@
 //! Motions to encode, and an independent measure of error.
 
 use ossicle::{Animation, acl};
-use ossicle_encoders::acl::{Bound, Clip, Tracks, fit};
+use ossicle_encoders::acl::{Clip, Tracks, fit};
 use ossicle_encoders::glam::{DQuat, DVec3};
-use ossicle_encoders::{Axes, Bone, Motion, Rig, Scene, Trs, demo};
+use ossicle_encoders::{Axes, Bone, Motion, Rig, Scene, Tolerance, Trs, demo};
 
-pub const CENTIMETRES: Bound = Bound::new(0.01, 3.0);
+pub const CENTIMETRES: Tolerance = Tolerance::new(0.01, 3.0);
 
 pub fn robot(rate: f64) -> Scene {
     demo::scene(&Axes::GLTF.with_units_per_metre(100.0), rate)

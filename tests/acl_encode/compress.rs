@@ -2,21 +2,24 @@
 
 use crate::common::*;
 use ossicle::acl::Kind;
-use ossicle_encoders::acl::{Bound, Fault, SubTrack, Tracks, fit};
+use ossicle_encoders::acl::{Fault, SubTrack, Tracks, fit, usual_tolerance};
 use ossicle_encoders::glam::{DQuat, DVec3};
-use ossicle_encoders::{Cause, Deviation, Motion, Rig, Trs};
+use ossicle_encoders::{Cause, Deviation, Motion, Rig, Tolerance, Trs};
 use ossicle_test_support::{corpus, seeded};
 use proptest::prelude::*;
 use serde::Deserialize;
 
 /// Compresses, and checks the bound by both ways of composing transforms.
 #[track_caller]
-fn kept(rig: &Rig, motion: &Motion, bound: Bound) -> Tracks {
+fn kept(rig: &Rig, motion: &Motion, bound: Tolerance) -> Tracks {
     let fitted = fit(rig, motion, bound).unwrap();
     let played = play(&fitted.clip.encode().unwrap());
-    let error = acl_error(rig, motion, &played, bound.shell_distance)
-        .max(Deviation::between(rig, motion, &played, bound.shell_distance).distance);
-    assert!(error <= bound.max_error, "{error} is past {bound:?}");
+    let error = acl_error(rig, motion, &played, bound.shell_distance.unwrap())
+        .max(Deviation::between(rig, motion, &played, bound.shell_distance.unwrap()).distance);
+    assert!(
+        error <= bound.max_error.unwrap(),
+        "{error} is past {bound:?}"
+    );
     assert!((error - fitted.deviation.distance).abs() < 1e-9);
     fitted.clip
 }
@@ -42,7 +45,7 @@ fn files_are_no_larger_than_acls_at_acls_own_error() {
         let tracks = kept(
             &rig,
             &motion,
-            Bound::new(row.default_max_error, row.shell_distance),
+            Tolerance::new(row.default_max_error, row.shell_distance),
         );
         let len = tracks.encode().unwrap().len();
         assert!(len <= row.default_bytes, "{}: {len} bytes", row.clip);
@@ -123,7 +126,7 @@ fn a_clip_of_65536_frames_keeps_the_bound() {
 
 #[test]
 fn a_long_chain_keeps_the_bound_with_quantised_rotations() {
-    let tracks = kept(&chain(300), &swaying(4, 300), Bound::new(0.1, 3.0));
+    let tracks = kept(&chain(300), &swaying(4, 300), Tolerance::new(0.1, 3.0));
     assert!(tracks.format.is_variable(Kind::Rotation));
 }
 
@@ -146,7 +149,7 @@ fn rotations_become_four_floats_only_where_w_cannot_be_rebuilt() {
     };
     let motion = Motion::from_fn(30.0, 30, 1, near_half_turn);
     let is_quantised = |max_error| {
-        kept(&chain(1), &motion, Bound::new(max_error, 1.0))
+        kept(&chain(1), &motion, Tolerance::new(max_error, 1.0))
             .format
             .is_variable(Kind::Rotation)
     };
@@ -162,7 +165,7 @@ fn a_bone_that_points_backwards_does_not_cost_the_clip_its_quantised_rotations()
         for frame in 0..8 {
             motion.pose_mut(frame)[0].rotation = DQuat::from_axis_angle(axis, std::f64::consts::PI);
         }
-        let tracks = kept(&chain(2), &motion, Bound::new(0.004, 3.0));
+        let tracks = kept(&chain(2), &motion, Tolerance::new(0.004, 3.0));
         assert!(tracks.format.is_variable(Kind::Rotation), "{tilt}");
     }
 }
@@ -170,12 +173,16 @@ fn a_bone_that_points_backwards_does_not_cost_the_clip_its_quantised_rotations()
 #[test]
 fn a_bound_that_floats_cannot_keep_is_refused_with_one_that_they_can() {
     let motion = swaying(5, 3);
-    let error = fit(&chain(3), &motion, Bound::new(1e-12, 3.0)).unwrap_err();
+    let error = fit(&chain(3), &motion, Tolerance::new(1e-12, 3.0)).unwrap_err();
     let Cause::Acl(Fault::BoundTooTight(exponent)) = error.cause else {
         panic!("{error}")
     };
     assert!(error.bone.is_some() && error.frame.is_some() && exponent < -3);
-    kept(&chain(3), &motion, Bound::new(10f64.powi(exponent), 3.0));
+    kept(
+        &chain(3),
+        &motion,
+        Tolerance::new(10f64.powi(exponent), 3.0),
+    );
 }
 
 #[test]
@@ -194,11 +201,11 @@ fn what_cannot_be_compressed_is_refused_by_name() {
         Cause::Acl(Fault::TooManyBones(65_536))
     );
     for bound in [
-        Bound::new(0.0, 3.0),
-        Bound::new(f64::NAN, 3.0),
-        Bound::new(0.01, -1.0),
+        Tolerance::new(0.0, 3.0),
+        Tolerance::new(f64::NAN, 3.0),
+        Tolerance::new(0.01, -1.0),
     ] {
-        assert_eq!(cause(&swaying(2, 1), bound), Cause::Acl(Fault::BadBound));
+        assert_eq!(cause(&swaying(2, 1), bound), Cause::BadTolerance);
     }
 }
 
@@ -206,15 +213,15 @@ fn what_cannot_be_compressed_is_refused_by_name() {
 fn the_default_bound_follows_the_unit() {
     for (units_per_metre, expected) in [
         (100.0, CENTIMETRES),
-        (1.0, Bound::new(0.0001, 0.03)),
-        (1000.0, Bound::new(0.1, 30.0)),
+        (1.0, Tolerance::new(0.0001, 0.03)),
+        (1000.0, Tolerance::new(0.1, 30.0)),
     ] {
         let scene = ossicle_encoders::demo::scene(
             &ossicle_encoders::Axes::GLTF.with_units_per_metre(units_per_metre),
             5.0,
         );
         assert_eq!(
-            Bound::suited_to(&scene.model.rig, &scene.motions[0]),
+            usual_tolerance(&scene.model.rig, &scene.motions[0]),
             expected
         );
     }
@@ -247,6 +254,6 @@ proptest! {
             let [turn, offset, stretch] = recipes[bone].1.map(|(centre, swing)| DVec3::from(centre) + wave * swing);
             Trs { translation: offset * 10.0, rotation: DQuat::from_scaled_axis(turn * 3.0), scale: 1.0 + stretch * 0.8 }
         });
-        kept(&rig(parents), &motion, Bound::new(10f64.powf(exponent), 3.0));
+        kept(&rig(parents), &motion, Tolerance::new(10f64.powf(exponent), 3.0));
     }
 }

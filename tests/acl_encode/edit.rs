@@ -2,12 +2,15 @@
 
 use crate::common::*;
 use ossicle::Seam;
-use ossicle_encoders::acl::{Body, Bound, Clip, Container, Layout, SubTrack, author};
+use ossicle_encoders::acl::{Body, Clip, Container, Layout, SubTrack, author};
 use ossicle_encoders::glam::{DQuat, DVec3};
-use ossicle_encoders::{Motion, Rig, Trs};
+use ossicle_encoders::{Channels, Edit, Motion, Rig, Tolerance, Trs};
 use ossicle_test_support::corpus;
 
-const ROTATION: [bool; 3] = [true, false, false];
+const ROTATION: Channels<bool> = Channels {
+    rotation: true,
+    ..Channels::NONE
+};
 
 /// Our own files of every kind: looping and not, stripped and not, one segment and several.
 fn files() -> Vec<Vec<u8>> {
@@ -17,7 +20,7 @@ fn files() -> Vec<Vec<u8>> {
         (Layout::CivV1, 60.0),
     ];
     let authored = layouts
-        .map(|(layout, rate)| author(&robot(rate), layout, Some(Bound::new(0.1, 3.0))).unwrap());
+        .map(|(layout, rate)| author(&robot(rate), layout, Tolerance::new(0.1, 3.0)).unwrap());
     let mut files: Vec<_> = authored
         .into_iter()
         .flat_map(|authored| authored.animations)
@@ -47,11 +50,12 @@ fn all_files() -> impl Iterator<Item = (String, Vec<u8>)> {
     own.chain(small_vectors())
 }
 
-fn edit(clip: &Clip, motion: &Motion, bone: usize, touched: [bool; 3]) -> Clip {
-    let mut all = vec![[false; 3]; motion.bone_count()];
+fn edit(clip: &Clip, motion: &Motion, bone: usize, touched: Channels<bool>) -> Clip {
+    let mut all = vec![Channels::NONE; motion.bone_count()];
     all[bone] = touched;
-    clip.edited(&Rig::unparented(all.len()), motion, &all, None)
+    clip.refit(&Edit::new(&Rig::unparented(all.len()), motion, &all))
         .unwrap()
+        .clip
 }
 
 /// Asserts that two transforms differ by no more than floats round, which a small w magnifies.
@@ -69,7 +73,7 @@ fn assert_same(a: &Trs, b: &Trs, place: (&str, usize, usize)) {
 fn an_edit_that_touches_nothing_gives_the_same_bytes() {
     for (name, file) in all_files() {
         assert!(
-            edit(&decode(&file), &play(&file), 0, [false; 3])
+            edit(&decode(&file), &play(&file), 0, Channels::NONE)
                 .encode()
                 .unwrap()
                 == file,
@@ -90,9 +94,17 @@ fn an_edit_lands_and_the_other_bones_stay() {
             transform.scale = DVec3::splat(2.0);
         }
         let new = play(
-            &edit(&decode(&file), &wanted, bone, [true, false, true])
-                .encode()
-                .unwrap(),
+            &edit(
+                &decode(&file),
+                &wanted,
+                bone,
+                Channels {
+                    scale: true,
+                    ..ROTATION
+                },
+            )
+            .encode()
+            .unwrap(),
         );
         assert_eq!(new.frame_count(), old.frame_count(), "{name}");
         for frame in 0..old.frame_count() {
@@ -138,7 +150,7 @@ fn a_clip_may_grow_or_shrink_and_a_constant_may_start_to_move() {
     for frame_count in [1, 20, 41, 100] {
         let mut motion = swaying(frame_count, 2);
         (40..frame_count).for_each(|frame| motion.pose_mut(frame)[1].translation.z = 5.0);
-        let edited = edit(&decode(&file), &motion, 0, [false; 3]);
+        let edited = edit(&decode(&file), &motion, 0, Channels::NONE);
         let is_animated = matches!(
             edited.tracks().unwrap().bones[1][1],
             SubTrack::Animated { .. }
@@ -162,16 +174,17 @@ fn a_clip_may_grow_or_shrink_and_a_constant_may_start_to_move() {
 #[test]
 fn an_edit_with_a_bound_keeps_it_in_fewer_bytes() {
     let (rig, old) = (chain(3), Clip::Bare(compressed(&swaying(10, 3))));
-    let (motion, touched) = (swaying(60, 3), [[true; 3]; 3]);
-    let file = |bound| {
-        old.edited(&rig, &motion, &touched, bound)
+    let (motion, touched) = (swaying(60, 3), [Channels::ALL; 3]);
+    let file = |tolerance| {
+        old.refit(&Edit::new(&rig, &motion, &touched).with_tolerance(tolerance))
             .unwrap()
+            .clip
             .encode()
             .unwrap()
     };
-    let bounded = file(Some(Bound::new(0.1, 3.0)));
+    let bounded = file(Tolerance::new(0.1, 3.0));
     assert!(acl_error(&rig, &motion, &play(&bounded), 3.0) <= 0.1);
-    assert!(bounded.len() < file(None).len() * 3 / 4);
+    assert!(bounded.len() < file(Tolerance::default()).len() * 3 / 4);
 }
 
 #[test]
@@ -196,11 +209,10 @@ fn half_steps_follow_the_widths() {
     let half_steps = |name| decode(&corpus.read(name)).tracks().unwrap().half_steps();
     assert!(
         half_steps("format_full.acl")
-            .as_flattened()
             .iter()
-            .all(|&step| step == 0.0)
+            .all(|&step| step == Channels::default())
     );
-    assert!(half_steps("frames_32.acl")[0][0] > 0.0);
+    assert!(half_steps("frames_32.acl")[0].rotation > 0.0);
 }
 
 #[test]
@@ -211,6 +223,7 @@ fn retiming_keeps_old_frames_and_blends_new_ones() {
             &decode(&file)
                 .retimed(3, Seam::Closed)
                 .unwrap()
+                .clip
                 .encode()
                 .unwrap(),
         );
@@ -242,7 +255,8 @@ fn an_open_loop_gains_the_way_back_to_its_start() {
     let motion = swaying(10, 2);
     let retimed = Clip::Bare(compressed(&motion))
         .retimed(2, Seam::Open)
-        .unwrap();
+        .unwrap()
+        .clip;
     let new = play(&retimed.encode().unwrap());
     assert_eq!(
         (retimed.tracks().unwrap().sample_count(), new.frame_count()),
@@ -256,6 +270,6 @@ fn an_open_loop_gains_the_way_back_to_its_start() {
         ) < 0.01
     );
 
-    let again = retimed.retimed(2, Seam::Open).unwrap();
+    let again = retimed.retimed(2, Seam::Open).unwrap().clip;
     assert_eq!(again.tracks().unwrap().frame_count(), 41);
 }

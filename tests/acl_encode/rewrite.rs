@@ -2,10 +2,10 @@
 
 use crate::common::*;
 use ossicle::acl::Format;
-use ossicle_encoders::Cause;
 use ossicle_encoders::acl::{
     Body, Clip, Container, Fault, Layout, Metadata, SubTrack, Tracks, author,
 };
+use ossicle_encoders::{Cause, Tolerance};
 use ossicle_test_support::corpus;
 
 #[test]
@@ -29,7 +29,7 @@ fn the_hash_is_computed_and_not_carried_over() {
 fn every_layout_is_rebuilt_and_plays_within_its_reported_error() {
     let scene = robot(30.0);
     for layout in [Layout::Named, Layout::Bare, Layout::CivV0, Layout::CivV1] {
-        let authored = author(&scene, layout, None).unwrap();
+        let authored = author(&scene, layout, Tolerance::default()).unwrap();
         assert_eq!(authored.animations.len(), scene.motions.len());
         for (clip, file) in authored.animations.iter().enumerate() {
             assert!(decode(file).encode().unwrap() == *file, "{layout:?}");
@@ -45,7 +45,9 @@ fn every_layout_is_rebuilt_and_plays_within_its_reported_error() {
 #[test]
 fn named_tracks_give_their_joints_back() {
     let scene = robot(15.0);
-    let file = &author(&scene, Layout::Named, None).unwrap().animations[0];
+    let file = &author(&scene, Layout::Named, Tolerance::default())
+        .unwrap()
+        .animations[0];
     let joints = ossicle::acl::Clip::parse(file).unwrap().joints();
     let stored: Vec<_> = joints
         .map(|joint| (joint.name, joint.parent.map(usize::from)))
@@ -116,7 +118,7 @@ fn what_the_player_would_refuse_is_not_written() {
 
 #[test]
 fn a_header_that_counts_too_few_frames_is_refused() {
-    let file = &author(&robot(15.0), Layout::CivV0, None)
+    let file = &author(&robot(15.0), Layout::CivV0, Tolerance::default())
         .unwrap()
         .animations[0];
     let Clip::Contained(mut container) = decode(file) else {

@@ -5,7 +5,9 @@ use ossicle::ala::{Clip, Model, Version};
 use ossicle::{Animation, SkeletonBuffer, Visibility};
 use ossicle_encoders::ala::{self as encoder, Bits, Fault, author, fit};
 use ossicle_encoders::glam::{DQuat, DVec3, Vec3};
-use ossicle_encoders::{Bone, Cause, Deviation, Error, Mesh, Motion, Rig, Scene, Trs, Vertex};
+use ossicle_encoders::{
+    Bone, Cause, Deviation, Error, Mesh, Motion, Rig, Scene, Tolerance, Trs, Vertex,
+};
 use ossicle_test_support::seeded;
 use proptest::prelude::*;
 
@@ -32,7 +34,7 @@ fn bone(name: &str, parent: Option<usize>) -> Bone {
 fn the_robot_plays_on_its_model_within_the_reported_error() {
     let scene = robot();
     for version in VERSIONS {
-        let authored = author(&scene, version).unwrap();
+        let authored = author(&scene, version, Tolerance::default()).unwrap();
         let model = Model::parse(authored.model.as_ref().unwrap()).unwrap();
         let mut bones = SkeletonBuffer::<32>::new();
         let skeleton = bones.fill(model.joints()).unwrap();
@@ -63,7 +65,7 @@ fn the_robot_plays_on_its_model_within_the_reported_error() {
 #[test]
 fn a_root_is_added_only_where_needed_and_parents_come_first() {
     let joints = |bones| {
-        let authored = author(&scene(bones, vec![]), Version::Two).unwrap();
+        let authored = author(&scene(bones, vec![]), Version::Two, Tolerance::default()).unwrap();
         let rig = Rig::from_joints(
             Model::parse(authored.model.as_ref().unwrap())
                 .unwrap()
@@ -111,6 +113,7 @@ fn a_mesh_is_split_to_fit_the_palette_and_16_bit_corners() {
     let authored = author(
         &scene(vec![bone("part", None); 40], vec![mesh.clone()]),
         Version::One,
+        Tolerance::default(),
     )
     .unwrap();
     let model = Model::parse(authored.model.as_ref().unwrap()).unwrap();
@@ -159,7 +162,9 @@ fn only_what_moves_or_hides_gets_a_track() {
         scale: DVec3::splat(1.0 + 1e-7 * frame as f64),
     });
     motion.visibility_mut(8)[1..].copy_from_slice(&[Visibility::Visible, Visibility::Hidden]);
-    let clip = fit(&rig, &motion, Version::Two).unwrap().clip;
+    let clip = fit(&rig, &motion, Version::Two, Tolerance::default())
+        .unwrap()
+        .clip;
     let [_, still, moving] = &clip.bones[..] else {
         panic!("the root is away from rest, so it is stored")
     };
@@ -196,7 +201,7 @@ proptest! {
         version in prop::sample::select(&VERSIONS),
     ) {
         let motion = Motion::from_fn(30.0, track.len(), 2, |frame, bone| [Trs::IDENTITY, track[frame]][bone]);
-        let stored = decode(&fit(&Rig::unparented(2), &motion, version).unwrap().clip.encode().unwrap());
+        let stored = decode(&fit(&Rig::unparented(2), &motion, version, Tolerance::default()).unwrap().clip.encode().unwrap());
         let [bone] = &stored.bones[..] else { panic!("the root rests, so it is left out") };
         for (frame, wanted) in track.iter().enumerate() {
             for (vectors, wanted) in [(&bone.translation, wanted.translation), (&bone.scale, wanted.scale)] {
@@ -242,8 +247,14 @@ fn values_that_cannot_be_stored_are_refused_with_their_bone() {
         Trs::new(DVec3::X * 1e300 * bone as f64, DQuat::IDENTITY)
     });
     assert_eq!(
-        fit(&Rig::unparented(2), &far, Version::One).unwrap_err(),
-        at_bone(Fault::OutOfRange)
+        fit(
+            &Rig::unparented(2),
+            &far,
+            Version::One,
+            Tolerance::default()
+        )
+        .unwrap_err(),
+        at_bone(Fault::ValueOutOfRange)
     );
 }
 

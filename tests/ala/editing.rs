@@ -5,7 +5,7 @@ use crate::tree::{ONE, format_1, format_2};
 use ossicle::{Seam, Visibility};
 use ossicle_encoders::ala::{Channel, Clip, Fault};
 use ossicle_encoders::glam::{DQuat, DVec3};
-use ossicle_encoders::{Motion, Rig};
+use ossicle_encoders::{Channels, Edit, Motion, Rig};
 use ossicle_test_support::corpus;
 
 const ARM: usize = 1;
@@ -36,11 +36,13 @@ fn resized(motion: &Motion, frame_count: usize) -> Motion {
 }
 
 fn refit(clip: &Clip, rig: &Rig, motion: &Motion, edited: &[(usize, Channel)]) -> Clip {
-    let fitted = clip
-        .refit(rig, motion, |bone, channel| {
-            edited.contains(&(bone, channel))
-        })
-        .unwrap();
+    let touched = |bone| Channels {
+        translation: edited.contains(&(bone, Channel::Translation)),
+        rotation: edited.contains(&(bone, Channel::Rotation)),
+        scale: edited.contains(&(bone, Channel::Scale)),
+    };
+    let touched = Vec::from_iter((0..rig.bone_count()).map(touched));
+    let fitted = clip.refit(&Edit::new(rig, motion, &touched)).unwrap();
     decode(&fitted.clip.encode().unwrap())
 }
 
@@ -60,8 +62,9 @@ fn with_nothing_edited_real_clips_keep_their_bytes() {
         let file = corpus.read(format!("{name}.ala"));
         let clip = decode(&file);
         let rig = Rig::unparented(clip.bones.len() + 1);
+        let touched = vec![Channels::NONE; rig.bone_count()];
         let same = clip
-            .refit(&rig, &clip.motion(&rig).unwrap(), |_, _| false)
+            .refit(&Edit::new(&rig, &clip.motion(&rig).unwrap(), &touched))
             .unwrap();
         assert!(same.clip.encode().unwrap() == file, "{name}");
     }
@@ -144,7 +147,9 @@ fn added_frames_outside_a_stored_range_are_not_lost() {
     longer.pose_mut(3)[ARM].translation.x = -9.0;
     longer.pose_mut(3)[HAND].rotation = DQuat::IDENTITY;
     longer.pose_mut(3)[3].translation.z = 1.0;
-    let fitted = clip.refit(&rig, &longer, |_, _| false).unwrap();
+    let fitted = clip
+        .refit(&Edit::new(&rig, &longer, &[Channels::NONE; 4]))
+        .unwrap();
     assert!(fitted.deviation.distance < 1e-4, "{}", fitted.deviation);
     assert_eq!(
         fitted.clip.bones[0].translation.keys.as_ref().unwrap()[1][1..],
@@ -158,9 +163,9 @@ fn retiming_keeps_old_keys_and_fills_in_the_shortest_way() {
         let clip = decode(&file);
         let retimed = decode(
             &clip
-                .clone()
                 .retimed(2, Seam::Closed)
                 .unwrap()
+                .clip
                 .encode()
                 .unwrap(),
         );
@@ -188,7 +193,11 @@ fn retiming_keeps_old_keys_and_fills_in_the_shortest_way() {
         );
         assert_eq!(retimed.bones[1], clip.bones[1]);
         assert_eq!(
-            clip.retimed(1, Seam::Closed).unwrap().encode().unwrap(),
+            clip.retimed(1, Seam::Closed)
+                .unwrap()
+                .clip
+                .encode()
+                .unwrap(),
             file
         );
     }
@@ -196,7 +205,7 @@ fn retiming_keeps_old_keys_and_fills_in_the_shortest_way() {
 
 #[test]
 fn an_open_loop_gains_frames_from_its_last_to_its_first() {
-    let retimed = stored().0.retimed(4, Seam::Open).unwrap();
+    let retimed = stored().0.retimed(4, Seam::Open).unwrap().clip;
     assert_eq!(retimed.frame_count, 12);
     assert_eq!(
         retimed.bones[0].scale.keys.as_ref().unwrap()[8..],

@@ -7,6 +7,7 @@ use ossicle::ala::{Clip, Model, Stream};
 use ossicle::{
     Animation, Error, Position, Sample, SkeletonBuffer, StreamError, Transform, Visibility,
 };
+use ossicle_encoders::Tolerance;
 use ossicle_encoders::ala::author;
 use ossicle_test_support::{Device, DeviceFailure, corpus, seeded};
 use proptest::prelude::*;
@@ -28,7 +29,7 @@ proptest! {
         scene.motions.truncate(1);
         scene.motions[0].visibility_mut(9)[3] = Visibility::Hidden;
         scene.motions[0].pose_mut(4)[2].scale.x = 2.0;
-        let authored = author(&scene, version).unwrap();
+        let authored = author(&scene, version, Tolerance::default()).unwrap();
         let (file, model) = (&authored.animations[0], authored.model.as_ref().unwrap());
         let mut bones = SkeletonBuffer::<32>::new();
         let skeleton = bones.fill(Model::parse(model).unwrap().joints()).unwrap();

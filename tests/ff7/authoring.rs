@@ -4,8 +4,10 @@ use crate::common::*;
 use glam::{DAffine3, DQuat, DVec3};
 use ossicle::Animation;
 use ossicle::ff7::{Clip, Container, Corner, Kind, Pack, PcMesh, Skeleton};
-use ossicle_encoders::ff7::{Fault, Options, Platform, WEAPON_BONE, author};
-use ossicle_encoders::{Authored, Axes, Bone, Cause, Model, Motion, Rig, Scene, Trs, demo};
+use ossicle_encoders::ff7::{Fault, Platform, WEAPON_BONE, author};
+use ossicle_encoders::{
+    Authored, Axes, Bone, Cause, Model, Motion, Rig, Scene, Tolerance, Trs, demo,
+};
 use ossicle_test_support::seeded;
 use proptest::prelude::*;
 
@@ -57,7 +59,7 @@ fn bone(parent: Option<usize>, offset: DVec3) -> Bone {
 }
 
 fn author_pc(scene: &Scene) -> Result<Authored, ossicle_encoders::Error> {
-    author(scene, Platform::Pc, &Options::default())
+    author(scene, Platform::Pc, Tolerance::default())
 }
 
 #[test]
@@ -172,7 +174,7 @@ fn a_weapon_gets_clips_of_its_own() {
     );
     for (clips, kind) in [(16, Kind::ArmedEnemy), (17, Kind::Player)] {
         scene.motions.resize(clips, scene.motions[0].clone());
-        let authored = author(&scene, Platform::Psx, &Options::default()).unwrap();
+        let authored = author(&scene, Platform::Psx, Tolerance::default()).unwrap();
         let container = Container::parse(&authored.animations[0]).unwrap();
         assert_eq!(
             (container.kind(), container.clips().count()),
@@ -215,7 +217,7 @@ fn a_rig_that_is_empty_or_too_large_is_refused() {
     };
     assert_eq!(cause(Vec::new()), Cause::Ff7(Fault::BadBoneCount(0)));
     let long = vec![bone(None, DVec3::ZERO), bone(Some(0), DVec3::X * 40_000.0)];
-    assert_eq!(cause(long), Cause::Ff7(Fault::OutOfRange));
+    assert_eq!(cause(long), Cause::Ff7(Fault::ValueOutOfRange));
 }
 
 proptest! {

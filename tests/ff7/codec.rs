@@ -21,7 +21,7 @@ fn two_frames() -> Clip {
 }
 
 fn decode(slot: &[u8], bone_count: usize) -> Clip {
-    Clip::decode(&ff7::Clip::parse(slot, bones(bone_count)).unwrap()).unwrap()
+    Clip::decode(ff7::Clip::parse(slot, bones(bone_count)).unwrap()).unwrap()
 }
 
 fn refusal(clip: &Clip) -> (Cause, Option<usize>) {
@@ -193,7 +193,7 @@ proptest! {
             let slot = [&[1, 0, len, 0, key as u8], &stream[..]].concat();
             let view = ff7::Clip::parse(&slot, Skeleton::WEAPON)?;
             prop_assert_eq!(raw_frames(&view).map(|frames| frames.len() as u32), view.frame_count());
-            if let Ok(clip) = Clip::decode(&view) {
+            if let Ok(clip) = Clip::decode(view) {
                 prop_assert_eq!(clip.encode()?, slot);
                 decoded += 1;
             }

@@ -2,13 +2,13 @@
 
 use ossicle::ff7::{self, Angles, Skeleton, Translation};
 use ossicle::{Error, Sample, Transform};
-use ossicle_encoders::ff7::{Clip, Options, Platform, author};
-use ossicle_encoders::{Authored, Axes, demo};
+use ossicle_encoders::ff7::{Clip, Platform, author};
+use ossicle_encoders::{Authored, Axes, Tolerance, demo};
 use proptest::prelude::*;
 
 pub fn robot(platform: Platform) -> Authored {
     let scene = demo::scene(&Axes::FF7, 15.0);
-    author(&scene, platform, &Options::default()).unwrap()
+    author(&scene, platform, Tolerance::default()).unwrap()
 }
 
 /// The robot's skeleton file and pack.

@@ -19,7 +19,7 @@ fn bone_count(slots: &[Slot]) -> usize {
 /// The robot's first clip in slot 0 and a weapon's in slot 8, of 16.
 fn limit_slots() -> Vec<Slot> {
     let bytes = robot_container();
-    let body = owned::Clip::decode(&Container::parse(&bytes).unwrap().clip(0).unwrap()).unwrap();
+    let body = owned::Clip::decode(Container::parse(&bytes).unwrap().clip(0).unwrap()).unwrap();
     let mut slots = vec![Slot::default(); 16];
     slots[8] = noisy_clip(1, body.frame_count()).into();
     slots[0] = body.into();
@@ -28,7 +28,7 @@ fn limit_slots() -> Vec<Slot> {
 
 fn limit_container() -> Vec<u8> {
     let bytes = robot_container();
-    let mut container = owned::Container::decode(&Container::parse(&bytes).unwrap()).unwrap();
+    let mut container = owned::Container::decode(Container::parse(&bytes).unwrap()).unwrap();
     (container.kind, container.slots) = (Kind::Limit, limit_slots());
     (container.sections_before, container.sections_after) = (Vec::new(), Vec::new());
     container.encode().unwrap()
@@ -213,7 +213,7 @@ fn only_files_of_clips_are_recognised() {
 #[test]
 fn slots_that_would_read_back_as_others_are_refused() {
     let bytes = robot_container();
-    let mut container = owned::Container::decode(&Container::parse(&bytes).unwrap()).unwrap();
+    let mut container = owned::Container::decode(Container::parse(&bytes).unwrap()).unwrap();
     container.kind = Kind::Player;
     assert_eq!(
         container.encode().unwrap_err().cause,
@@ -243,14 +243,14 @@ proptest! {
     fn any_pack_comes_back(pack in any_value::<owned::Pack>()) {
         let bytes = pack.encode()?;
         let view = Pack::parse(&bytes, bones(bone_count(&pack.slots)))?;
-        prop_assert_eq!(owned::Pack::decode(&view)?, pack);
+        prop_assert_eq!(owned::Pack::decode(view)?, pack);
     }
 
     #[test]
     fn any_container_comes_back(container in any_value::<owned::Container>()) {
         let bytes = container.encode()?;
         let view = Container::parse(&bytes)?.with_skeleton(bones(bone_count(&container.slots)));
-        prop_assert_eq!(owned::Container::decode(&view)?, container);
+        prop_assert_eq!(owned::Container::decode(view)?, container);
     }
 
     #[test]

@@ -2,9 +2,9 @@
 
 use crate::common::*;
 use glam::{DQuat, DVec3, EulerRot};
-use ossicle::{Animation, ff7};
-use ossicle_encoders::ff7::{Clip, Fault, Key, Options, Touched, fit};
-use ossicle_encoders::{Cause, Motion, Rig, Trs};
+use ossicle::{Animation, Seam, ff7};
+use ossicle_encoders::ff7::{Clip, Fault, Key, fit};
+use ossicle_encoders::{Cause, Channels, Edit, Motion, Rig, Tolerance, Trs};
 use ossicle_test_support::seeded;
 use proptest::prelude::*;
 use std::f64::consts::TAU;
@@ -37,19 +37,18 @@ fn motion_of(clip: &Clip) -> Motion {
 }
 
 fn fitted(motion: &Motion, max_error: Option<f64>) -> Result<(Clip, Vec<String>), Cause> {
-    let (mut options, mut notes) = (Options::default(), Vec::new());
-    options.max_error = max_error;
-    let fitted = fit(
-        &Rig::unparented(motion.bone_count()),
-        motion,
-        &options,
-        &mut notes,
-    );
-    Ok((fitted.map_err(|error| error.cause)?.clip, notes))
+    let tolerance = max_error.map(Tolerance::within).unwrap_or_default();
+    let fitted = fit(&Rig::unparented(motion.bone_count()), motion, tolerance);
+    let fitted = fitted.map_err(|error| error.cause)?;
+    Ok((fitted.clip, fitted.notes))
 }
 
 fn retimed(clip: &Clip, factor: u32, loops: bool) -> Result<Clip, Cause> {
-    (clip.retimed(factor.try_into().unwrap(), loops, &mut Vec::new())).map_err(|error| error.cause)
+    let seam = if loops { Seam::Open } else { Seam::Closed };
+    Ok(clip
+        .retimed(factor, seam)
+        .map_err(|error| error.cause)?
+        .clip)
 }
 
 #[test]
@@ -77,7 +76,7 @@ fn a_bound_chooses_the_coarsest_key_that_keeps_it() {
     let between_steps = turning(1, |_| rotation([0.5, 0.0, 0.0]));
     assert_eq!(
         fitted(&between_steps, Some(0.01)),
-        Err(Cause::Ff7(Fault::BoundNotMet))
+        Err(Cause::Ff7(Fault::BoundTooTight))
     );
 }
 
@@ -95,7 +94,7 @@ fn a_root_beyond_16_bits_is_refused() {
     let far = Motion::from_fn(15.0, 1, 1, |_, _| {
         Trs::new(DVec3::X * 32_767.5, DQuat::IDENTITY)
     });
-    assert_eq!(fitted(&far, None), Err(Cause::Ff7(Fault::OutOfRange)));
+    assert_eq!(fitted(&far, None), Err(Cause::Ff7(Fault::ValueOutOfRange)));
 }
 
 #[test]
@@ -110,18 +109,9 @@ fn an_edit_keeps_the_key_and_the_stored_values_of_other_bones() {
         }
         transform
     });
-    let rotations = &[false, true, false];
-    let touched = Touched {
-        translation: false,
-        rotations,
-    };
-    let new = old.refit(
-        &Rig::unparented(3),
-        &edited,
-        touched,
-        &Options::default(),
-        &mut Vec::new(),
-    );
+    let mut touched = [Channels::NONE; 3];
+    touched[1].rotation = true;
+    let new = old.refit(&Edit::new(&Rig::unparented(3), &edited, &touched));
     let new = new.unwrap().clip;
     assert_eq!((new.key, new.frame_count()), (Key::Four, 14));
     assert_eq!(new.translations[9..11], [[0; 3], [1, 0, 0]]);
@@ -176,7 +166,7 @@ proptest! {
             rotation([f64::from(512 * eighths) + nudge, f64::from(y) / 7.0, f64::from(z) / 7.0])
         });
         let rig = Rig::unparented(1);
-        let fitted = fit(&rig, &motion, &Options::default(), &mut Vec::new())?;
+        let fitted = fit(&rig, &motion, Tolerance::default())?;
         let slot = fitted.clip.encode()?;
         let played = Motion::decode(ff7::Clip::parse(&slot, bones(1))?.cursor(&mut [])?)?;
         for (a, b) in motion.track(0).zip(played.track(0)) {

@@ -8,7 +8,6 @@ use ossicle_encoders::ff7 as owned;
 use ossicle_test_support::{Corpus, corpus};
 use std::cell::OnceCell;
 use std::collections::HashMap;
-use std::num::NonZeroU32;
 
 type Row = HashMap<String, String>;
 
@@ -124,7 +123,7 @@ fn every_clip_decodes_as_in_the_game_and_encodes_to_its_own_bytes() {
     for table in ["clips", "derived_clips"] {
         each_group(&corpus, table, &["clip"], |file, rows| {
             let (row, clip) = (&rows[0], file.clip(&rows[0]));
-            let (header, values) = (clip.header(), owned::Clip::decode(&clip).unwrap());
+            let (header, values) = (clip.header(), owned::Clip::decode(clip).unwrap());
             let spare_bit_count = clip.survey(|_| ()).unwrap().spare_bit_count;
             let stated = header.stated_frame_count.map(|count| count.to_string());
             expect(
@@ -156,7 +155,7 @@ fn every_file_has_its_kind_and_slots_and_encodes_to_its_own_bytes() {
     let corpus = corpus!("ff7");
     each_group(&corpus, "containers", &[], |file, rows| {
         let (kind, first_weapon, encoded) = if let Some(pack) = file.pack() {
-            let values = owned::Pack::decode(&pack).unwrap();
+            let values = owned::Pack::decode(pack).unwrap();
             ("pc".into(), pack.first_weapon_slot(), values.encode())
         } else {
             let container = file.container();
@@ -164,7 +163,7 @@ fn every_file_has_its_kind_and_slots_and_encodes_to_its_own_bytes() {
                 Kind::ArmedEnemy => "enemy".into(),
                 kind => format!("{kind:?}").to_lowercase(),
             };
-            let values = owned::Container::decode(&container).unwrap();
+            let values = owned::Container::decode(container).unwrap();
             (kind, container.first_weapon_slot(), values.encode())
         };
         let clips = file.clips();
@@ -303,15 +302,12 @@ fn matrices_equal_the_consoles_bit_for_bit() {
 fn retiming_keeps_every_stored_number_of_clouds_clips() {
     let file = File::read(&corpus!("ff7"), "models/CLOUD.LZS");
     for ((number, clip), factor) in file.clips().into_iter().flat_map(|c| [(c, 2), (c, 4)]) {
-        let (old, mut notes) = (owned::Clip::decode(&clip).unwrap(), Vec::new());
-        let new = old.retimed(NonZeroU32::new(factor).unwrap(), true, &mut notes);
+        let old = owned::Clip::decode(clip).unwrap();
+        let new = old.retimed(factor, ossicle::Seam::Open).unwrap();
         assert!(
-            new.unwrap()
-                .frames()
-                .step_by(factor as usize)
-                .eq(old.frames()),
+            new.clip.frames().step_by(factor as usize).eq(old.frames()),
             "clip {number}"
         );
-        assert_eq!(notes, [""; 0]);
+        assert_eq!(new.notes, [""; 0]);
     }
 }

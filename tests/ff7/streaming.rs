@@ -18,7 +18,7 @@ fn stream<D: Read>(
     bone_count: usize,
 ) -> (Frames, Option<StreamError<D::Error>>) {
     let (mut frames, mut buffer, mut angles) = (Vec::new(), [0; 64], vec![[0; 3]; bone_count]);
-    let read = Stream::open(device, len, bones(bone_count), &mut buffer).and_then(|mut stream| {
+    let read = Stream::new(device, len, bones(bone_count), &mut buffer).and_then(|mut stream| {
         while let Some(translation) = stream.next_frame(&mut angles)? {
             frames.push((translation, angles.clone()));
         }
@@ -106,7 +106,7 @@ fn seek_points_spare_the_device_and_a_failed_sample_can_be_repeated() {
     let (bytes_read, fails) = (Cell::new(0), Cell::new(false));
     let device = Watched(Device::new(&slot, 64), &bytes_read, &fails);
     let mut buffer = [0; 64];
-    let stream = Stream::open(device, slot.len(), bones(4), &mut buffer).unwrap();
+    let stream = Stream::new(device, slot.len(), bones(4), &mut buffer).unwrap();
     let mut scratch = vec![0; stream.seek_scratch_len(19)];
     let mut cursor = stream.cursor(&mut scratch).unwrap();
     pose_at(&mut cursor, Position::at_frame(399)).unwrap();
@@ -134,7 +134,7 @@ fn a_clip_plays_through_the_lzs_reader() {
     let pack = Pack::parse(&pack, Skeleton::parse(&skeleton).unwrap()).unwrap();
     let (slot, clip) = (pack.slots().next().unwrap().bytes, pack.clip(0).unwrap());
     let (packed, mut window) = (owned::lzs::pack(slot).unwrap(), [0xAA; lzs::WINDOW_LEN]);
-    let reader = lzs::Reader::open(Device::new(&packed, 5), &mut window).unwrap();
+    let reader = lzs::Reader::new(Device::new(&packed, 5), &mut window).unwrap();
     let expected = raw_frames(&clip).unwrap();
     assert_eq!(
         stream(reader, slot.len(), clip.bone_count()),
@@ -154,7 +154,7 @@ proptest! {
         prop_assert_eq!(device.bytes_read, slot.len() - clip.tail().len());
 
         let (device, mut buffer) = (Device::new(&slot, longest_read), [0; 5]);
-        let mut cursor = Stream::open(device, slot.len(), clip.skeleton(), &mut buffer)?.cursor(&mut [])?;
+        let mut cursor = Stream::new(device, slot.len(), clip.skeleton(), &mut buffer)?.cursor(&mut [])?;
         for at in [7, 0, 12, 3].map(|frame| Position::new(frame, 1 << 29)) {
             prop_assert_eq!(pose_at(&mut cursor, at)?, pose_at(&mut clip.cursor(&mut [])?, at)?);
         }
@@ -169,7 +169,7 @@ proptest! {
         let mut expected = vec![0; lzs::unpacked_len(&packed)?];
         lzs::unpack(&packed, &mut expected)?;
         let mut window = [0xAA; lzs::WINDOW_LEN];
-        let mut reader = lzs::Reader::open(Device::new(&packed, 7).failing_after(reads), &mut window)?;
+        let mut reader = lzs::Reader::new(Device::new(&packed, 7).failing_after(reads), &mut window)?;
         let (mut bytes, mut buffer) = (Vec::new(), [0; 11]);
         let end = loop {
             match reader.read(&mut buffer) {

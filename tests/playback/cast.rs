@@ -4,7 +4,7 @@ use ossicle::any::{File, Format};
 use ossicle::{Joint, ala, ff7, x8an};
 use ossicle_encoders::acl::Layout;
 use ossicle_encoders::ff7::Platform;
-use ossicle_encoders::{self as encoders, Authored, Axes, Scene, demo};
+use ossicle_encoders::{self as encoders, Authored, Axes, Scene, Tolerance, demo};
 use std::sync::LazyLock;
 
 pub struct Character {
@@ -18,28 +18,28 @@ pub struct Character {
 pub static CAST: LazyLock<[Character; 9]> = LazyLock::new(|| {
     let ff7 = |name, format, platform| {
         Character::new(name, format, Axes::FF7, 15.0, |scene| {
-            encoders::ff7::author(scene, platform, &Default::default())
+            encoders::ff7::author(scene, platform, Tolerance::default())
         })
     };
     let ala = |name, version| {
         Character::new(name, Format::Ala, Axes::ALA, 30.0, |scene| {
-            encoders::ala::author(scene, version)
+            encoders::ala::author(scene, version, Tolerance::default())
         })
     };
     let acl = |name, layout| {
         let centimetres = Axes::GLTF.with_units_per_metre(100.0);
         Character::new(name, Format::Acl, centimetres, 30.0, |scene| {
-            encoders::acl::author(scene, layout, None)
+            encoders::acl::author(scene, layout, Tolerance::default())
         })
     };
     [
         ff7("ff7", Format::Ff7, Platform::Pc),
         ff7("ff7-psx", Format::Ff7Psx, Platform::Psx),
         Character::new("x8an", Format::X8an, Axes::X8AN, 30.0, |scene| {
-            encoders::x8an::author(scene, Default::default())
+            encoders::x8an::author(scene, encoders::x8an::Layout::X8an, Tolerance::default())
         }),
         Character::new("x8pc", Format::X8pc, Axes::X8AN, 30.0, |scene| {
-            encoders::x8an::author_model(scene, Default::default())
+            encoders::x8an::author(scene, encoders::x8an::Layout::X8pc, Tolerance::default())
         }),
         ala("ala1", ala::Version::One),
         ala("ala2", ala::Version::Two),

@@ -2,17 +2,11 @@ use crate::samples::{first_model, robot, robot_pair};
 use ossicle::Animation;
 use ossicle::x8an as view;
 use ossicle_encoders::glam::{DQuat, DVec3};
-use ossicle_encoders::x8an::{self, Clip, Fault, Instruction, Tolerance};
-use ossicle_encoders::{Bone, Cause, Deviation, Error, Model, Motion, Rig, Scene, Trs};
+use ossicle_encoders::x8an::{self, Fault, Instruction};
+use ossicle_encoders::{Bone, Cause, Deviation, Error, Model, Motion, Rig, Scene, Tolerance, Trs};
 
 fn play(clip: view::Clip<'_>) -> Motion {
     Motion::decode(clip.cursor(&mut []).unwrap()).unwrap()
-}
-
-fn within(max_error: f64) -> Tolerance {
-    let mut tolerance = Tolerance::default();
-    tolerance.max_error = Some(max_error);
-    tolerance
 }
 
 fn one_bone(frames: usize, x: impl Fn(usize) -> f64) -> Motion {
@@ -47,7 +41,7 @@ fn scene(parents: impl IntoIterator<Item = Option<usize>>, frames: &[usize]) -> 
 fn a_looser_bound_drops_more_keys_and_each_is_kept() {
     let Scene { model, motions } = robot();
     let sizes = [0.02, 0.1, 1.0].map(|bound| {
-        let fitted = Clip::fit(&model.rig, &motions[0], 35, within(bound)).unwrap();
+        let fitted = x8an::fit(&model.rig, &motions[0], 35, Tolerance::within(bound)).unwrap();
         let bytes = fitted.clip.encode().unwrap();
         let view = view::Clip::parse(&bytes).unwrap();
         assert_eq!(
@@ -67,7 +61,7 @@ fn a_looser_bound_drops_more_keys_and_each_is_kept() {
 #[test]
 fn a_straight_line_needs_only_its_corners() {
     let motion = one_bone(5000, |frame| frame.min(3000) as f64 / 8.0);
-    let clip = Clip::fit(&Rig::unparented(1), &motion, 0, Tolerance::default())
+    let clip = x8an::fit(&Rig::unparented(1), &motion, 0, Tolerance::default())
         .unwrap()
         .clip;
     assert_eq!(
@@ -80,7 +74,7 @@ fn a_straight_line_needs_only_its_corners() {
 #[test]
 fn what_does_not_fit_is_refused_with_its_bone_and_frame() {
     let refusal = |motion, first_frame, tolerance| {
-        Clip::fit(&Rig::unparented(1), &motion, first_frame, tolerance).unwrap_err()
+        x8an::fit(&Rig::unparented(1), &motion, first_frame, tolerance).unwrap_err()
     };
     let at = |fault: Fault, frame| Error::from(fault).at_bone(0).at_frame(frame);
     let exact = Tolerance::default();
@@ -93,7 +87,11 @@ fn what_does_not_fit_is_refused_with_its_bone_and_frame() {
         at(Fault::FrameOutOfRange, 65_539)
     );
     assert_eq!(
-        refusal(one_bone(2, |frame| frame as f64 / 3.0), 0, within(1e-9)),
+        refusal(
+            one_bone(2, |frame| frame as f64 / 3.0),
+            0,
+            Tolerance::within(1e-9)
+        ),
         at(Fault::BoundTooTight, 1)
     );
 }
@@ -101,7 +99,7 @@ fn what_does_not_fit_is_refused_with_its_bone_and_frame() {
 #[test]
 fn each_motion_becomes_an_action_that_plays_it() {
     let scene = robot();
-    let authored = x8an::author_model(&scene, Tolerance::default()).unwrap();
+    let authored = x8an::author(&scene, x8an::Layout::X8pc, Tolerance::default()).unwrap();
     let model = first_model(&authored.animations[0]);
     let (clips, paired_model) = robot_pair();
     let groups = Vec::from_iter(view::ClipFile::parse(&clips).unwrap().groups());
@@ -164,8 +162,9 @@ fn meshes_stand_where_they_were_modelled_in_the_rest_pose() {
 
 #[test]
 fn bones_in_any_order_are_renumbered_depth_first() {
-    let authored = x8an::author_model(
+    let authored = x8an::author(
         &scene([Some(2), None, None, Some(1), Some(0)], &[3]),
+        x8an::Layout::X8pc,
         Tolerance::default(),
     )
     .unwrap();
@@ -185,7 +184,12 @@ fn bones_in_any_order_are_renumbered_depth_first() {
 
 #[test]
 fn still_clips_of_equal_length_keep_it_and_pair_in_order() {
-    let authored = x8an::author(&scene([None], &[5000, 7, 7, 1]), Tolerance::default()).unwrap();
+    let authored = x8an::author(
+        &scene([None], &[5000, 7, 7, 1]),
+        x8an::Layout::X8an,
+        Tolerance::default(),
+    )
+    .unwrap();
     let group = view::ClipFile::parse(&authored.animations[0])
         .unwrap()
         .groups()
@@ -206,7 +210,7 @@ fn still_clips_of_equal_length_keep_it_and_pair_in_order() {
 #[test]
 fn a_scene_that_the_format_cannot_hold_is_refused_by_name() {
     let cause = |scene| {
-        x8an::author_model(&scene, Tolerance::default())
+        x8an::author(&scene, x8an::Layout::X8pc, Tolerance::default())
             .unwrap_err()
             .cause
     };

@@ -2,15 +2,10 @@ use crate::samples::{clips, first_model, poses, slide, unit_rotations};
 use ossicle::x8an::{self as view, Event};
 use ossicle::{Animation, Seam, Transform};
 use ossicle_encoders::glam::DVec3;
-use ossicle_encoders::x8an::{
-    Action, AnimationChunk, Clip, Edit, Fault, Instruction, Model, Tolerance,
-};
-use ossicle_encoders::{Cause, Motion, Rig};
+use ossicle_encoders::x8an::{Action, AnimationChunk, Clip, Fault, Instruction, Model};
+use ossicle_encoders::{Cause, Channels, Edit, Motion, Rig};
 use ossicle_test_support::seeded;
 use proptest::{collection::vec, prelude::*};
-use std::num::NonZeroU16;
-
-const THRICE: NonZeroU16 = NonZeroU16::new(3).unwrap();
 
 /// Actions, as (first frame, frames), each with an event on its last frame.
 fn chunk(clip: Clip, ranges: &[(u16, u16)]) -> AnimationChunk {
@@ -59,12 +54,12 @@ fn ranges(chunk: &AnimationChunk) -> Vec<(u16, u16)> {
 
 /// Hands `apply` an edit of translations alone.
 fn edit<T>(motion: &Motion, apply: impl FnOnce(&Edit<'_>) -> T) -> T {
-    apply(&Edit {
-        rig: &Rig::unparented(motion.bone_count()),
-        motion,
-        touched: &vec![[true, false, false]; motion.bone_count()],
-        tolerance: Tolerance::default(),
-    })
+    let moved = Channels {
+        translation: true,
+        ..Channels::NONE
+    };
+    let rig = Rig::unparented(motion.bone_count());
+    apply(&Edit::new(&rig, motion, &vec![moved; rig.bone_count()]))
 }
 
 fn along_x(places: &[f64]) -> Motion {
@@ -96,7 +91,9 @@ fn three_in_a_row() -> AnimationChunk {
 #[test]
 fn an_edit_that_keeps_the_shared_ends_moves_nothing() {
     let mut chunk = three_in_a_row();
-    edit(&along_x(&[2.0, 9.0, 0.0]), |edit| chunk.replace(1, edit)).unwrap();
+    chunk = edit(&along_x(&[2.0, 9.0, 0.0]), |edit| chunk.refit(1, edit))
+        .unwrap()
+        .clip;
     assert_eq!(ranges(&chunk), [(1, 3), (3, 3), (5, 3)]);
     assert_eq!(chunk.clip, slide(&[(1, 0), (3, 2), (4, 9), (5, 0), (7, 4)]));
 }
@@ -106,17 +103,18 @@ fn a_longer_action_moves_later_ones_and_their_events_but_no_external_one() {
     let mut chunk = three_in_a_row();
     chunk.actions.push(chunk.actions[2].clone());
     chunk.actions[3].is_external = true;
-    edit(&along_x(&[2.0, 9.0, 1.0, 5.0, 0.0]), |edit| {
-        chunk.replace(1, edit)
+    chunk = edit(&along_x(&[2.0, 9.0, 1.0, 5.0, 0.0]), |edit| {
+        chunk.refit(1, edit)
     })
-    .unwrap();
+    .unwrap()
+    .clip;
     assert_eq!(ranges(&chunk), [(1, 3), (3, 5), (7, 3), (5, 3)]);
     assert_eq!(
         Vec::from_iter(chunk.actions.iter().map(|action| action.events[0].frame)),
         [3, 5, 9, 7]
     );
     assert_eq!(
-        edit(&along_x(&[0.0]), |edit| chunk.replace(3, edit)),
+        edit(&along_x(&[0.0]), |edit| chunk.refit(3, edit)),
         Err(Fault::ActionNotEmbedded(3).into())
     );
 }
@@ -124,13 +122,18 @@ fn a_longer_action_moves_later_ones_and_their_events_but_no_external_one() {
 #[test]
 fn a_changed_end_is_parted_from_the_action_that_shared_it() {
     let mut chunk = three_in_a_row();
-    edit(&along_x(&[7.0, 7.0, 7.0]), |edit| chunk.replace(1, edit)).unwrap();
+    chunk = edit(&along_x(&[7.0, 7.0, 7.0]), |edit| chunk.refit(1, edit))
+        .unwrap()
+        .clip;
     assert_eq!(ranges(&chunk), [(1, 3), (4, 3), (7, 3)]);
 }
 
 #[test]
 fn retiming_an_open_loop_leads_back_toward_its_start() {
-    let clip = slide(&[(1, 0), (2, 6)]).retime(THRICE, Seam::Open).unwrap();
+    let clip = slide(&[(1, 0), (2, 6)])
+        .retimed(3, Seam::Open)
+        .unwrap()
+        .clip;
     assert_eq!(
         Vec::from_iter(
             play(&clip)
@@ -140,7 +143,7 @@ fn retiming_an_open_loop_leads_back_toward_its_start() {
         [0, 2, 4, 6, 4, 2]
     );
 
-    let chunk = three_in_a_row().retime(THRICE, Seam::Open).unwrap();
+    let chunk = three_in_a_row().retimed(3, Seam::Open).unwrap().clip;
     let places = |action| {
         Vec::from_iter(
             performance(&chunk, action)
@@ -155,9 +158,7 @@ fn retiming_an_open_loop_leads_back_toward_its_start() {
 
 #[test]
 fn retiming_past_the_last_frame_is_refused() {
-    let error = slide(&[(30_000, 0)])
-        .retime(THRICE, Seam::Closed)
-        .unwrap_err();
+    let error = slide(&[(30_000, 0)]).retimed(3, Seam::Closed).unwrap_err();
     assert_eq!(
         (error.cause, error.bone, error.frame),
         (Cause::X8an(Fault::FrameOutOfRange), Some(0), Some(90_000))
@@ -189,8 +190,7 @@ proptest! {
     #[test]
     fn an_edited_action_plays_the_edit_and_no_other_changes(before in chunks(), frames in 1..16usize) {
         let motion = changed(&performance(&before, 0).0, frames);
-        let mut after = before.clone();
-        edit(&motion, |edit| after.replace(0, edit)).unwrap();
+        let after = edit(&motion, |edit| before.refit(0, edit)).unwrap().clip;
         let (played, events) = performance(&after, 0);
         prop_assert!(is_close(&played, &motion));
         prop_assert_eq!(usize::from(events[0].frame) + 1, frames.min(before.actions[0].frame_count.into()));
@@ -204,8 +204,7 @@ proptest! {
     fn untouched_channels_keep_their_keys(before in clips_with_bones()) {
         let bytes = before.encode().unwrap();
         let motion = Motion::decode(view::Clip::parse(&bytes).unwrap().cursor(&mut []).unwrap()).unwrap();
-        let mut after = before.clone();
-        edit(&changed(&motion, motion.frame_count()), |edit| after.replace(edit)).unwrap();
+        let after = edit(&changed(&motion, motion.frame_count()), |edit| before.refit(edit)).unwrap().clip;
         for (old, new) in before.bones.iter().zip(&after.bones) {
             prop_assert_eq!((&old.rotation, &old.scale), (&new.rotation, &new.scale));
         }
@@ -221,7 +220,7 @@ proptest! {
 
     #[test]
     fn retiming_keeps_every_old_frame_and_event(before in chunks()) {
-        let after = before.clone().retime(THRICE, Seam::Closed).unwrap();
+        let after = before.retimed(3, Seam::Closed).unwrap().clip;
         let (old, new) = (performance(&before, 0), performance(&after, 0));
         prop_assert_eq!(new.0.frame_count(), 3 * old.0.frame_count() - 2);
         prop_assert!(new.0.poses().step_by(3).eq(old.0.poses()));

@@ -24,7 +24,7 @@ fn model() -> (Vec<u8>, usize, usize) {
 }
 
 fn owned_model() -> encoder::Model {
-    encoder::Model::decode(&first_model(&robot_model())).unwrap()
+    encoder::Model::decode(first_model(&robot_model())).unwrap()
 }
 
 #[test]

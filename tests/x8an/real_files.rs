@@ -8,7 +8,7 @@ use ossicle_test_support::corpus;
 use serde_json::{Value, json};
 
 fn clip(bytes: &[u8], index: usize) -> Clip<'_> {
-    if x8an::recognize_model(bytes) {
+    if x8an::ModelFile::recognize(bytes) {
         ModelFile::parse(bytes).unwrap().clip(index).unwrap()
     } else {
         ClipFile::parse(bytes).unwrap().clip(index).unwrap()
@@ -42,7 +42,7 @@ fn bits(placement: Placement) -> Vec<i32> {
 fn every_file_is_rebuilt_from_its_values() {
     let corpus = corpus!("x8an");
     let bytes = corpus.read("X8AN00.BIN");
-    assert!(x8an::recognize(&bytes) && !x8an::recognize_model(&bytes));
+    assert!(x8an::ClipFile::recognize(&bytes) && !x8an::ModelFile::recognize(&bytes));
     let file = encoder::ClipFile::decode(ClipFile::parse(&bytes).unwrap()).unwrap();
     assert!(encoder::ClipFile::new(file.clips).encode().unwrap() == bytes);
     for name in ["X8PC00A.BIN", "X8PC40X.BIN"] {

@@ -3,8 +3,8 @@
 use ossicle::math::sgl::{CFixed, Fixed};
 use ossicle::x8an as view;
 use ossicle::{Animation, Position, Sample, Transform};
-use ossicle_encoders::x8an::{self, Bone, Clip, Key, Tolerance};
-use ossicle_encoders::{Axes, Scene, demo};
+use ossicle_encoders::x8an::{self, Bone, Clip, Key};
+use ossicle_encoders::{Axes, Scene, Tolerance, demo};
 use proptest::collection::{btree_map, vec};
 use proptest::prelude::*;
 
@@ -14,7 +14,7 @@ pub fn robot() -> Scene {
 
 /// The robot as an x8pc file with three actions of its own.
 pub fn robot_model() -> Vec<u8> {
-    x8an::author_model(&robot(), Tolerance::default())
+    x8an::author(&robot(), x8an::Layout::X8pc, Tolerance::default())
         .unwrap()
         .animations
         .remove(0)
@@ -22,7 +22,7 @@ pub fn robot_model() -> Vec<u8> {
 
 /// The robot as an x8an file and its x8pc file.
 pub fn robot_pair() -> (Vec<u8>, Vec<u8>) {
-    let mut authored = x8an::author(&robot(), Tolerance::default()).unwrap();
+    let mut authored = x8an::author(&robot(), x8an::Layout::X8an, Tolerance::default()).unwrap();
     (authored.animations.remove(0), authored.model.unwrap())
 }
 

@@ -58,7 +58,7 @@ fn frames_iterate_with_no_scratch() {
 
 #[test]
 fn an_action_plays_its_range_with_its_events() {
-    let mut model = encoder::Model::decode(&first_model(&robot_model())).unwrap();
+    let mut model = encoder::Model::decode(first_model(&robot_model())).unwrap();
     let action = &mut model.animation.actions[1];
     let (first, count) = (action.first_frame, action.frame_count);
     let event = |frame, code| Event { frame, code };

@@ -1,13 +1,12 @@
 use crate::samples::{patched, poses, robot_pair, word};
-use ossicle::x8an::{ClipFile, Stream};
+use ossicle::x8an::{ClipFile, Location};
 use ossicle::{Error, StreamError};
 use ossicle_test_support::{Device, DeviceFailure, corpus};
 
-fn load(device: Device<'_>, index: usize) -> Result<Vec<u8>, StreamError<DeviceFailure>> {
-    let mut stream = Stream::new(device)?;
-    let location = stream.locate(index)?;
-    Ok(stream
-        .load(location, &mut vec![0; location.len])?
+fn load(mut device: Device<'_>, index: usize) -> Result<Vec<u8>, StreamError<DeviceFailure>> {
+    let location = Location::find(&mut device, index)?;
+    Ok(location
+        .load(&mut device, &mut vec![0; location.len])?
         .bytes()
         .into())
 }
@@ -16,16 +15,16 @@ fn load(device: Device<'_>, index: usize) -> Result<Vec<u8>, StreamError<DeviceF
 fn short_reads_give_the_same_frames() {
     let (bytes, _) = robot_pair();
     for (index, clip) in ClipFile::parse(&bytes).unwrap().clips().enumerate() {
-        let mut stream = Stream::new(Device::new(&bytes, 3)).unwrap();
-        let location = stream.locate(index).unwrap();
+        let mut device = Device::new(&bytes, 3);
+        let location = Location::find(&mut device, index).unwrap();
         assert_eq!(
             (location.offset, location.len),
             (clip.offset(), clip.bytes().len())
         );
         assert_eq!(
             poses(
-                stream
-                    .load(location, &mut vec![0; location.len + 9])
+                location
+                    .load(&mut device, &mut vec![0; location.len + 9])
                     .unwrap()
             ),
             poses(clip)
@@ -36,10 +35,10 @@ fn short_reads_give_the_same_frames() {
 #[test]
 fn a_short_buffer_is_told_the_size_needed() {
     let (bytes, _) = robot_pair();
-    let mut stream = Stream::new(Device::new(&bytes, 512)).unwrap();
-    let location = stream.locate(1).unwrap();
-    let error = stream
-        .load(location, &mut vec![0; location.len - 1])
+    let mut device = Device::new(&bytes, 512);
+    let location = Location::find(&mut device, 1).unwrap();
+    let error = location
+        .load(&mut device, &mut vec![0; location.len - 1])
         .unwrap_err();
     assert_eq!(
         error,
@@ -91,8 +90,8 @@ fn damage_gives_the_error_that_a_slice_gives() {
 #[test]
 fn finding_the_last_real_clip_reads_a_tenth_of_the_file() {
     let bytes = corpus!("x8an").read("X8AN00.BIN");
-    let mut stream = Stream::new(Device::new(&bytes, 512)).unwrap();
-    let location = stream.locate(49).unwrap();
+    let mut device = Device::new(&bytes, 512);
+    let location = Location::find(&mut device, 49).unwrap();
     assert_eq!(location.offset + location.len, bytes.len());
-    assert!(stream.into_inner().bytes_read < bytes.len() / 10);
+    assert!(device.bytes_read < bytes.len() / 10);
 }

@@ -3,19 +3,11 @@
 use super::{Take, positive};
 use crate::format::Format;
 use anyhow::Result;
-use ossicle_encoders::{Deviation, Motion};
+use ossicle::Seam;
+use ossicle_encoders::{Deviation, Motion, Rig, Tolerance};
 use std::path::PathBuf;
 
-/// Something about each channel of one bone.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Channels<T> {
-    /// For its translation.
-    pub translation: T,
-    /// For its rotation.
-    pub rotation: T,
-    /// For its scale.
-    pub scale: T,
-}
+pub use ossicle_encoders::Channels;
 
 /// New motion for one take.
 #[derive(Clone, Debug)]
@@ -30,6 +22,18 @@ pub struct Edit {
     pub touched: Vec<Channels<bool>>,
 }
 
+impl Edit {
+    /// As the encoders take it, for a clip that has every bone of `rig`.
+    pub(crate) fn on<'a>(
+        &'a self,
+        rig: &'a Rig,
+        options: &FitOptions,
+    ) -> ossicle_encoders::Edit<'a> {
+        ossicle_encoders::Edit::new(rig, &self.motion, &self.touched)
+            .with_tolerance(options.tolerance())
+    }
+}
+
 /// How closely to fit motion, in formats that can trade size for error.
 #[derive(Clone, Copy, Debug, Default, clap::Args)]
 #[non_exhaustive]
@@ -40,6 +44,14 @@ pub struct FitOptions {
     /// How far from each bone the error is measured
     #[arg(long, value_name = "D", value_parser = positive)]
     pub shell_distance: Option<f64>,
+}
+
+impl FitOptions {
+    pub(crate) fn tolerance(&self) -> Tolerance {
+        let mut tolerance = Tolerance::default();
+        (tolerance.max_error, tolerance.shell_distance) = (self.max_error, self.shell_distance);
+        tolerance
+    }
 }
 
 /// Whether retiming adds frames from the last to the first.
@@ -53,6 +65,17 @@ pub enum Looping {
     Yes,
     /// No clip loops
     No,
+}
+
+impl Looping {
+    /// How a clip's end meets its start. `detect` tells whether it has a gap there to fill.
+    pub(crate) fn seam(self, detect: impl FnOnce() -> bool) -> Seam {
+        match self {
+            Self::Yes => Seam::Open,
+            Self::Auto if detect() => Seam::Open,
+            Self::Auto | Self::No => Seam::Closed,
+        }
+    }
 }
 
 /// A file with changes.

@@ -8,7 +8,7 @@ use ossicle_cli::formats;
 use ossicle_cli::source::Source;
 use ossicle_encoders::ala::{Bone, Clip, Version};
 use ossicle_encoders::glam::DVec3;
-use ossicle_encoders::{Axes, Scene, demo};
+use ossicle_encoders::{Axes, Channels, Edit, Scene, demo};
 use ossicle_test_support::corpus;
 use std::fs;
 use std::path::Path;
@@ -167,8 +167,12 @@ fn an_import_stores_scale_visibility_and_length_and_leaves_the_rest() {
         });
     shorter.pose_mut(3)[HEAD + 1].scale = DVec3::splat(2.0);
     shorter.visibility_mut(4)[HEAD + 1] = Visibility::Hidden;
-    let is_head_scale = |bone, channel| (bone, channel) == (HEAD + 1, ala::Channel::Scale);
-    edited = edited.refit(&rig, &shorter, is_head_scale).unwrap().clip;
+    let mut touched = vec![Channels::NONE; rig.bone_count()];
+    touched[HEAD + 1].scale = true;
+    edited = edited
+        .refit(&Edit::new(&rig, &shorter, &touched))
+        .unwrap()
+        .clip;
     sandbox.write("robot_edited.ala", edited.encode().unwrap());
 
     ossicle!(sandbox, "export", "robot_edited.ala", "-o", "edited.glb").fine();

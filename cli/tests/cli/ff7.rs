@@ -212,7 +212,7 @@ fn a_new_length_or_a_filled_slot_takes_the_weapon_along() {
     let sandbox = armed_pack();
     let (skeleton, bytes) = (sandbox.read("rbaa"), sandbox.read("rbda"));
     let view = Pack::parse(&bytes, Skeleton::parse(&skeleton).unwrap()).unwrap();
-    let mut pack = owned::Pack::decode(&view).unwrap();
+    let mut pack = owned::Pack::decode(view).unwrap();
     (pack.slots[1], pack.slots[4]) = (Slot::default(), Slot::default());
     sandbox.write("rbda", pack.encode().unwrap());
     for index in [0, 1] {
@@ -274,7 +274,7 @@ fn retiming_keeps_weapons_in_step_and_the_rest_of_the_file_as_it_was() {
     let [old, new] = ["old.lzs", "no.lzs"].map(|name| {
         let mut buffer = vec![0; 1 << 16];
         let container = Container::parse(lzs::unpack(&sandbox.read(name), &mut buffer).unwrap());
-        let values = owned::Container::decode(&container.unwrap()).unwrap();
+        let values = owned::Container::decode(container.unwrap()).unwrap();
         (values.sections_before, values.sections_after)
     });
     assert_eq!(old, new);

@@ -261,7 +261,7 @@ fn lengthen_first_take(sandbox: &Sandbox, original: &Path) {
     let [old, new] = [original, &sandbox.path("new.x8pc")].map(|path| {
         let bytes = std::fs::read(path).unwrap();
         let file = ossicle::x8an::ModelFile::parse(&bytes).unwrap();
-        let mut models = Vec::from_iter(file.models().map(|model| Model::decode(&model).unwrap()));
+        let mut models = Vec::from_iter(file.models().map(|model| Model::decode(model).unwrap()));
         models[0].animation = Default::default();
         models
     });

@@ -247,7 +247,15 @@ mod tests {
     fn arbitrary_values_can_be_retimed_and_edited() {
         for (seed, clip) in (0..60).map(clip).enumerate() {
             let motion = play(&clip.encode().unwrap()).unwrap();
-            let retimed = play(&clip.retimed(2, Seam::Closed).unwrap().encode().unwrap()).unwrap();
+            let retimed = play(
+                &clip
+                    .retimed(2, Seam::Closed)
+                    .unwrap()
+                    .clip
+                    .encode()
+                    .unwrap(),
+            )
+            .unwrap();
             assert_eq!(
                 retimed.frame_count(),
                 2 * motion.frame_count() - 1,
@@ -255,8 +263,9 @@ mod tests {
             );
 
             let rig = crate::Rig::unparented(motion.bone_count());
-            let touched = alloc::vec![[false, true, false]; rig.bone_count()];
-            let edited = clip.edited(&rig, &retimed, &touched, None).unwrap();
+            let touched = alloc::vec![crate::Channels { translation: true, ..crate::Channels::NONE }; rig.bone_count()];
+            let edit = crate::Edit::new(&rig, &retimed, &touched);
+            let edited = clip.refit(&edit).unwrap().clip;
             assert_eq!(
                 play(&edited.encode().unwrap()).unwrap().frame_count(),
                 retimed.frame_count(),

@@ -1,12 +1,11 @@
 //! From a scene to files.
 
-use super::compress::{Gauge, too_tight};
+use super::compress::{Bound, Gauge, too_tight};
 use super::decode::play;
 use super::split::check_motion;
-use super::{Body, Bound, Container, Metadata, PlainFrames, fit};
-use crate::{Authored, Deviation, Error, Fitted, Motion, Rig, Scene};
-use alloc::{format, string::String, vec::Vec};
-use ossicle::{Visibility, acl::Kind};
+use super::{Body, Container, Metadata, PlainFrames, fit};
+use crate::{Authored, Error, Fitted, Motion, Rig, Scene, Tolerance};
+use alloc::vec::Vec;
 
 /// The kind of file to write.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -25,11 +24,11 @@ pub enum Layout {
 
 /// Writes a file for each motion of `scene`. Meshes and the rest pose have no place in them.
 ///
-/// With no `bound`, each motion gets [`Bound::suited_to`], and V0 gets the nearest floats.
+/// Each is compressed as by [`fit`]. V0 gets the nearest floats, so a largest error is only checked.
 ///
 /// # Errors
 /// As for [`fit`], with the clip; or [`Fault::NulInName`](super::Fault::NulInName).
-pub fn author(scene: &Scene, layout: Layout, bound: Option<Bound>) -> Result<Authored, Error> {
+pub fn author(scene: &Scene, layout: Layout, tolerance: Tolerance) -> Result<Authored, Error> {
     let rig = &scene.model.rig;
     let mut authored = Authored {
         bone_numbers: (0..rig.bone_count()).collect(),
@@ -41,67 +40,55 @@ pub fn author(scene: &Scene, layout: Layout, bound: Option<Bound>) -> Result<Aut
             .push("the format holds no meshes, so they are left out".into());
     }
     for (clip, motion) in scene.motions.iter().enumerate() {
-        let mut notes = Vec::new();
         let written = match layout {
-            Layout::CivV0 => plain_file(rig, motion, bound),
-            _ => compressed_file(rig, motion, layout, bound, &mut notes),
+            Layout::CivV0 => plain_file(rig, motion, tolerance),
+            _ => compressed_file(rig, motion, layout, tolerance),
         };
-        let (file, deviation) = written.map_err(|error| error.in_clip(clip))?;
-        if (0..motion.frame_count())
-            .any(|frame| motion.visibility(frame).contains(&Visibility::Hidden))
-        {
-            notes.push("the format cannot hide bones, so all are shown".into());
+        let mut file = written.map_err(|error| error.in_clip(clip))?;
+        if motion.hides_bones() {
+            (file.notes).push("the format cannot hide bones, so all are shown".into());
         }
-        authored.animations.push(file);
-        authored.deviations.push(deviation);
-        (authored.notes).extend(notes.iter().map(|note| format!("clip {clip}: {note}")));
+        authored.record(file.deviation, &file.notes);
+        authored.animations.push(file.clip);
     }
     Ok(authored)
 }
 
-fn plain_file(
-    rig: &Rig,
-    motion: &Motion,
-    bound: Option<Bound>,
-) -> Result<(Vec<u8>, Deviation), Error> {
+fn plain_file(rig: &Rig, motion: &Motion, tolerance: Tolerance) -> Result<Fitted<Vec<u8>>, Error> {
+    tolerance.check()?;
     check_motion(rig, motion)?;
-    bound.map(Bound::check).transpose()?;
     let file = contained(motion, Body::Plain(PlainFrames::from_motion(motion)))?;
-    let shell_distance = bound
-        .unwrap_or_else(|| Bound::suited_to(rig, motion))
-        .shell_distance;
+    let shell_distance = Bound::of(tolerance, rig, motion).shell_distance;
     let deviation = Gauge::new(rig, motion, shell_distance).deviation(&play(&file)?);
-    if bound.is_some_and(|bound| deviation.distance > bound.max_error) {
+    if !tolerance.allows(deviation) {
         return Err(too_tight(deviation));
     }
-    Ok((file, deviation))
+    Ok(Fitted::new(file, deviation))
 }
 
 fn compressed_file(
     rig: &Rig,
     motion: &Motion,
     layout: Layout,
-    bound: Option<Bound>,
-    notes: &mut Vec<String>,
-) -> Result<(Vec<u8>, Deviation), Error> {
-    let bound = bound.unwrap_or_else(|| Bound::suited_to(rig, motion));
+    tolerance: Tolerance,
+) -> Result<Fitted<Vec<u8>>, Error> {
     let Fitted {
         clip: mut tracks,
         deviation,
-    } = fit(rig, motion, bound)?;
-    if !tracks.format.is_variable(Kind::Rotation) {
-        notes.push(
-            "rotations take four floats each, since the error bound is too tight for fewer".into(),
-        );
-    }
+        notes,
+    } = fit(rig, motion, tolerance)?;
     if layout == Layout::Named {
         tracks.metadata = Some(Metadata::of_rig(&motion.name, rig));
     }
-    let file = match layout {
-        Layout::CivV1 => contained(motion, Body::Compressed(tracks)),
-        _ => tracks.encode(),
+    let clip = match layout {
+        Layout::CivV1 => contained(motion, Body::Compressed(tracks))?,
+        _ => tracks.encode()?,
     };
-    Ok((file?, deviation))
+    Ok(Fitted {
+        clip,
+        deviation,
+        notes,
+    })
 }
 
 fn contained(motion: &Motion, body: Body) -> Result<Vec<u8>, Error> {

@@ -1,4 +1,12 @@
 //! ACL compressed tracks and the Civilization VII container: an exact writer and a compressor.
+//!
+//! | To | Call |
+//! |---|---|
+//! | Change stored values | [`Clip::decode`], then [`Clip::encode`] |
+//! | Compress motion | [`fit`] |
+//! | Change some channels and keep the rest | [`Clip::refit`] |
+//! | Raise the frame rate | [`Clip::retimed`] |
+//! | Write a file for each motion of a scene | [`author`] |
 
 #[cfg(feature = "arbitrary")]
 mod arbitrary;
@@ -20,7 +28,7 @@ mod value;
 pub use crate::error::acl::Fault;
 pub use author::{Layout, author};
 pub use clip::Clip;
-pub use compress::{Bound, fit};
+pub use compress::{fit, usual_tolerance};
 pub use container::{Body, Container, PlainFrames};
 pub use metadata::Metadata;
 pub use tracks::{RAW_WIDTH, Run, Segment, SubTrack, Tracks};

@@ -4,7 +4,7 @@ use super::chunks::Piece;
 use super::encode::LONGEST_NAME;
 use super::fit::{is_same, leaves_rest};
 use super::{Fault, Version, fit, mesh};
-use crate::{Authored, Bone, Error, Motion, Rig, Scene, Trs};
+use crate::{Authored, Bone, Error, Motion, Rig, Scene, Tolerance, Trs};
 use alloc::{format, string::String, vec, vec::Vec};
 use ossicle::ala::id;
 
@@ -27,13 +27,19 @@ struct Skeleton {
 /// # Errors
 /// As [`Scene::check`], [`fit`] and [`Clip::encode`](super::Clip::encode), with the clip, or
 /// [`Fault::TooManyBones`].
-pub fn author(scene: &Scene, version: Version) -> Result<Authored, Error> {
+pub fn author(scene: &Scene, version: Version, tolerance: Tolerance) -> Result<Authored, Error> {
     scene.check()?;
     let mut authored = Authored::default();
     let skeleton = Skeleton::new(scene, &mut authored.notes)?;
     for (number, motion) in scene.motions.iter().enumerate() {
         let in_clip = |error: Error| error.in_clip(number);
-        let fitted = fit(&skeleton.rig, &skeleton.renumber(motion), version).map_err(in_clip)?;
+        let fitted = fit(
+            &skeleton.rig,
+            &skeleton.renumber(motion),
+            version,
+            tolerance,
+        )
+        .map_err(in_clip)?;
         if fitted
             .clip
             .bones

@@ -2,12 +2,12 @@
 
 use super::quantize::{is_near, tool_noise};
 use super::{Bits, Bone, Channel, Clip, Fault, Vectors, Version};
-use crate::{Deviation, Error, Fitted, Motion, Rig, Trs};
-use alloc::vec::Vec;
+use crate::{Channels, Deviation, Edit, Error, Fitted, Motion, Rig, Tolerance, Trs};
+use alloc::{vec, vec::Vec};
 use glam::DVec3;
 use ossicle::Visibility;
 
-/// Errors are measured this far from each bone: about a hand's length on the games' soldiers.
+/// The usual distance from each bone at which errors are measured: about a soldier's hand.
 const SHELL_DISTANCE: f64 = 1.0;
 /// A translation that varies by this much of its size is still: two units of an `f32`.
 const TRANSLATION_NOISE: f64 = 2.0 * f32::EPSILON as f64;
@@ -19,15 +19,26 @@ const SCALE_NOISE: f64 = 1e-5;
 /// Translation and scale are within half a step on each axis, of 65,535 that span its range, and
 /// each component of a rotation is within 1 / 32767. A channel that does not move gets no track,
 /// and neither does a bone that is never hidden. Bone 0, the root, is left out unless it moves.
+/// The precision is fixed, so a largest error is only checked. The usual shell distance is 1.
 ///
 /// # Errors
-/// As [`Motion::check`], [`Fault::OutOfRange`] with the bone, or [`Fault::TooManyFrames`].
-pub fn fit(rig: &Rig, motion: &Motion, version: Version) -> Result<Fitted<Clip>, Error> {
+/// As [`Edit::check`]; [`Fault::TooManyFrames`]; [`Fault::ValueOutOfRange`] with the bone; or
+/// [`Fault::BoundTooTight`] with the bone and frame.
+pub fn fit(
+    rig: &Rig,
+    motion: &Motion,
+    version: Version,
+    tolerance: Tolerance,
+) -> Result<Fitted<Clip>, Error> {
     let mut blank = Clip::new(version, 0, motion.rate as f32);
     blank.bones = (1..rig.bone_count())
         .map(|index| Bone::of_rig(rig, index))
         .collect();
-    let mut fitted = blank.refit(rig, motion, |bone, _| bone != 0)?;
+    let mut touched = vec![Channels::ALL; rig.bone_count()];
+    if let Some(root) = touched.first_mut() {
+        *root = Channels::NONE;
+    }
+    let mut fitted = blank.refit(&Edit::new(rig, motion, &touched).with_tolerance(tolerance))?;
     for bone in &mut fitted.clip.bones {
         bone.visibility
             .take_if(|bits| !bits.frames.contains(&false));
@@ -36,8 +47,7 @@ pub fn fit(rig: &Rig, motion: &Motion, version: Version) -> Result<Fitted<Clip>,
 }
 
 impl Clip {
-    /// The clip with the length, visibility and edited channels of `motion`, which has every bone
-    /// of `rig`. The rate stays. `is_edited` is asked about a bone of the rig and a channel.
+    /// The clip with the length, visibility and touched channels of `edit`. The rate stays.
     ///
     /// A channel that is not edited keeps its floats, and its keys on the frames that it had; only
     /// if added frames leave its range is that axis quantised again. A bone of the rig that the
@@ -45,13 +55,14 @@ impl Clip {
     ///
     /// # Errors
     /// As [`fit`], or [`Fault::BoneNotInRig`].
-    pub fn refit(
-        &self,
-        rig: &Rig,
-        motion: &Motion,
-        is_edited: impl Fn(usize, Channel) -> bool,
-    ) -> Result<Fitted<Self>, Error> {
-        motion.check(rig)?;
+    pub fn refit(&self, edit: &Edit<'_>) -> Result<Fitted<Self>, Error> {
+        edit.check()?;
+        let Edit {
+            rig,
+            motion,
+            touched,
+            tolerance,
+        } = *edit;
         let movers = self.movers(rig)?;
         let mut clip = self.clone();
         clip.frame_count = motion
@@ -60,27 +71,24 @@ impl Clip {
             .or(Err(Fault::TooManyFrames))?;
         let kept = self.frame_count.min(clip.frame_count) as usize;
         for bone in &mut clip.bones {
-            let index = bone.index as usize;
-            bone.refit(
-                motion,
-                |channel| if is_edited(index, channel) { 0 } else { kept },
-            )?;
+            bone.refit(motion, touched[bone.index as usize], kept)?;
         }
         for index in (0..movers.len()).filter(|&index| movers[index].is_none()) {
-            let is_edited = Channel::ALL
-                .iter()
-                .any(|&channel| is_edited(index, channel));
-            if is_edited || leaves_rest(rig, motion, index, kept) {
+            if touched[index] != Channels::NONE || leaves_rest(rig, motion, index, kept) {
                 let mut bone = Bone::of_rig(rig, index);
-                bone.refit(motion, |_| 0)?;
+                bone.refit(motion, Channels::ALL, 0)?;
                 clip.bones.push(bone);
             }
         }
         if self.bones.is_sorted_by_key(|bone| bone.index) {
             clip.bones.sort_by_key(|bone| bone.index);
         }
-        let deviation = Deviation::between(rig, motion, &clip.motion(rig)?, SHELL_DISTANCE);
-        Ok(Fitted { clip, deviation })
+        let shell_distance = tolerance.shell_distance.unwrap_or(SHELL_DISTANCE);
+        let deviation = Deviation::between(rig, motion, &clip.motion(rig)?, shell_distance);
+        if !tolerance.allows(deviation) {
+            return Err(deviation.blame(Fault::BoundTooTight));
+        }
+        Ok(Fitted::new(clip, deviation))
     }
 }
 
@@ -89,12 +97,18 @@ impl Bone {
         Self::new(rig.bones()[index].name.as_str(), index as u32)
     }
 
-    /// Takes its values from `motion`, but for the first `kept(channel)` frames of each channel.
-    fn refit(&mut self, motion: &Motion, kept: impl Fn(Channel) -> usize) -> Result<(), Error> {
+    /// Takes its values from `motion`, but for the first `kept` frames of untouched channels.
+    fn refit(
+        &mut self,
+        motion: &Motion,
+        touched: Channels<bool>,
+        kept: usize,
+    ) -> Result<(), Error> {
+        let kept = |is_touched| if is_touched { 0 } else { kept };
         let index = self.index as usize;
-        let refit = |stored: &Vectors, channel, noise, pick: fn(Trs) -> DVec3| {
+        let refit = |stored: &Vectors, is_touched, noise, pick: fn(Trs) -> DVec3| {
             let values: Vec<_> = motion.track(index).map(pick).collect();
-            match kept(channel) {
+            match kept(is_touched) {
                 0 => stored.fitted(&values, noise),
                 kept => stored.continued(&values, kept),
             }
@@ -102,13 +116,13 @@ impl Bone {
         };
         self.translation = refit(
             &self.translation,
-            Channel::Translation,
+            touched.translation,
             TRANSLATION_NOISE,
             |it| it.translation,
         )?;
-        self.scale = refit(&self.scale, Channel::Scale, SCALE_NOISE, |it| it.scale)?;
+        self.scale = refit(&self.scale, touched.scale, SCALE_NOISE, |it| it.scale)?;
         let rotations: Vec<_> = motion.track(index).map(|it| it.unit_rotation()).collect();
-        self.rotation = self.rotation.fitted(&rotations, kept(Channel::Rotation));
+        self.rotation = self.rotation.fitted(&rotations, kept(touched.rotation));
         self.refit_bits(motion);
         if self.flag == Some(1) && Channel::ALL.iter().any(|&it| self.words(it).is_some()) {
             self.flag = Some(0);

@@ -65,7 +65,7 @@ pub(super) fn floats(values: impl IntoIterator<Item = f64>) -> Result<Vec<u32>, 
         value
             .is_finite()
             .then_some(value.to_bits())
-            .ok_or(Fault::OutOfRange.into())
+            .ok_or(Fault::ValueOutOfRange.into())
     };
     values.into_iter().map(|value| bits(value as f32)).collect()
 }

@@ -92,7 +92,7 @@ impl Vectors {
             .iter()
             .all(|axis| axis.offset.is_finite() && axis.step.is_finite())
         {
-            return Err(Fault::OutOfRange.into());
+            return Err(Fault::ValueOutOfRange.into());
         }
         let has_track = keeps_track || keys.iter().any(|&key| key != [0; 3]);
         Ok(Self {

@@ -2,7 +2,7 @@
 
 use super::quantize::rotation_key;
 use super::{Bone, Clip, Fault};
-use crate::{Cause, Error};
+use crate::{Cause, Error, Retimed};
 use core::array;
 use ossicle::Seam;
 
@@ -21,27 +21,28 @@ impl Clip {
     ///
     /// # Errors
     /// [`Cause::BadRate`] for a factor of zero, [`Cause::NoFrames`] or [`Fault::TooManyFrames`].
-    pub fn retimed(mut self, factor: u32, seam: Seam) -> Result<Self, Error> {
+    pub fn retimed(&self, factor: u32, seam: Seam) -> Result<Retimed<Self>, Error> {
         let added = factor.checked_sub(1).ok_or(Cause::BadRate)?;
         let old_count = (self.frame_count > 0)
             .then_some(self.frame_count)
             .ok_or(Cause::NoFrames)?;
         let open_count = old_count.checked_mul(factor).ok_or(Fault::TooManyFrames)?;
-        self.frame_count = if seam == Seam::Open {
+        let mut clip = self.clone();
+        clip.frame_count = if seam == Seam::Open {
             open_count
         } else {
             open_count - added
         };
-        self.rate *= factor as f32;
-        let frames = (0..self.frame_count).map(|frame| Between {
+        clip.rate *= factor as f32;
+        let frames = (0..clip.frame_count).map(|frame| Between {
             from: (frame / factor) as usize,
             to: ((frame / factor + 1) % old_count) as usize,
             weight: f64::from(frame % factor) / f64::from(factor),
         });
-        self.bones
+        clip.bones
             .iter_mut()
             .for_each(|bone| bone.resample(&frames));
-        Ok(self)
+        Ok(Retimed::new(clip))
     }
 }
 

@@ -12,8 +12,6 @@ pub enum Fault {
     TooLarge,
     /// a translation or scale is too large to play
     ValueOutOfRange,
-    /// the largest error and the shell distance must be numbers above zero
-    BadBound,
     /// even 32-bit floats cannot keep the error bound; they can keep 1e{0}
     BoundTooTight(i32),
     /// a scale is stored, but the flags say that there is none

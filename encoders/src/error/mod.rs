@@ -38,6 +38,8 @@ pub enum Cause {
     NotFinite,
     /// the frame rate is not a positive number
     BadRate,
+    /// the largest error and the shell distance must be numbers above zero
+    BadTolerance,
     /// {0} bones were given where {1} are needed
     BoneCountMismatch(usize, usize),
     /// the bone's parents do not lead to a root

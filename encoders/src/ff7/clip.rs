@@ -75,7 +75,7 @@ impl Clip {
     ///
     /// # Errors
     /// As [`view::Decoder::next_frame`].
-    pub fn decode(view: &view::Clip<'_>) -> Result<Self, Error> {
+    pub fn decode(view: view::Clip<'_>) -> Result<Self, Error> {
         let mut long_codes = Vec::new();
         let survey = view.survey(|code| long_codes.push(code))?;
         let frame_count = survey.frame_count as usize;

@@ -25,7 +25,7 @@ impl Container {
     ///
     /// # Errors
     /// As [`Clip::decode`](super::Clip::decode), with the clip's number.
-    pub fn decode(view: &view::Container<'_>) -> Result<Self, Error> {
+    pub fn decode(view: view::Container<'_>) -> Result<Self, Error> {
         let (before, _) = view.kind().sections_around_slots();
         let after_slots = before + view.clip_count();
         Ok(Self {

@@ -41,7 +41,7 @@ pub use {
     author::{Platform, WEAPON_BONE, author},
     clip::{Choices, Clip, StatedFrameCount},
     container::Container,
-    fit::{Options, Touched, fit},
+    fit::fit,
     pack::Pack,
     slot::{Content, Slot},
 };

@@ -28,7 +28,7 @@ impl Pack {
     ///
     /// # Errors
     /// As [`Clip::decode`](super::Clip::decode), with the clip's number.
-    pub fn decode(view: &view::Pack<'_>) -> Result<Self, Error> {
+    pub fn decode(view: view::Pack<'_>) -> Result<Self, Error> {
         Ok(Self {
             slots: slot::decode_all(view.slots(), view.clips())?,
             trailing: view.trailing().into(),

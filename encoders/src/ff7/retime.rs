@@ -3,10 +3,10 @@
 use super::clip::nearest_turn;
 use super::writer::within_half_turn;
 use super::{Angles, Clip, Fault, Key, Translation, angles};
-use crate::Error;
-use alloc::{format, string::String, vec::Vec};
-use core::num::NonZeroU32;
+use crate::{Cause, Error, Retimed};
+use alloc::{format, vec::Vec};
 use glam::DVec3;
+use ossicle::Seam;
 
 /// To judge a loop, this far a move of the root counts as much as one bone turning by a radian.
 const UNITS_PER_RADIAN: f64 = 128.0;
@@ -32,25 +32,24 @@ impl Clip {
     }
 
     /// The clip with frame i as frame i × `factor`, and new frames along the shortest rotations
-    /// between. If it `loops`, it also gains frames from the last to the first.
+    /// between. With [`Seam::Open`], it also gains frames from the last to the first.
     ///
     /// New frames get the finest key that fits, and are within √3/2 of a step. Where old angles
     /// leap by about half a turn, a new frame may stray by 1/256 of a turn so that they keep their
     /// numbers; failing that, they come back whole turns away. That and a key coarser than
-    /// [`Key::Zero`] are told in `notes`.
+    /// [`Key::Zero`] are told in the notes.
     ///
     /// # Errors
-    /// [`Fault::ClipTooLong`] if it fits at no key that leaves the old frames as they are.
-    pub fn retimed(
-        &self,
-        factor: NonZeroU32,
-        loops: bool,
-        notes: &mut Vec<String>,
-    ) -> Result<Self, Error> {
-        let factor = factor.get() as usize;
+    /// [`Cause::BadRate`] for a factor of zero, or [`Fault::ClipTooLong`] if it fits at no key that
+    /// leaves the old frames as they are.
+    pub fn retimed(&self, factor: u32, seam: Seam) -> Result<Retimed<Self>, Error> {
+        if factor == 0 {
+            return Err(Cause::BadRate.into());
+        }
+        let (factor, loops) = (factor as usize, seam == Seam::Open);
         let intervals = self.frame_count().saturating_sub(usize::from(!loops));
         if factor == 1 || intervals == 0 {
-            return Ok(self.clone());
+            return Ok(Retimed::new(self.clone()));
         }
         let frame_count = intervals.saturating_mul(factor);
         if frame_count.saturating_mul(3 * self.bone_count()) > MOST_VALUES {
@@ -62,6 +61,7 @@ impl Clip {
             if !clip.fits() {
                 continue;
             }
+            let mut notes = Vec::new();
             if key != Key::Zero {
                 notes.push(format!(
                     "new frames have {} steps a turn, to keep the clip within 65,535 bytes",
@@ -75,7 +75,8 @@ impl Clip {
                         .into(),
                 );
             }
-            return Ok(self.replaced_by(clip));
+            let clip = self.replaced_by(clip);
+            return Ok(Retimed { clip, notes });
         }
         Err(Fault::ClipTooLong.into())
     }

@@ -82,7 +82,7 @@ pub(super) fn decode_all<'a>(
     let decode = |(index, slot): (usize, view::Slot<'_>)| {
         let content = match clips.next_if(|(number, _)| *number == index) {
             Some((_, clip)) => (clip.map_err(Error::from))
-                .and_then(|clip| Clip::decode(&clip))
+                .and_then(|clip| Clip::decode(clip))
                 .map(Content::Clip)
                 .map_err(|error| error.in_clip(index))?,
             None => Content::Empty(slot.bytes.into()),

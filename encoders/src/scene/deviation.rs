@@ -1,6 +1,7 @@
 //! How far one motion is from another, in model space.
 
 use super::{Motion, Rig};
+use crate::Error;
 use core::fmt;
 use glam::DVec3;
 
@@ -14,16 +15,6 @@ pub struct Deviation {
     pub bone: usize,
     /// The frame on which it does.
     pub frame: usize,
-}
-
-/// The result of quantising a motion.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Fitted<T> {
-    /// The values to encode.
-    pub clip: T,
-    /// Their worst error, measured by decoding them.
-    pub deviation: Deviation,
 }
 
 impl Deviation {
@@ -47,6 +38,11 @@ impl Deviation {
             }
         }
         worst
+    }
+
+    /// `fault`, at this bone and frame.
+    pub(crate) fn blame(self, fault: impl Into<Error>) -> Error {
+        fault.into().at_bone(self.bone).at_frame(self.frame)
     }
 
     /// The worse of the two; `self` if they are equal.

@@ -2,20 +2,22 @@
 
 mod axes;
 mod deviation;
+mod fitting;
 mod mesh;
 mod motion;
 mod rig;
 mod trs;
 
 pub use axes::Axes;
-pub use deviation::{Deviation, Fitted};
+pub use deviation::Deviation;
+pub use fitting::{Channels, Edit, Fitted, Retimed, Tolerance};
 pub use mesh::{Mesh, Vertex};
 pub use motion::Motion;
 pub use rig::{Bone, Rig};
 pub use trs::Trs;
 
 use crate::Error;
-use alloc::{string::String, vec::Vec};
+use alloc::{format, string::String, vec::Vec};
 
 /// A skeleton and what hangs on it.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -51,6 +53,15 @@ pub struct Authored {
     pub deviations: Vec<Deviation>,
     /// What was adapted or could not be stored, a sentence each.
     pub notes: Vec<String>,
+}
+
+impl Authored {
+    /// Takes the error of the next motion, and the notes on it.
+    pub(crate) fn record(&mut self, deviation: Deviation, notes: &[String]) {
+        let clip = self.deviations.len();
+        self.deviations.push(deviation);
+        (self.notes).extend(notes.iter().map(|note| format!("clip {clip}: {note}")));
+    }
 }
 
 impl Scene {

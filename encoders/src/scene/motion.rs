@@ -136,6 +136,11 @@ impl Motion {
         resampled.named(self.name.clone())
     }
 
+    /// Whether any bone is hidden on any frame.
+    pub(crate) fn hides_bones(&self) -> bool {
+        self.visibility.contains(&Visibility::Hidden)
+    }
+
     /// Checks what every encoder needs: frames, a rate, finite values and the bones of `rig`.
     ///
     /// # Errors

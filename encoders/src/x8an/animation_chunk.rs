@@ -92,7 +92,7 @@ impl AnimationChunk {
     ///
     /// # Errors
     /// As [`Clip::decode`].
-    pub fn decode(model: &view::Model<'_>) -> Result<Self, Error> {
+    pub fn decode(model: view::Model<'_>) -> Result<Self, Error> {
         Ok(Self {
             bounds: model.bounds(),
             actions: model.actions().map(Action::decode).collect(),

@@ -4,13 +4,12 @@ use super::channel::{Channel, Value, each_channel, frame_number};
 use super::clip_file::each_clip;
 use super::rigid_meshes::RigidMeshes;
 use super::{
-    Action, AnimationChunk, Bone, Clip, ClipFile, Fault, Instruction, MeshChunk, Model, Tolerance,
+    Action, AnimationChunk, Bone, Clip, ClipFile, Fault, Instruction, MeshChunk, Model, fit,
 };
-use crate::{Authored, Deviation, Error, Motion, Rig, Scene};
+use crate::{Authored, Deviation, Error, Motion, Rig, Scene, Tolerance};
 use alloc::{format, vec, vec::Vec};
 use core::mem;
 use glam::DVec3;
-use ossicle::Visibility;
 use ossicle::math::sgl::Fixed;
 
 /// The game's timelines start here.
@@ -27,12 +26,35 @@ const NO_TEXTURES: [u8; 20] = {
 };
 const NO_PIXELS: [u8; 4] = [0x80, 0, 0, 0];
 
-/// An x8an file with a clip for each motion, and as the model an x8pc file whose actions are all
-/// external and pair with them. The rest is as [`author_model`].
+/// Which files to write.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Layout {
+    /// An x8an file with a clip for each motion, and as the model an x8pc file whose actions are
+    /// all external and pair with them.
+    X8an,
+    /// One x8pc file with the skeleton, the meshes, and an action for each motion.
+    X8pc,
+}
+
+/// Writes `scene`, in [`Axes::X8AN`](crate::Axes::X8AN), with each motion quantised as by [`fit`].
+///
+/// Bones are renumbered depth first, and each triangle follows one bone and takes one colour. The
+/// format has no rest pose, so vertices are stored in their bone's own space. It has no rate
+/// either: frames are stored as they come, and play at 30 a second unless the player is told.
 ///
 /// # Errors
-/// As [`author_model`], or [`Fault::Empty`] for a scene with no motion.
-pub fn author(scene: &Scene, tolerance: Tolerance) -> Result<Authored, Error> {
+/// As [`Scene::check`] and [`fit`], or [`Fault::SkeletonTooLarge`]. For x8an, [`Fault::Empty`] with
+/// no motion; for x8pc, [`Fault::ActionOutOfRange`] if the motions before the last have over 4,094
+/// frames.
+pub fn author(scene: &Scene, layout: Layout, tolerance: Tolerance) -> Result<Authored, Error> {
+    match layout {
+        Layout::X8an => clips_and_model(scene, tolerance),
+        Layout::X8pc => lone_model(scene, tolerance),
+    }
+}
+
+fn clips_and_model(scene: &Scene, tolerance: Tolerance) -> Result<Authored, Error> {
     let mut draft = Draft::new(scene, tolerance)?;
     let clips = each_clip(&scene.motions, |number, motion| {
         // A clip that starts no later than the first would open another group.
@@ -49,16 +71,7 @@ pub fn author(scene: &Scene, tolerance: Tolerance) -> Result<Authored, Error> {
     })
 }
 
-/// One x8pc file with the skeleton, the meshes, and an action for each motion.
-///
-/// Bones are renumbered depth first, and each triangle follows one bone and takes one colour. The
-/// format has no rest pose, so vertices are stored in their bone's own space. It has no rate
-/// either: frames are stored as they come, and play at 30 a second unless the player is told.
-///
-/// # Errors
-/// As [`Scene::check`] and [`Clip::fit`], [`Fault::SkeletonTooLarge`], or
-/// [`Fault::ActionOutOfRange`] if the motions before the last have over 4,094 frames.
-pub fn author_model(scene: &Scene, tolerance: Tolerance) -> Result<Authored, Error> {
+fn lone_model(scene: &Scene, tolerance: Tolerance) -> Result<Authored, Error> {
     let mut draft = Draft::new(scene, tolerance)?;
     let mut timeline = Clip {
         bones: vec![Bone::default(); scene.model.rig.bone_count()],
@@ -139,8 +152,7 @@ impl<'a> Draft<'a> {
     ) -> Result<Clip, Error> {
         let number = self.model.animation.actions.len();
         let (clip, deviation) = self.fit(motion, first_frame)?;
-        let mut frames = 0..motion.frame_count();
-        if frames.any(|frame| motion.visibility(frame).contains(&Visibility::Hidden)) {
+        if motion.hides_bones() {
             let note = format!("clip {number} hides bones, which the format cannot store");
             self.authored.notes.push(note);
         }
@@ -156,7 +168,7 @@ impl<'a> Draft<'a> {
     }
 
     fn fit(&self, motion: &Motion, first_frame: u16) -> Result<(Clip, Deviation), Error> {
-        let mut fitted = Clip::fit(self.rig, motion, first_frame, self.tolerance)?;
+        let mut fitted = fit(self.rig, motion, first_frame, self.tolerance)?;
         let bones = (self.order.iter()).map(|&bone| mem::take(&mut fitted.clip.bones[bone]));
         Ok((
             Clip {

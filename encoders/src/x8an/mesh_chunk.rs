@@ -84,7 +84,7 @@ impl MeshChunk {
     ///
     /// # Errors
     /// [`Fault::SharedArrays`].
-    pub fn decode(model: &view::Model<'_>) -> Result<Self, Error> {
+    pub fn decode(model: view::Model<'_>) -> Result<Self, Error> {
         let stored = model.chunks().nth(CHUNK_NUMBER).unwrap_or_default();
         let meshes = model.meshes().chain(model.weapon().into_iter().flatten());
         let elements = meshes.map(|mesh| (mesh.vertices().len() + mesh.polygons().len()) as u64);

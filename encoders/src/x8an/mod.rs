@@ -3,11 +3,11 @@
 //! | To | Use |
 //! |---|---|
 //! | Write stored values exactly | [`ClipFile::encode`], [`ModelFile::encode`] |
-//! | Turn dense poses into few keys | [`Clip::fit`] |
-//! | Change some channels, and keep the rest | [`Clip::replace`], [`AnimationChunk::replace`] |
-//! | Change the rate | [`Clip::retime`], [`AnimationChunk::retime`] |
+//! | Turn dense poses into few keys | [`fit`] |
+//! | Change some channels, and keep the rest | [`Clip::refit`], [`AnimationChunk::refit`] |
+//! | Change the rate | [`Clip::retimed`], [`AnimationChunk::retimed`] |
 //! | Put changes into a file, and keep its other bytes | [`ClipFile::splice`], [`ModelFile::splice`] |
-//! | Make whole files from a scene | [`author`], [`author_model`] |
+//! | Make whole files from a scene | [`author`] |
 //!
 //! ```
 //! use ossicle::math::sgl::Fixed;
@@ -38,10 +38,10 @@ mod writer;
 
 pub use crate::error::x8an::Fault;
 pub use animation_chunk::{Action, AnimationChunk};
-pub use author::{author, author_model};
+pub use author::{Layout, author};
 pub use clip::{Bone, Clip};
 pub use clip_file::ClipFile;
-pub use fit::{Edit, Tolerance};
+pub use fit::fit;
 pub use mesh_chunk::{Mesh, MeshChunk};
 pub use model_file::{Model, ModelFile};
 pub use ossicle::x8an::{Attributes, Event, Instruction, Key, Placement, Polygon};

@@ -45,7 +45,7 @@ impl Model {
     ///
     /// # Errors
     /// As [`MeshChunk::decode`] and [`AnimationChunk::decode`].
-    pub fn decode(model: &view::Model<'_>) -> Result<Self, Error> {
+    pub fn decode(model: view::Model<'_>) -> Result<Self, Error> {
         let mut chunks = model.chunks().map(Vec::from);
         Ok(Self {
             textures: chunks.next().unwrap_or_default(),
@@ -53,7 +53,7 @@ impl Model {
             meshes: MeshChunk::decode(model)?,
             animation: AnimationChunk::decode(model)?,
             packed_clips: chunks.skip(2).collect(),
-            has_end_word: has_end_word(model),
+            has_end_word: has_end_word(&model),
         })
     }
 
@@ -89,7 +89,7 @@ impl ModelFile {
     /// As [`Model::decode`], with the model's number as the clip.
     pub fn decode(file: view::ModelFile<'_>) -> Result<Self, Error> {
         Ok(Self {
-            models: each_clip(file.models(), |_, model| Model::decode(&model))?,
+            models: each_clip(file.models(), |_, model| Model::decode(model))?,
             ..Self::slots_of(file)
         })
     }

@@ -1,8 +1,8 @@
 //! The same motion on more frames. Keys only move apart, so no value is rounded again.
 
 use super::channel::{Channel, Value, each_channel, frame_number};
-use super::{AnimationChunk, Clip, Key};
-use crate::Error;
+use super::{AnimationChunk, Clip, Fault, Key};
+use crate::{Cause, Error, Retimed};
 use core::num::NonZeroU16;
 use ossicle::Seam;
 
@@ -13,15 +13,17 @@ impl Clip {
     /// clip also gains `factor` − 1 frames that lead from its last pose toward its first.
     ///
     /// # Errors
-    /// [`Fault::KeysOutOfOrder`](super::Fault::KeysOutOfOrder) or
-    /// [`Fault::FrameOutOfRange`](super::Fault::FrameOutOfRange), with the bone and frame.
-    pub fn retime(mut self, factor: NonZeroU16, seam: Seam) -> Result<Self, Error> {
+    /// [`Cause::BadRate`] for a factor of zero; [`Fault::KeysOutOfOrder`] or
+    /// [`Fault::FrameOutOfRange`], with the bone and frame.
+    pub fn retimed(&self, factor: u32, seam: Seam) -> Result<Retimed<Self>, Error> {
+        let factor = narrow(factor)?;
         self.check_order()?;
-        self.renumber(|frame| frame * usize::from(factor.get()))?;
+        let mut clip = self.clone();
+        clip.renumber(|frame| frame * usize::from(factor.get()))?;
         if seam == Seam::Open {
-            self.lead_back(factor)?;
+            clip.lead_back(factor)?;
         }
-        Ok(self)
+        Ok(Retimed::new(clip))
     }
 
     fn lead_back(&mut self, factor: NonZeroU16) -> Result<(), Error> {
@@ -38,15 +40,20 @@ impl Clip {
 }
 
 impl AnimationChunk {
-    /// As [`Clip::retime`] for every action, with its events. External actions still pair with
+    /// As [`Clip::retimed`] for every action, with its events. External actions still pair with
     /// their clips once those are retimed in the same way.
     ///
     /// # Errors
-    /// As [`Clip::retime`].
-    pub fn retime(mut self, factor: NonZeroU16, seam: Seam) -> Result<Self, Error> {
+    /// As [`Clip::retimed`].
+    pub fn retimed(&self, factor: u32, seam: Seam) -> Result<Retimed<Self>, Error> {
+        let mut chunk = Self {
+            bounds: self.bounds,
+            actions: self.actions.clone(),
+            clip: self.clip.retimed(factor, Seam::Closed)?.clip,
+        };
+        let factor = narrow(factor)?;
         let scaled = |frames: usize| frames * usize::from(factor.get());
-        self.clip = self.clip.retime(factor, Seam::Closed)?;
-        for action in &mut self.actions {
+        for action in &mut chunk.actions {
             action.renumber(scaled)?;
             action.frame_count = frame_number(match usize::from(action.frame_count) {
                 0 => 0,
@@ -55,16 +62,21 @@ impl AnimationChunk {
             })?;
         }
         if seam == Seam::Open && factor > NonZeroU16::MIN {
-            for number in 0..self.actions.len() {
-                if let Ok(frames) = self.embedded_frames(number) {
-                    let mut keys = self.clip.excerpt(&frames)?;
+            for number in 0..chunk.actions.len() {
+                if let Ok(frames) = chunk.embedded_frames(number) {
+                    let mut keys = chunk.clip.excerpt(&frames)?;
                     keys.lead_back(factor)?;
-                    self.place(number, keys)?;
+                    chunk.place(number, keys)?;
                 }
             }
         }
-        Ok(self)
+        Ok(Retimed::new(chunk))
     }
+}
+
+fn narrow(factor: u32) -> Result<NonZeroU16, Error> {
+    let factor = u16::try_from(factor).or(Err(Fault::FrameOutOfRange))?;
+    NonZeroU16::new(factor).ok_or(Cause::BadRate.into())
 }
 
 /// Adds a key on each frame after `last` up to `end`, one frame short of the pose on `first`.

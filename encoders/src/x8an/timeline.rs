@@ -1,8 +1,8 @@
 //! Changing one action on a timeline that it shares with others, which keep their motion.
 
 use super::channel::{Channel, Value, each_channel, frame_number};
-use super::{AnimationChunk, Clip, Edit, Fault};
-use crate::{Deviation, Error};
+use super::{AnimationChunk, Clip, Fault};
+use crate::{Edit, Error, Fitted};
 use core::ops::RangeInclusive;
 
 /// Where an action's new keys go, and what that does to the frames around them.
@@ -19,7 +19,7 @@ struct Opening {
 }
 
 impl AnimationChunk {
-    /// Gives the action numbered `action` the motion of `edit`, and returns the worst error.
+    /// As [`Clip::refit`], for the action numbered `action`.
     ///
     /// No other action's motion changes. Later actions and their events move to make room, by a
     /// frame more for each shared end whose pose changed; external ones stay, so that they still
@@ -27,14 +27,12 @@ impl AnimationChunk {
     /// distance from its start, but for those past a new, earlier end, which move to that.
     ///
     /// # Errors
-    /// As [`Clip::replace`], or [`Fault::ActionNotEmbedded`]. The chunk is then unchanged.
-    pub fn replace(&mut self, action: usize, edit: &Edit<'_>) -> Result<Deviation, Error> {
-        let frames = self.embedded_frames(action)?;
-        let fitted = edit.apply(&self.clip.excerpt(&frames)?, frames.end() - frames.start())?;
+    /// As [`Clip::refit`], or [`Fault::ActionNotEmbedded`].
+    pub fn refit(&self, action: usize, edit: &Edit<'_>) -> Result<Fitted<Self>, Error> {
+        let keys = (self.clip).refit_frames(&self.embedded_frames(action)?, edit)?;
         let mut changed = self.clone();
-        changed.place(action, fitted.clip)?;
-        *self = changed;
-        Ok(fitted.deviation)
+        changed.place(action, keys.clip)?;
+        Ok(Fitted::new(changed, keys.deviation))
     }
 
     /// Makes `keys`, which count from 0, those of the action numbered `number`.

@@ -42,7 +42,7 @@ fn check_pack(pack: Pack<'_>, file: &[u8]) {
             assert_eq!(buffer, slot.bytes);
         }
     }
-    if let Ok(values) = owned::Pack::decode(&pack) {
+    if let Ok(values) = owned::Pack::decode(pack) {
         assert_eq!(values.encode().unwrap(), file);
     }
 }
@@ -55,7 +55,7 @@ fn check_container(container: Container<'_>, file: &[u8]) {
     for mesh in bodies.chain(weapons).flatten().flatten().take(4) {
         visit(mesh.triangles());
     }
-    if let Ok(values) = owned::Container::decode(&container) {
+    if let Ok(values) = owned::Container::decode(container) {
         assert_eq!(values.encode().unwrap(), file);
     }
 }
@@ -74,10 +74,10 @@ fn check_clip(clip: Clip<'_>, slot: &[u8]) {
     decodes_as_the_reference_does(clip, slot);
     if let Some(recording) = playback::check(clip, slot) {
         let mut buffer = vec![0; 5 + slot.len() % 64];
-        let stream = Stream::open(device(slot), slot.len(), clip.skeleton(), &mut buffer).unwrap();
+        let stream = Stream::new(device(slot), slot.len(), clip.skeleton(), &mut buffer).unwrap();
         let mut scratch = dirty_scratch(stream.seek_scratch_len(slot.len() % 3));
         recording.assert_same(stream.cursor(&mut scratch).unwrap());
-        assert_eq!(owned::Clip::decode(&clip).unwrap().encode().unwrap(), slot);
+        assert_eq!(owned::Clip::decode(clip).unwrap().encode().unwrap(), slot);
     }
 }
 

@@ -30,7 +30,7 @@ impl<'a, D: Read> Reader<'a, D> {
     ///
     /// # Errors
     /// The device's, or [`Truncated`](crate::Error::Truncated).
-    pub fn open(
+    pub fn new(
         mut device: D,
         window: &'a mut [u8; WINDOW_LEN],
     ) -> Result<Self, StreamError<D::Error>> {
@@ -49,7 +49,7 @@ impl<'a, D: Read> Reader<'a, D> {
     }
 
     /// The device back.
-    pub fn into_device(self) -> D {
+    pub fn into_inner(self) -> D {
         self.input.device
     }
 

@@ -19,7 +19,7 @@ pub struct Location {
 
 impl Location {
     /// Reads 12 bytes for each slot up to `index`, and leaves the device at the clip's start, where
-    /// [`Stream::open`](super::Stream::open) wants it.
+    /// [`Stream::new`](super::Stream::new) wants it.
     ///
     /// # Errors
     /// The device's, [`Error::NoSuchClip`], [`Error::Truncated`] or [`Fault::EmptySlot`].

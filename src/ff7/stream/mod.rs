@@ -35,7 +35,7 @@ impl<'a, D: Read> Stream<'a, D> {
     ///
     /// # Errors
     /// The device's, [`Error::BufferTooSmall`], or as [`Clip::parse`](super::Clip::parse).
-    pub fn open(
+    pub fn new(
         mut device: D,
         slot_len: usize,
         skeleton: Skeleton<'a>,
@@ -103,7 +103,7 @@ impl<'a, D: Read> Stream<'a, D> {
     }
 
     /// The device back.
-    pub fn into_device(self) -> D {
+    pub fn into_inner(self) -> D {
         self.reader.supply.device
     }
 }

@@ -7,7 +7,7 @@ use ossicle::acl::Clip;
 use ossicle::fixed::types::U32F32;
 use ossicle::{Animation, Position, Sample, Transform};
 use ossicle_encoders::acl::{Layout, author};
-use ossicle_encoders::{Axes, demo};
+use ossicle_encoders::{Axes, Tolerance, demo};
 
 /// What a bone of one pose costs ACL 2.1.0 at the cold positions.
 struct Baseline {
@@ -57,7 +57,11 @@ pub fn measure(bench: &mut Bench) -> Result<()> {
         }
         runs.push(measure_unaligned(bench, &corpus.read("fox_walk.acl"))?);
     } else {
-        let authored = author(&demo::scene(&Axes::GLTF, 30.0), Layout::Bare, None)?;
+        let authored = author(
+            &demo::scene(&Axes::GLTF, 30.0),
+            Layout::Bare,
+            Tolerance::default(),
+        )?;
         runs.push(measure_clip(bench, "demo", &authored.animations[0], None)?);
     }
     let (mut stack_bytes, mut hot_bytes) = (0.0, 0.0);

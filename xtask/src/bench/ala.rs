@@ -4,7 +4,7 @@ use crate::harness::{Bench, Run};
 use anyhow::{Result, ensure};
 use ossicle::{Animation, Position, Sample, Transform, ala};
 use ossicle_encoders::glam::{DQuat, DVec3};
-use ossicle_encoders::{Axes, Motion, Rig, Trs, ala as encoder, demo};
+use ossicle_encoders::{Axes, Motion, Rig, Tolerance, Trs, ala as encoder, demo};
 
 const TARGET_CYCLES: f64 = 400.0;
 /// As in the guest.
@@ -57,7 +57,11 @@ pub fn measure(bench: &mut Bench) -> Result<()> {
 }
 
 fn demo_walk() -> Result<Vec<u8>> {
-    let mut authored = encoder::author(&demo::scene(&Axes::ALA, 30.0), ala::Version::Two)?;
+    let mut authored = encoder::author(
+        &demo::scene(&Axes::ALA, 30.0),
+        ala::Version::Two,
+        Tolerance::default(),
+    )?;
     Ok(authored.animations.swap_remove(0))
 }
 
@@ -67,9 +71,11 @@ fn all_moving() -> Result<Vec<u8>> {
         let phase = DVec3::new(0.1, 0.2, 0.3) * (frame + 3 * bone) as f64;
         Trs::new(phase.map(f64::sin), DQuat::from_scaled_axis(phase))
     });
-    Ok(encoder::fit(&rig, &motion, ala::Version::Two)?
-        .clip
-        .encode()?)
+    Ok(
+        encoder::fit(&rig, &motion, ala::Version::Two, Tolerance::default())?
+            .clip
+            .encode()?,
+    )
 }
 
 /// Runs the guest, whose poses must equal the host's and be close to its baseline's.

@@ -3,15 +3,15 @@
 use crate::harness::Bench;
 use anyhow::Result;
 use ossicle::{Animation, acl};
-use ossicle_encoders::acl::{Bound, fit};
+use ossicle_encoders::acl::fit;
 use ossicle_encoders::glam::{DQuat, DVec3};
-use ossicle_encoders::{Axes, Bone, Motion, Rig, Trs, demo};
+use ossicle_encoders::{Axes, Bone, Motion, Rig, Tolerance, Trs, demo};
 use ossicle_test_support::Corpus;
 use serde::Deserialize;
 use std::time::Instant;
 
 /// ACL's default bound, which assumes centimetres.
-const CENTIMETRES: Bound = Bound::new(0.01, 3.0);
+const CENTIMETRES: Tolerance = Tolerance::new(0.01, 3.0);
 const MOST_SECONDS: f64 = 10.0;
 
 /// What ACL 2.1.0 made of one clip.
@@ -57,10 +57,10 @@ fn against_acl(bench: &mut Bench, corpus: &Corpus, row: &AclResult) -> Result<()
     let ours = compress(
         &rig,
         &motion,
-        Bound::new(row.default_max_error, row.shell_distance),
+        Tolerance::new(row.default_max_error, row.shell_distance),
     )?;
 
-    let unit = if row.shell_distance == CENTIMETRES.shell_distance {
+    let unit = if Some(row.shell_distance) == CENTIMETRES.shell_distance {
         ""
     } else {
         "_metres"
@@ -108,7 +108,7 @@ fn rig(parents: impl Iterator<Item = Option<usize>>) -> Result<Rig> {
     )?)
 }
 
-fn compress(rig: &Rig, motion: &Motion, bound: Bound) -> Result<Compressed> {
+fn compress(rig: &Rig, motion: &Motion, bound: Tolerance) -> Result<Compressed> {
     let start = Instant::now();
     let fitted = fit(rig, motion, bound)?;
     let bytes = fitted.clip.encode()?.len() as f64;

@@ -5,8 +5,8 @@ use anyhow::{Result, ensure};
 use ossicle::ff7::{Clip, Pack, Skeleton};
 use ossicle::math::psx::Matrix;
 use ossicle::{Animation, Position, Sample, Transform};
-use ossicle_encoders::ff7::{Options, Platform, author};
-use ossicle_encoders::{Axes, demo};
+use ossicle_encoders::ff7::{Platform, author};
+use ossicle_encoders::{Axes, Tolerance, demo};
 
 const VALUE_TARGET_CYCLES: f64 = 30.0;
 const TARGET_SPEED_UP: f64 = 6.0;
@@ -34,7 +34,7 @@ pub fn measure(bench: &mut Bench) -> Result<()> {
 
 fn demo_model() -> Result<Model> {
     let scene = demo::scene(&Axes::FF7, 15.0);
-    let mut authored = author(&scene, Platform::Pc, &Options::default())?;
+    let mut authored = author(&scene, Platform::Pc, Tolerance::default())?;
     Ok([
         authored.model.unwrap_or_default(),
         authored.animations.remove(0),

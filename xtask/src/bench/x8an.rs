@@ -4,8 +4,8 @@ use crate::harness::{Bench, Run};
 use anyhow::{Result, ensure};
 use ossicle::x8an::{Clip, ClipFile};
 use ossicle::{Animation, Position, Sample, Transform};
-use ossicle_encoders::x8an::{Tolerance, author};
-use ossicle_encoders::{Axes, demo};
+use ossicle_encoders::x8an::{Layout, author};
+use ossicle_encoders::{Axes, Tolerance, demo};
 
 const TARGET_CYCLES: f64 = 500.0;
 /// Where between two frames the guest samples.
@@ -19,9 +19,13 @@ type Poses = Vec<Vec<Transform>>;
 pub fn measure(bench: &mut Bench) -> Result<()> {
     let bytes = match bench.corpus("x8an") {
         Some(corpus) => corpus.read("X8AN00.BIN"),
-        None => author(&demo::scene(&Axes::X8AN, 30.0), Tolerance::default())?
-            .animations
-            .remove(0),
+        None => author(
+            &demo::scene(&Axes::X8AN, 30.0),
+            Layout::X8an,
+            Tolerance::default(),
+        )?
+        .animations
+        .remove(0),
     };
     let clips: Vec<_> = ClipFile::parse(&bytes)?.clips().collect();
     let played = clips.iter().map(play).collect::<Result<Vec<_>>>()?;

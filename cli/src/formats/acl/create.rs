@@ -4,7 +4,7 @@ use super::{skeleton, table};
 use crate::document::{Created, FitOptions};
 use crate::format::Format;
 use anyhow::{Result, ensure};
-use ossicle_encoders::acl::{Bound, Layout, author};
+use ossicle_encoders::acl::{Layout, author, usual_tolerance};
 use ossicle_encoders::{Motion, Rig, Scene};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -27,17 +27,17 @@ pub(in crate::formats) fn create(
         _ => Layout::Named,
     };
     let rig = &scene.model.rig;
-    let bound = bound(rig, &scene.motions[0], options);
+    let mut tolerance = options.tolerance();
     let is_bounded = layout != Layout::CivV0 || options.max_error.is_some();
-    let authored = author(scene, layout, is_bounded.then_some(bound))?;
+    if is_bounded {
+        tolerance = tolerance.or(usual_tolerance(rig, &scene.motions[0]));
+    }
+    let authored = author(scene, layout, tolerance)?;
 
     let mut notes = authored.notes;
-    if is_bounded && (options.max_error.is_none() || options.shell_distance.is_none()) {
-        let Bound {
-            max_error,
-            shell_distance,
-            ..
-        } = bound;
+    if let (Some(max_error), Some(shell_distance)) = (tolerance.max_error, tolerance.shell_distance)
+        && tolerance != options.tolerance()
+    {
         notes.push(format!(
             "kept --max-error {max_error} at --shell-distance {shell_distance}; what was not given suits the rig's size"
         ));
@@ -58,15 +58,6 @@ pub(in crate::formats) fn create(
         deviations: authored.deviations,
         notes,
     })
-}
-
-/// What `options` ask for, and for the rest what suits the rig.
-pub(super) fn bound(rig: &Rig, motion: &Motion, options: &FitOptions) -> Bound {
-    let suited = Bound::suited_to(rig, motion);
-    Bound::new(
-        options.max_error.unwrap_or(suited.max_error),
-        options.shell_distance.unwrap_or(suited.shell_distance),
-    )
 }
 
 /// `output` for a lone motion; else `STEM_NAME.EXTENSION`, numbered where names clash.

@@ -1,52 +1,33 @@
 //! The file with other motion, at another rate, or in or out of its container.
 
 use super::File;
-use super::create::bound;
 use crate::document::{Channels, Edit, FitOptions, Looping, Rewrite, Rewritten, Take};
 use crate::format::Format;
 use anyhow::Result;
-use ossicle::Seam;
-use ossicle_encoders::acl::{Body, Clip, Container, Tracks};
+use ossicle_encoders::acl::{Body, Clip, Container};
 
 impl Rewrite for File {
     fn tolerances(&self, _take: &Take) -> Result<Vec<Channels<f64>>> {
-        let Some(half_steps) = self.values()?.tracks().map(Tracks::half_steps) else {
-            return Ok(vec![Channels::default(); self.rig()?.bone_count()]);
-        };
-        let channels = |[rotation, translation, scale]: [f64; 3]| Channels {
-            translation,
-            rotation,
-            scale,
-        };
-        Ok(half_steps.into_iter().map(channels).collect())
+        Ok(match self.values()?.tracks() {
+            Some(tracks) => tracks.half_steps(),
+            None => vec![Channels::default(); self.rig()?.bone_count()],
+        })
     }
 
     fn replace(&self, edits: &[Edit], options: &FitOptions) -> Result<Rewritten> {
         let (rig, old) = (self.rig()?, self.values()?);
-        let Some(Edit {
-            motion, touched, ..
-        }) = edits.last()
-        else {
+        let Some(edit) = edits.last() else {
             return self.rewritten(&old, &old);
         };
-        let touched: Vec<_> = touched
-            .iter()
-            .map(|bone| [bone.rotation, bone.translation, bone.scale])
-            .collect();
-        let bound = options.max_error.map(|_| bound(&rig, motion, options));
-        self.rewritten(&old, &old.edited(&rig, motion, &touched, bound)?)
+        self.rewritten(&old, &old.refit(&edit.on(&rig, options))?.clip)
     }
 
     fn retime(&self, factor: u32, looping: Looping) -> Result<Rewritten> {
         self.check_size(factor)?;
         // A loop in this format ends on its first pose, so only the user can tell of an open one.
-        let seam = if looping == Looping::Yes {
-            Seam::Open
-        } else {
-            Seam::Closed
-        };
+        let seam = looping.seam(|| false);
         let old = self.values()?;
-        self.rewritten(&old, &old.retimed(factor, seam)?)
+        self.rewritten(&old, &old.retimed(factor, seam)?.clip)
     }
 
     fn transcode(&self, to: Format, options: &FitOptions) -> Result<Option<Rewritten>> {

@@ -16,7 +16,7 @@ pub(in crate::formats) fn create(
     scene: &Scene,
     format: Format,
     output: &Path,
-    _: &FitOptions,
+    options: &FitOptions,
 ) -> Result<Created> {
     let model_path = output.with_extension("alo");
     let is_model_name = output
@@ -28,7 +28,11 @@ pub(in crate::formats) fn create(
         output.display()
     );
     ensure!(!scene.motions.is_empty(), "there is no animation to write");
-    let authored = ala::author(scene, version_of(format).context("not an ALA format")?)?;
+    let authored = ala::author(
+        scene,
+        version_of(format).context("not an ALA format")?,
+        options.tolerance(),
+    )?;
 
     let mut uses = HashMap::new();
     let later_paths = scene.motions[1..].iter().map(|motion| {

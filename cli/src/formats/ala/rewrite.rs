@@ -5,8 +5,7 @@ use crate::document::{Channels, Edit, FitOptions, Looping, Rewrite, Rewritten, T
 use crate::format::Format;
 use crate::limits;
 use anyhow::Result;
-use ossicle::Seam;
-use ossicle_encoders::ala::{Channel, Clip, Rotations, Vectors};
+use ossicle_encoders::ala::{Clip, Rotations, Vectors};
 use std::collections::HashMap;
 
 impl Rewrite for Ala {
@@ -24,13 +23,13 @@ impl Rewrite for Ala {
         Ok(tolerances)
     }
 
-    fn replace(&self, edits: &[Edit], _: &FitOptions) -> Result<Rewritten> {
+    fn replace(&self, edits: &[Edit], options: &FitOptions) -> Result<Rewritten> {
         let Some(edit) = edits.last() else {
             return encode(&self.decode()?, Vec::new());
         };
         let (old, rig) = self.staged()?;
-        let is_edited = |bone, channel| is_touched(edit, bone, channel);
-        let mut new = old.refit(&rig, &edit.motion, is_edited)?.clip;
+
+        let mut new = old.refit(&edit.on(&rig, options))?.clip;
         let notes = notes(&old, &new, edit);
         if self.found_model()?.is_none() {
             for (bone, stored) in new.bones.iter_mut().zip(self.view().bones()) {
@@ -47,12 +46,8 @@ impl Rewrite for Ala {
             clip.bones.len(),
             u64::from(clip.frame_count) * u64::from(factor),
         )?;
-        let seam = if looping == Looping::Yes {
-            Seam::Open
-        } else {
-            Seam::Closed
-        };
-        encode(&clip.retimed(factor, seam)?, Vec::new())
+        let seam = looping.seam(|| false);
+        encode(&clip.retimed(factor, seam)?.clip, Vec::new())
     }
 
     fn transcode(&self, to: Format, _: &FitOptions) -> Result<Option<Rewritten>> {
@@ -64,14 +59,6 @@ impl Rewrite for Ala {
 fn encode(clip: &Clip, notes: Vec<String>) -> Result<Rewritten> {
     let bytes = clip.encode()?;
     Ok(Rewritten { bytes, notes })
-}
-
-fn is_touched(edit: &Edit, bone: usize, channel: Channel) -> bool {
-    edit.touched.get(bone).is_some_and(|touched| match channel {
-        Channel::Translation => touched.translation,
-        Channel::Rotation => touched.rotation,
-        Channel::Scale => touched.scale,
-    })
 }
 
 /// What happened to each bone that the edit does not make plain.
@@ -89,12 +76,13 @@ fn notes(old: &Clip, new: &Clip, edit: &Edit) -> Vec<String> {
             note("was added to the clip");
             continue;
         };
-        let was_forced = |channel, old: &Vectors, new: &Vectors| {
+        let touched = edit.touched[index as usize];
+        let was_forced = |is_touched: bool, old: &Vectors, new: &Vectors| {
             let has_new_range = (old.offset, old.resolution()) != (new.offset, new.resolution());
-            has_new_range && !is_touched(edit, index as usize, channel)
+            has_new_range && !is_touched
         };
-        if was_forced(Channel::Translation, &old.translation, &bone.translation)
-            || was_forced(Channel::Scale, &old.scale, &bone.scale)
+        if was_forced(touched.translation, &old.translation, &bone.translation)
+            || was_forced(touched.scale, &old.scale, &bone.scale)
         {
             note("was quantised again, since the added frames leave its stored range");
         }

@@ -5,7 +5,7 @@ use crate::document::{Created, FitOptions};
 use crate::format::Format;
 use anyhow::{Context, Result, ensure};
 use ossicle::ff7::Skeleton;
-use ossicle_encoders::ff7::{self, Options, Platform};
+use ossicle_encoders::ff7::{self, Platform};
 use ossicle_encoders::{Authored, Scene};
 use std::path::{Path, PathBuf};
 
@@ -19,7 +19,7 @@ pub(in crate::formats) fn create(
         Format::Ff7Psx => Platform::Psx,
         _ => Platform::Pc,
     };
-    let mut authored = ff7::author(scene, platform, &encoder_options(options))?;
+    let mut authored = ff7::author(scene, platform, options.tolerance())?;
     let mut clips = authored.animations.remove(0);
     let is_lzs =
         (output.extension()).is_some_and(|extension| extension.eq_ignore_ascii_case("lzs"));
@@ -33,13 +33,6 @@ pub(in crate::formats) fn create(
         deviations: authored.deviations,
         notes: authored.notes,
     })
-}
-
-pub(super) fn encoder_options(given: &FitOptions) -> Options {
-    let mut options = Options::default();
-    options.max_error = given.max_error;
-    options.shell_distance = given.shell_distance.unwrap_or(options.shell_distance);
-    options
 }
 
 /// A PC skeleton and its meshes, under the names by which `pack` finds them.

@@ -1,17 +1,15 @@
 //! Putting edits back, and raising the frame rate.
 
 use super::File;
-use super::create::encoder_options;
 use super::view::Values;
 use crate::document::{Channels, Edit, FitOptions, Looping, Rewrite, Rewritten, Stage, Take};
 use anyhow::{Context, Result};
-use ossicle::Visibility;
 use ossicle::ff7::Key;
-use ossicle_encoders::ff7::{self as owned, Options, Slot, Touched};
+use ossicle::{Seam, Visibility};
+use ossicle_encoders::ff7::{self as owned, Slot};
 use ossicle_encoders::glam::DVec3;
-use ossicle_encoders::{Motion, Rig};
+use ossicle_encoders::{self as encoders, Motion, Rig, Tolerance};
 use std::f64::consts::PI;
-use std::num::NonZeroU32;
 
 /// Half a step of a translation, which is in whole units.
 const HALF_UNIT: f64 = 0.5;
@@ -44,7 +42,7 @@ impl Rewrite for File {
         let view = self.view()?;
         let mut values = view.decode(1)?;
         let (body, weapon) = (Rig::new(self.body_bones()?)?, Rig::unparented(1));
-        let options = encoder_options(options);
+        let tolerance = options.tolerance();
         let mut notes = Vec::new();
         for edit in edits {
             let (number, slots) = (edit.take.index, values.slots());
@@ -55,7 +53,7 @@ impl Rewrite for File {
                 first_bone,
                 is_resized: old_frames != Some(edit.motion.frame_count()),
             };
-            notes.extend(part(&body, 0).store(number, &mut slots[number], &options)?);
+            notes.extend(part(&body, 0).store(number, &mut slots[number], tolerance)?);
             if edit.motion.bone_count() == body.bone_count() {
                 continue;
             }
@@ -66,7 +64,7 @@ impl Rewrite for File {
                 Some(slot)
                     if slot.clip().is_some() || weapon.is_touched() || edit.take.is_empty =>
                 {
-                    notes.extend(weapon.store(weapon_number, slot, &options)?);
+                    notes.extend(weapon.store(weapon_number, slot, tolerance)?);
                 }
                 None if weapon.is_touched() => notes.push(format!(
                     "clip {number}: the weapon's motion is not stored: the file has no slot for it"
@@ -80,30 +78,22 @@ impl Rewrite for File {
     fn retime(&self, factor: u32, looping: Looping) -> Result<Rewritten> {
         let view = self.view()?;
         let mut values = view.decode(factor)?;
-        let factor = NonZeroU32::try_from(factor)?;
+
         let slots = values.slots();
-        let loops = |slot: &Slot| {
-            slot.clip().map(|clip| match looping {
-                Looping::Auto => clip.is_loop(),
-                Looping::Yes => true,
-                Looping::No => false,
-            })
-        };
-        let own_choices: Vec<_> = slots.iter().map(loops).collect();
+        let seam = |slot: &Slot| slot.clip().map(|clip| looping.seam(|| clip.is_loop()));
+        let own_choices: Vec<_> = slots.iter().map(seam).collect();
         let (body_choices, mut notes) = (&own_choices[..view.first_weapon_slot()], Vec::new());
         for (number, slot) in slots.iter_mut().enumerate() {
             let Some(clip) = slot.clip() else { continue };
             // A weapon follows its body, so that both gain the same frames.
             let body =
                 (number.checked_sub(body_choices.len())).and_then(|at| *body_choices.get(at)?);
-            let loops = body.or(own_choices[number]) == Some(true);
-            let mut said = Vec::new();
-            let retimed = clip.retimed(factor, loops, &mut said);
-            let retimed = retimed.map_err(|error| error.in_clip(number))?;
-            if retimed != *clip {
-                *slot = retimed.into();
+            let seam = body.or(own_choices[number]).unwrap_or(Seam::Closed);
+            let retimed = (clip.retimed(factor, seam)).map_err(|error| error.in_clip(number))?;
+            if retimed.clip != *clip {
+                *slot = retimed.clip.into();
             }
-            notes.extend(in_clip(number, said));
+            notes.extend(in_clip(number, retimed.notes));
         }
         self.rewritten(&values, notes)
     }
@@ -141,7 +131,7 @@ impl Part<'_> {
     }
 
     /// Fits the motion into `slot`, which stays as it is if no stored value changes.
-    fn store(&self, number: usize, slot: &mut Slot, options: &Options) -> Result<Vec<String>> {
+    fn store(&self, number: usize, slot: &mut Slot, tolerance: Tolerance) -> Result<Vec<String>> {
         let (whole, bone_count) = (&self.edit.motion, self.rig.bone_count());
         let motion = Motion::from_fn(
             whole.rate,
@@ -150,17 +140,16 @@ impl Part<'_> {
             |frame, bone| whole.pose(frame)[self.first_bone + bone],
         );
         let mut notes = self.unstorable(&motion);
-        let rotations: Vec<_> = self.touched().map(|bone| bone.rotation).collect();
-        let touched = Touched {
-            translation: self.touched().next().is_none_or(|root| root.translation),
-            rotations: &rotations,
-        };
+        let touched: Vec<_> = self.touched().copied().collect();
+        let edit = encoders::Edit::new(self.rig, &motion, &touched).with_tolerance(tolerance);
         let fitted = match slot.clip() {
             Some(_) if !self.is_touched() && !self.is_resized => return Ok(in_clip(number, notes)),
-            Some(clip) => clip.refit(self.rig, &motion, touched, options, &mut notes),
-            None => owned::fit(self.rig, &motion, options, &mut notes),
+            Some(clip) => clip.refit(&edit),
+            None => owned::fit(self.rig, &motion, tolerance),
         };
-        let new = fitted.with_context(|| format!("clip {number}"))?.clip;
+        let fitted = fitted.with_context(|| format!("clip {number}"))?;
+        notes.extend(fitted.notes);
+        let new = fitted.clip;
         if !slot.clip().is_some_and(|old| old.frames().eq(new.frames())) {
             *slot = new.into();
         }

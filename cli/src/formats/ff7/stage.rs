@@ -93,7 +93,7 @@ impl Stage for File {
     /// The weapon is left out, since its clip would be a second one.
     fn embed(&self, takes: &[Take]) -> Result<Embedded> {
         let pack = |take: &Take| {
-            let clip = owned::Clip::decode(&self.clip(take.index)?)?;
+            let clip = owned::Clip::decode(self.clip(take.index)?)?;
             Ok(owned::Pack::new(vec![clip.into()]).encode()?)
         };
         Ok(Embedded {

@@ -61,7 +61,7 @@ impl<'a> View<'a> {
             bone_frames += size.with_context(|| format!("clip {number}"))? * u64::from(growth);
             limits::BONE_FRAMES.check(bone_frames)?;
         }
-        Ok(match self {
+        Ok(match *self {
             Self::Pack(pack) => Values::Pack(owned::Pack::decode(pack)?),
             Self::Container(container) => Values::Container(owned::Container::decode(container)?),
         })

@@ -16,7 +16,7 @@ use anyhow::Result;
 use file::File;
 use ossicle::fixed::types::U32F32;
 use ossicle::{Rate, x8an};
-use ossicle_encoders::x8an::Tolerance;
+use ossicle_encoders::x8an::Layout;
 use ossicle_encoders::{Scene, x8an as encoder};
 use pairing::Cast;
 use std::path::Path;
@@ -31,10 +31,10 @@ struct Opened {
 }
 
 pub(super) fn by_content(source: &Source) -> Option<Format> {
-    if x8an::recognize_model(&source.bytes) {
+    if x8an::ModelFile::recognize(&source.bytes) {
         return Some(Format::X8pc);
     }
-    x8an::recognize(&source.bytes).then_some(Format::X8an)
+    x8an::ClipFile::recognize(&source.bytes).then_some(Format::X8an)
 }
 
 pub(super) fn by_name(source: &Source) -> Option<Format> {
@@ -62,10 +62,11 @@ pub(super) fn create(
     output: &Path,
     options: &FitOptions,
 ) -> Result<Created> {
-    let authored = match format {
-        Format::X8an => encoder::author(scene, tolerance(options))?,
-        _ => encoder::author_model(scene, tolerance(options))?,
+    let layout = match format {
+        Format::X8an => Layout::X8an,
+        _ => Layout::X8pc,
     };
+    let authored = encoder::author(scene, layout, options.tolerance())?;
     let paths = [output.into(), names::model_for(output)];
     let contents = authored.animations.into_iter().chain(authored.model);
     Ok(Created {
@@ -73,11 +74,4 @@ pub(super) fn create(
         deviations: authored.deviations,
         notes: authored.notes,
     })
-}
-
-fn tolerance(options: &FitOptions) -> Tolerance {
-    let mut tolerance = Tolerance::default();
-    tolerance.max_error = options.max_error;
-    tolerance.shell_distance = options.shell_distance.unwrap_or(tolerance.shell_distance);
-    tolerance
 }

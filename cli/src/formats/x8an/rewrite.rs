@@ -1,16 +1,14 @@
 //! The file again, with edited takes or at another rate.
 
+use super::Opened;
 use super::stage::with_bone_count;
-use super::{Opened, tolerance};
 use crate::document::{Channels, Edit, FitOptions, Looping, Rewrite, Rewritten, Take};
 use crate::format::Format;
 use anyhow::{Context, Result};
-use ossicle::Seam;
 use ossicle::x8an::{ClipFile, ModelFile};
 use ossicle_encoders::x8an::{self as encoder, AnimationChunk, Clip};
-use ossicle_encoders::{Error, Rig};
+use ossicle_encoders::{self as encoders, Error, Fitted, Rig};
 use std::collections::BTreeMap;
-use std::num::NonZeroU16;
 
 /// Half a step of 16.16, and the angle that half a step of 2.14 turns.
 const HALF_STEPS: Channels<f64> = Channels {
@@ -42,19 +40,13 @@ impl Rewrite for Opened {
     }
 
     fn retime(&self, factor: u32, looping: Looping) -> Result<Rewritten> {
-        let factor = (u16::try_from(factor).ok().and_then(NonZeroU16::new))
-            .context("the factor must be from 1 to 65,535")?;
         // The game's loops end on their first pose, so there is no gap to detect.
-        let seam = if looping == Looping::Yes {
-            Seam::Open
-        } else {
-            Seam::Closed
-        };
+        let seam = looping.seam(|| false);
         let (file, original) = (&self.file, &self.file.source.bytes);
         let numbers = 0..file.clip_count();
         let (bytes, partner) = if file.format == Format::X8an {
             let clips = each(numbers, |clip| {
-                Clip::decode(file.clip(clip)?)?.retime(factor, seam)
+                Ok(Clip::decode(file.clip(clip)?)?.retimed(factor, seam)?.clip)
             })?;
             let bytes = encoder::ClipFile::splice(ClipFile::parse(original)?, &clips)?;
             (
@@ -63,7 +55,8 @@ impl Rewrite for Opened {
             )
         } else {
             let chunks = each(numbers, |model| {
-                AnimationChunk::decode(&file.model(model)?)?.retime(factor, seam)
+                let chunk = AnimationChunk::decode(file.model(model)?)?;
+                Ok(chunk.retimed(factor, seam)?.clip)
             })?;
             let view = ModelFile::parse(original)?;
             (
@@ -90,8 +83,8 @@ impl Rewriter<'_> {
         let mut clips = BTreeMap::new();
         for edit in edits {
             let view = self.opened.clip_of(&edit.take)?;
-            let mut clip = Clip::decode(view)?;
-            self.apply(edit, view.bone_count(), |edit| clip.replace(edit).map(drop))?;
+            let old = Clip::decode(view)?;
+            let clip = self.apply(edit, view.bone_count(), |edit| old.refit(edit))?;
             if edit.motion.frame_count() != view.frame_count() as usize {
                 self.note(
                     edit,
@@ -108,15 +101,15 @@ impl Rewriter<'_> {
 
     fn replace_actions(&mut self, model: usize, edits: &[Edit]) -> Result<Vec<u8>> {
         let file = &self.opened.file;
-        let mut chunk = AnimationChunk::decode(&file.model(model)?)?;
+        let mut chunk = AnimationChunk::decode(file.model(model)?)?;
         let starts = |chunk: &AnimationChunk| {
             Vec::from_iter(chunk.actions.iter().map(|action| action.first_frame))
         };
         let old_starts = starts(&chunk);
         for edit in edits {
             let action = self.opened.number_of(&edit.take)?;
-            self.apply(edit, self.rig.bone_count(), |edit| {
-                chunk.replace(action, edit).map(drop)
+            chunk = self.apply(edit, self.rig.bone_count(), |edit| {
+                chunk.refit(action, edit)
             })?;
             let mut events = self.opened.clip_of(&edit.take)?.events();
             if events.any(|event| usize::from(event.frame) >= edit.motion.frame_count()) {
@@ -135,30 +128,26 @@ impl Rewriter<'_> {
         )?)
     }
 
-    /// Hands `replace` the edit of a clip of `bone_count` bones. Only without a model are there more.
-    fn apply(
+    /// Hands `refit` the edit of a clip of `bone_count` bones. Only without a model are there more.
+    fn apply<T>(
         &mut self,
         edit: &Edit,
         bone_count: usize,
-        replace: impl FnOnce(&encoder::Edit<'_>) -> Result<(), Error>,
-    ) -> Result<()> {
-        let flags = |it: &Channels<bool>| [it.translation, it.rotation, it.scale];
-        let touched: Vec<_> = edit.touched.iter().map(flags).collect();
-        let (touched, surplus) = touched.split_at(bone_count.min(touched.len()));
-        if surplus.as_flattened().contains(&true) {
+        refit: impl FnOnce(&encoders::Edit<'_>) -> Result<Fitted<T>, Error>,
+    ) -> Result<T> {
+        let (touched, surplus) = edit.touched.split_at(bone_count.min(edit.touched.len()));
+        if surplus.iter().any(|&bone| bone != Channels::NONE) {
             self.note(
                 edit,
                 &format!("it has {bone_count} bones, so edits to later ones were not stored"),
             );
         }
         let bones = self.rig.bones().iter().take(bone_count);
-        replace(&encoder::Edit {
-            rig: &Rig::new(bones.cloned().collect())?,
-            motion: &with_bone_count(&edit.motion, bone_count),
-            touched,
-            tolerance: tolerance(self.options),
-        })
-        .with_context(|| edit.take.name.clone())
+        let rig = Rig::new(bones.cloned().collect())?;
+        let motion = with_bone_count(&edit.motion, bone_count);
+        let own = encoders::Edit::new(&rig, &motion, touched);
+        let fitted = refit(&own.with_tolerance(self.options.tolerance()));
+        Ok(fitted.with_context(|| edit.take.name.clone())?.clip)
     }
 
     fn note(&mut self, edit: &Edit, note: &str) {

@@ -8,14 +8,15 @@ mod stills;
 mod widths;
 mod window;
 
-pub use bound::Bound;
+pub(super) use bound::Bound;
+pub use bound::usual_tolerance;
 pub(super) use gauge::Gauge;
 
 use super::flags::{self, Switch};
 use super::quantize::{self, Quantizer};
 use super::split::{check_motion, key_mask, segments};
 use super::{Fault, Segment, SubTrack, Tracks, value};
-use crate::{Deviation, Error, Fitted, Motion, Rig};
+use crate::{Deviation, Error, Fitted, Motion, Rig, Tolerance};
 use alloc::vec::Vec;
 use ossicle::acl::{Format, Kind};
 use stills::Stills;
@@ -32,7 +33,8 @@ const RETREATS: [f64; 5] = [1.1, 1.5, 2.0, 4.0, 16.0];
 /// The bytes that a key mask adds to every segment's header.
 const KEY_MASK_LEN: usize = 4;
 
-/// Compresses `motion` so that it keeps `bound` on every whole frame, as wide samples.
+/// Compresses `motion` so that it keeps `tolerance`, or else [`usual_tolerance`], on every whole
+/// frame, as wide samples.
 ///
 /// A last frame that repeats the first makes a looping clip, and keys that blending reproduces are
 /// stripped. Where rebuilding w is too coarse for the bound, as it can be near a half turn,
@@ -40,21 +42,23 @@ const KEY_MASK_LEN: usize = 4;
 /// bones gives ACL's empty clip, which has no frames.
 ///
 /// # Errors
-/// As [`Motion::check`]; [`Fault::BadBound`], [`Fault::TooManyBones`], [`Fault::ValueOutOfRange`];
+/// As [`Edit::check`](crate::Edit::check); [`Fault::TooManyBones`], [`Fault::ValueOutOfRange`];
 /// or [`Fault::BoundTooTight`] with the bone and the frame.
-pub fn fit(rig: &Rig, motion: &Motion, bound: Bound) -> Result<Fitted<Tracks>, Error> {
-    bound.check()?;
+pub fn fit(rig: &Rig, motion: &Motion, tolerance: Tolerance) -> Result<Fitted<Tracks>, Error> {
+    tolerance.check()?;
     check_motion(rig, motion)?;
     if rig.bone_count() == 0 {
-        return Ok(Fitted {
-            clip: Tracks::default(),
-            deviation: Deviation::default(),
-        });
+        return Ok(Fitted::new(Tracks::default(), Deviation::default()));
     }
+    let bound = Bound::of(tolerance, rig, motion);
     let gauge = Gauge::new(rig, motion, bound.shell_distance);
     let with_full_rotations = flags::QUANTIZED.with(flags::QUANTIZED_ROTATION, false);
-    prove(&gauge, flags::QUANTIZED, bound.max_error)
-        .or_else(|_| prove(&gauge, with_full_rotations, bound.max_error))
+    prove(&gauge, flags::QUANTIZED, bound.max_error).or_else(|_| {
+        let mut fitted = prove(&gauge, with_full_rotations, bound.max_error)?;
+        let note = "rotations take four floats each, since the error bound is too tight for fewer";
+        fitted.notes.push(note.into());
+        Ok(fitted)
+    })
 }
 
 /// Searches with ever smaller budgets until the played clip keeps `max_error`.
@@ -62,7 +66,7 @@ fn prove(gauge: &Gauge<'_>, format: Format, max_error: f64) -> Result<Fitted<Tra
     let attempt = |budget| {
         let clip = compress(gauge, format, budget);
         let deviation = gauge.deviation(&clip.to_motion()?);
-        Ok::<_, Error>(Fitted { clip, deviation })
+        Ok::<_, Error>(Fitted::new(clip, deviation))
     };
     let mut budget = max_error * SEARCH_SHARE;
     let mut fitted = attempt(budget)?;
@@ -85,7 +89,7 @@ fn prove(gauge: &Gauge<'_>, format: Format, max_error: f64) -> Result<Fitted<Tra
 
 pub(super) fn too_tight(reached: Deviation) -> Error {
     let exponent = libm::ceil(libm::log10(reached.distance)) as i32;
-    (Error::from(Fault::BoundTooTight(exponent)).at_bone(reached.bone)).at_frame(reached.frame)
+    reached.blame(Fault::BoundTooTight(exponent))
 }
 
 fn compress(gauge: &Gauge<'_>, format: Format, budget: f64) -> Tracks {

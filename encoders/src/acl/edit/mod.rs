@@ -1,7 +1,7 @@
 //! Changing a file's motion or rate, and nothing else in it.
 
 mod recode;
-mod replace;
+mod refit;
 mod retime;
 
 use super::{Body, Clip, Fault, PlainFrames, Tracks, value};

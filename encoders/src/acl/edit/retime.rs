@@ -6,7 +6,7 @@ use crate::acl::decode::play;
 use crate::acl::flags::{self, STRIPPING_VERSION, Switch};
 use crate::acl::value::{self, Form};
 use crate::acl::{Body, Clip, Fault, PlainFrames, Tracks};
-use crate::{Cause, Error, Motion};
+use crate::{Cause, Error, Motion, Retimed};
 use ossicle::Seam;
 use ossicle::acl::Kind;
 
@@ -22,13 +22,13 @@ impl Clip {
     ///
     /// # Errors
     /// [`Cause::BadRate`] for a factor of zero, [`Fault::TooLarge`], or as for [`encode`](Self::encode).
-    pub fn retimed(&self, factor: u32, seam: Seam) -> Result<Self, Error> {
+    pub fn retimed(&self, factor: u32, seam: Seam) -> Result<Retimed<Self>, Error> {
         let old = play(&self.encode()?)?;
         if factor == 0 {
             return Err(Cause::BadRate.into());
         }
         if factor == 1 || old.bone_count() == 0 {
-            return Ok(self.clone());
+            return Ok(Retimed::new(self.clone()));
         }
         let last = old.frame_count() - 1;
         let closes = seam == Seam::Open && !is_same_pose(&old, [0, last], &unchanged(&old));
@@ -46,7 +46,7 @@ impl Clip {
             Held::Plain(old) => Body::Plain(retime_plain(old, &motion, factor)),
             Held::Compressed(old) => Body::Compressed(retime_tracks(old, &motion, factor, wraps)),
         };
-        self.with_body(body, &motion)
+        self.with_body(body, &motion).map(Retimed::new)
     }
 }
 

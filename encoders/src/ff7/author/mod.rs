@@ -7,9 +7,9 @@ mod placement;
 mod plan;
 mod psx;
 
-use super::fit::fit_measuring;
-use super::{Clip, Options, Slot};
-use crate::{Authored, Deviation, Error, Motion, Rig, Scene};
+use super::fit::{SHELL_DISTANCE, fit_measuring};
+use super::{Clip, Slot};
+use crate::{Authored, Deviation, Error, Motion, Rig, Scene, Tolerance};
 use alloc::{format, string::String, vec::Vec};
 use meshes::Triangle;
 use nodes::Nodes;
@@ -20,6 +20,7 @@ pub const WEAPON_BONE: &str = "weapon";
 
 /// Which game's files to write.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Platform {
     /// A pack, a skeleton file and a mesh file for each bone that has triangles.
     Pc,
@@ -52,9 +53,10 @@ struct Weapon {
 /// after the skeleton's last.
 ///
 /// # Errors
-/// [`Fault::OutOfRange`](super::Fault::OutOfRange), [`Fault::BadBoneCount`](super::Fault::BadBoneCount),
+/// [`Fault::ValueOutOfRange`](super::Fault::ValueOutOfRange), [`Fault::BadBoneCount`](super::Fault::BadBoneCount),
 /// [`Fault::MeshTooLarge`](super::Fault::MeshTooLarge), or as [`Scene::check`] and [`fit`](super::fit).
-pub fn author(scene: &Scene, platform: Platform, options: &Options) -> Result<Authored, Error> {
+pub fn author(scene: &Scene, platform: Platform, tolerance: Tolerance) -> Result<Authored, Error> {
+    tolerance.check()?;
     scene.check()?;
     let rig = &scene.model.rig;
     let has_room = platform == Platform::Pc || scene.motions.len() <= psx::MOST_ARMED_CLIPS;
@@ -79,9 +81,8 @@ pub fn author(scene: &Scene, platform: Platform, options: &Options) -> Result<Au
     };
     for (clip, motion) in placements.motions.iter().enumerate() {
         let mut notes = Vec::new();
-        let deviation = parts.add_clips(motion, options, &mut notes);
-        (authored.deviations).push(deviation.map_err(|error| error.in_clip(clip))?);
-        (authored.notes).extend(notes.iter().map(|note| format!("clip {clip}: {note}")));
+        let deviation = parts.add_clips(motion, tolerance, &mut notes);
+        authored.record(deviation.map_err(|error| error.in_clip(clip))?, &notes);
     }
     match platform {
         Platform::Pc => pc::write(parts, &mut authored)?,
@@ -95,11 +96,13 @@ impl Parts {
     fn add_clips(
         &mut self,
         placed: &Motion,
-        options: &Options,
+        tolerance: Tolerance,
         notes: &mut Vec<String>,
     ) -> Result<Deviation, Error> {
-        let measure = |clip: &Clip| self.nodes.deviation(placed, clip, options.shell_distance);
-        let body = fit_measuring(&self.nodes.follow(placed), options, notes, measure)?;
+        let shell_distance = tolerance.shell_distance.unwrap_or(SHELL_DISTANCE);
+        let measure = |clip: &Clip| self.nodes.deviation(placed, clip, shell_distance);
+        let body = fit_measuring(&self.nodes.follow(placed), tolerance, measure)?;
+        notes.extend(body.notes);
         self.body_slots.push(body.clip.into());
         let Some(weapon) = &mut self.weapon else {
             return Ok(body.deviation);
@@ -108,8 +111,9 @@ impl Parts {
         let alone = Motion::from_fn(placed.rate, placed.frame_count(), 1, |frame, _| {
             placed.pose(frame)[bone]
         });
-        let fitted = super::fit(&Rig::unparented(1), &alone, options, notes)
+        let fitted = super::fit(&Rig::unparented(1), &alone, tolerance)
             .map_err(|error| error.at_bone(bone))?;
+        notes.extend(fitted.notes);
         weapon.slots.push(fitted.clip.into());
         Ok(body.deviation.max(Deviation {
             bone,
@@ -140,8 +144,7 @@ fn lost(scene: &Scene) -> Vec<String> {
                  change it, first at bone {bone}"
             ));
         }
-        let hides = |frame| (motion.visibility(frame)).contains(&ossicle::Visibility::Hidden);
-        if (0..motion.frame_count()).any(hides) {
+        if motion.hides_bones() {
             notes.push(format!(
                 "clip {clip}: FF7 stores no visibility, so hidden bones are shown"
             ));

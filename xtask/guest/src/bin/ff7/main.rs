@@ -53,7 +53,7 @@ fn play(pack: &Pack<'_>) {
     let matrices = &mut [Matrix::IDENTITY; MOST_BONES][..clip.bone_count()];
     let pose = &mut [Transform::IDENTITY; MOST_BONES][..clip.bone_count()];
     let mut buffer = [0; 64];
-    let mut stream = Stream::open(slot.bytes, slot.bytes.len(), skeleton, &mut buffer).unwrap();
+    let mut stream = Stream::new(slot.bytes, slot.bytes.len(), skeleton, &mut buffer).unwrap();
     while let Some(translation) = measure("stream", || stream.next_frame(angles)).unwrap() {
         measure("matrices", || {
             skeleton.matrices(&actor, translation, angles, matrices)

@@ -2,12 +2,12 @@
 
 use super::recode::{Recoder, Wish};
 use super::{Held, is_same_pose, unchanged};
-use crate::acl::compress::{Gauge, too_tight};
+use crate::acl::compress::{Bound, Gauge, too_tight};
 use crate::acl::decode::play;
 use crate::acl::flags::{self, Switch};
 use crate::acl::split::check_motion;
-use crate::acl::{Body, Bound, Clip, PlainFrames, Tracks, value};
-use crate::{Cause, Deviation, Error, Motion, Rig};
+use crate::acl::{Body, Clip, PlainFrames, Tracks, value};
+use crate::{Cause, Channels, Deviation, Edit, Error, Fitted, Motion};
 use alloc::{vec, vec::Vec};
 use core::ops::Range;
 use ossicle::acl::{Format, Kind};
@@ -18,9 +18,18 @@ const HALVINGS: i32 = 14;
 const PLAIN_FIELDS: [Range<usize>; 3] = [0..4, 4..7, 7..10];
 
 impl Tracks {
-    /// For each bone's rotation, translation and scale, half a quantisation step in the segment
+    /// For each channel of each bone, half a quantisation step in the segment
     /// where it is finest: in radians or units. Zero for sub-tracks that are not quantised.
-    pub fn half_steps(&self) -> Vec<[f64; 3]> {
+    pub fn half_steps(&self) -> Vec<Channels<f64>> {
+        let by_name = |[rotation, translation, scale]: [f64; 3]| Channels {
+            translation,
+            rotation,
+            scale,
+        };
+        self.half_steps_by_kind().into_iter().map(by_name).collect()
+    }
+
+    fn half_steps_by_kind(&self) -> Vec<[f64; 3]> {
         let mut half_steps = vec![[0.0; 3]; self.bone_count()];
         for (place, quantizer) in self.quantizers().iter().enumerate() {
             let runs = self
@@ -37,49 +46,51 @@ impl Tracks {
 }
 
 impl Clip {
-    /// The same file with `motion`, of any length, in place of its own.
+    /// The same file with the motion and the rate of `edit` in place of its own.
     ///
-    /// `touched` tells which of each bone's rotation, translation and scale were edited. They are
-    /// stored within `bound`, or else within a quantisation step. The others keep their stored
-    /// values; in a segment whose keys must change, they keep them as floats.
+    /// Touched channels are stored within the largest error, or else within a quantisation step.
+    /// The others keep their stored values; in a segment whose keys must change, they keep them as
+    /// floats.
     ///
     /// # Errors
     /// As for [`fit`](crate::acl::fit) and [`encode`](Self::encode).
-    pub fn edited(
-        &self,
-        rig: &Rig,
-        motion: &Motion,
-        touched: &[[bool; 3]],
-        bound: Option<Bound>,
-    ) -> Result<Self, Error> {
-        check_motion(rig, motion)?;
-        bound.map(Bound::check).transpose()?;
-        let motion = &with_untouched(motion, &play(&self.encode()?)?, touched)?;
+    pub fn refit(&self, edit: &Edit<'_>) -> Result<Fitted<Self>, Error> {
+        edit.check()?;
+        check_motion(edit.rig, edit.motion)?;
+        let by_kind = |bone: &Channels<bool>| [bone.rotation, bone.translation, bone.scale];
+        let touched = &Vec::from_iter(edit.touched.iter().map(by_kind));
+        let motion = &with_untouched(edit.motion, &play(&self.encode()?)?, touched)?;
+        let bound = Bound::of(edit.tolerance, edit.rig, motion);
+        let gauge = Gauge::new(edit.rig, motion, bound.shell_distance);
         let body = match self.held() {
             Held::Plain(old) => Body::Plain(edit_plain(old, motion, touched)),
             Held::Compressed(old) => {
                 let may_hold = matches!(self, Self::Contained(file) if file.frame_count() == motion.frame_count());
-                let edit = Edit {
+                let change = Change {
                     old,
                     motion,
                     touched,
                     may_hold,
                 };
-                Body::Compressed(match bound {
-                    Some(bound) => edit.within(rig, bound)?,
-                    None => edit.at_old_precision(),
+                Body::Compressed(match edit.tolerance.max_error {
+                    Some(max_error) => change.within(&gauge, max_error)?,
+                    None => change.at_old_precision(),
                 })
             }
         };
-        self.with_body(body, motion)
+        let clip = self.with_body(body, motion)?;
+        let deviation = gauge.deviation(&play(&clip.encode()?)?);
+        if !edit.tolerance.allows(deviation) {
+            return Err(too_tight(deviation));
+        }
+        Ok(Fitted::new(clip, deviation))
     }
 }
 
 /// `edited`, with what was not touched taken from `old` on the frames that it has.
 fn with_untouched(edited: &Motion, old: &Motion, touched: &[[bool; 3]]) -> Result<Motion, Error> {
-    let counts = [edited.bone_count(), touched.len()];
-    if let Some(&count) = counts.iter().find(|&&count| count != old.bone_count()) {
-        return Err(Cause::BoneCountMismatch(count, old.bone_count()).into());
+    if edited.bone_count() != old.bone_count() {
+        return Err(Cause::BoneCountMismatch(edited.bone_count(), old.bone_count()).into());
     }
     let mut motion = edited.clone();
     for (frame, old_pose) in old.poses().enumerate().take(edited.frame_count()) {
@@ -115,7 +126,7 @@ fn edit_plain(old: &PlainFrames, motion: &Motion, touched: &[[bool; 3]]) -> Plai
 }
 
 /// New motion for compressed tracks.
-struct Edit<'a> {
+struct Change<'a> {
     old: &'a Tracks,
     motion: &'a Motion,
     touched: &'a [[bool; 3]],
@@ -123,9 +134,9 @@ struct Edit<'a> {
     may_hold: bool,
 }
 
-impl Edit<'_> {
+impl Change<'_> {
     fn at_old_precision(&self) -> Tracks {
-        let half_steps = self.old.half_steps();
+        let half_steps = self.old.half_steps_by_kind();
         self.recode(self.old.format, |bone, kind, fine| {
             match half_steps[bone][kind] {
                 0.0 => fine,
@@ -134,18 +145,17 @@ impl Edit<'_> {
         })
     }
 
-    fn within(&self, rig: &Rig, bound: Bound) -> Result<Tracks, Error> {
-        let gauge = Gauge::new(rig, self.motion, bound.shell_distance);
+    fn within(&self, gauge: &Gauge<'_>, max_error: f64) -> Result<Tracks, Error> {
         let mut latest = Deviation::default();
         for format in [
             self.old.format,
             self.old.format.with(flags::QUANTIZED_ROTATION, false),
         ] {
             for halvings in 0..HALVINGS {
-                let harm = libm::scalbn(bound.max_error, -halvings);
+                let harm = libm::scalbn(max_error, -halvings);
                 let tracks = self.recode(format, |bone, kind, _| harm / gauge.leverage[bone][kind]);
                 latest = gauge.deviation(&tracks.to_motion()?);
-                if latest.distance <= bound.max_error {
+                if latest.distance <= max_error {
                     return Ok(tracks);
                 }
             }

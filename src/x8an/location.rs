@@ -8,92 +8,84 @@ use crate::stream::{read_at, read_exact};
 use crate::{Error, StreamError};
 use embedded_io::{Read, Seek, SeekFrom};
 
-/// An x8an file on a device, of which one clip at a time is brought into memory.
+/// Where a clip lies in an x8an file that is all of a device. Keep it, to load the clip again
+/// without a search.
 ///
 /// ```
 /// use embedded_io::{Read, Seek};
 /// use ossicle::{StreamError, x8an};
 ///
-/// fn load<D: Read + Seek>(
-///     card: D,
-///     buffer: &mut [u8],
-/// ) -> Result<x8an::Clip<'_>, StreamError<D::Error>> {
-///     let mut stream = x8an::Stream::new(card)?;
-///     let location = stream.locate(3)?;
+/// fn load<'a, D: Read + Seek>(
+///     card: &mut D,
+///     buffer: &'a mut [u8],
+/// ) -> Result<x8an::Clip<'a>, StreamError<D::Error>> {
+///     let location = x8an::Location::find(card, 3)?;
 ///     println!("{} bytes are needed", location.len);
-///     stream.load(location, buffer)
+///     location.load(card, buffer)
 /// }
 /// ```
-#[derive(Debug)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
-pub struct Stream<D> {
-    device: D,
-    file_len: usize,
-}
-
-/// Where a clip lies in its file. Keep it, to load the clip again without a search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub struct Location {
     /// Its first byte.
     pub offset: usize,
-    /// The bytes of buffer that it needs.
+    /// The bytes of buffer that [`load`](Self::load) needs.
     pub len: usize,
 }
 
-impl<D: Read + Seek> Stream<D> {
-    /// Takes a device that holds the file from its byte 0 to its end, and measures it.
-    ///
-    /// # Errors
-    /// The device's.
-    pub fn new(mut device: D) -> Result<Self, StreamError<D::Error>> {
-        let end = device.seek(SeekFrom::End(0)).map_err(StreamError::Device)?;
-        let file_len = usize::try_from(end).unwrap_or(usize::MAX);
-        Ok(Self { device, file_len })
-    }
-
+impl Location {
     /// Finds the clip numbered `index`. It reads the bone tables up to that clip's, 64 bytes at a
     /// time, and no keys.
     ///
     /// # Errors
     /// The device's, [`Error::NoSuchClip`], or as [`Clip::parse`].
-    pub fn locate(&mut self, index: usize) -> Result<Location, StreamError<D::Error>> {
-        let mut location = self.measure(0)?;
+    pub fn find<D: Read + Seek>(
+        device: &mut D,
+        index: usize,
+    ) -> Result<Self, StreamError<D::Error>> {
+        let end = device.seek(SeekFrom::End(0)).map_err(StreamError::Device)?;
+        let file_len = usize::try_from(end).unwrap_or(usize::MAX);
+        let mut search = Search { device, file_len };
+        let mut location = search.measure(0)?;
         for _ in 0..index {
             let offset = next_sector(location.offset + location.len);
-            if !self.has_clip_at(offset)? {
+            if !search.has_clip_at(offset)? {
                 return Err(Error::NoSuchClip { index }.into());
             }
-            location = self.measure(offset)?;
+            location = search.measure(offset)?;
         }
         Ok(location)
     }
 
-    /// Reads a clip into the start of `buffer`, with one seek.
+    /// Reads the clip into the front of `buffer`, with one seek, and opens it.
     ///
     /// # Errors
     /// The device's, [`Error::BufferTooSmall`], or as [`Clip::parse`].
-    pub fn load<'b>(
-        &mut self,
-        Location { offset, len }: Location,
-        buffer: &'b mut [u8],
-    ) -> Result<Clip<'b>, StreamError<D::Error>> {
-        let bytes = (buffer.get_mut(..len)).ok_or(Error::BufferTooSmall { needed: len })?;
-        read_at(&mut self.device, offset, bytes)?;
-        Ok(Clip::parse(bytes).map_err(|error| error.shifted(offset))?)
+    pub fn load<'a, D: Read + Seek>(
+        &self,
+        device: &mut D,
+        buffer: &'a mut [u8],
+    ) -> Result<Clip<'a>, StreamError<D::Error>> {
+        let needed = self.len;
+        let bytes = (buffer.get_mut(..needed)).ok_or(Error::BufferTooSmall { needed })?;
+        read_at(device, self.offset, bytes)?;
+        Ok(Clip::parse(bytes).map_err(|error| error.shifted(self.offset))?)
     }
+}
 
-    /// Gives the device back.
-    pub fn into_inner(self) -> D {
-        self.device
-    }
+/// A walk from clip to clip.
+struct Search<'a, D> {
+    device: &'a mut D,
+    file_len: usize,
+}
 
+impl<D: Read + Seek> Search<'_, D> {
     fn has_clip_at(&mut self, offset: usize) -> Result<bool, StreamError<D::Error>> {
         let mut word = [0; 4];
         let left = self.file_len.saturating_sub(offset);
         if let Some(present @ [_, ..]) = word.get_mut(..left.min(4)) {
-            read_at(&mut self.device, offset, present)?;
+            read_at(self.device, offset, present)?;
         }
         Ok(starts_clip(&word))
     }
@@ -101,12 +93,12 @@ impl<D: Read + Seek> Stream<D> {
     fn measure(&mut self, offset: usize) -> Result<Location, StreamError<D::Error>> {
         let room = self.file_len.saturating_sub(offset);
         let mut word = [0; 4];
-        read_at(&mut self.device, offset, &mut word)?;
+        read_at(self.device, offset, &mut word)?;
         if number(word) > room {
             return Err(Fault::BadOffset.at(offset).into());
         }
         let table = offset + number(word);
-        read_at(&mut self.device, table, &mut [])?;
+        read_at(self.device, table, &mut [])?;
 
         let (mut position, mut arrays_end) = (table, 0);
         let unended = |error| match error {
@@ -125,11 +117,11 @@ impl<D: Read + Seek> Stream<D> {
     fn next_record(&mut self) -> Result<Option<Record>, StreamError<D::Error>> {
         let mut words = [[0; 4]; RECORD_LEN / 4];
         let [first, rest @ ..] = &mut words;
-        read_exact(&mut self.device, 0, first)?;
+        read_exact(self.device, 0, first)?;
         if *first == END_WORD {
             return Ok(None);
         }
-        read_exact(&mut self.device, 0, rest.as_flattened_mut())?;
+        read_exact(self.device, 0, rest.as_flattened_mut())?;
         Ok(Some(bytemuck::must_cast(words)))
     }
 }
