@@ -12,7 +12,8 @@ use core::slice;
 /// samples and single bones do not use the scratch.
 ///
 /// Sampling fails with [`Fault::BadFloat`](super::Fault::BadFloat) at a key that is stored as floats
-/// and is not finite, or holds a rotation with a component of 2 or more.
+/// and is not finite, or holds a rotation with a component of 2 or more. On a whole frame a cursor
+/// with scratch reads the next key too, so it meets such a key one frame earlier.
 #[derive(Debug)]
 pub struct Cursor<'a, 's> {
     clip: Clip<'a>,
