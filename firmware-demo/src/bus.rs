@@ -7,9 +7,9 @@ use rp2040_hal::{I2C, i2c, pac};
 
 type Line<Id> = Pin<Id, FunctionI2C, PullUp>;
 
-/// rp2040-hal 0.12 notices an unacknowledged write only if the write overfills the FIFO. Otherwise
-/// it leaves the abort uncleared, in which state the chip discards what is written, and the next
-/// transfer would wait for ever. This looks for the abort after every transfer.
+/// rp2040-hal 0.12 does not report a write that nobody acknowledged. After one that fits the FIFO,
+/// such as a display command, it also leaves the abort uncleared: the chip then discards what is
+/// written, and the next transfer could wait for ever. This looks for the abort after each one.
 pub struct Bus(pub I2C<pac::I2C0, (Line<Gpio4>, Line<Gpio5>)>);
 
 impl ErrorType for Bus {

@@ -8,7 +8,8 @@ const DISPLAY_ADDRESS = 0x3c;
 const [COLUMNS, PAGES] = [128, 8];
 /** Nine bits at 400 kHz. */
 const BYTE_NANOS = 22_500;
-const TX_ABRT = 1 << 6;
+/** Bits of the I2C controller's IC_RAW_INTR_STAT. */
+const [TX_EMPTY, TX_ABRT] = [1 << 4, 1 << 6];
 
 /** The SSD1306 commands that take arguments, and how many. */
 const ARGUMENT_COUNTS = new Map([
@@ -80,10 +81,16 @@ function wireDisplay(chip, display, isPlugged) {
   /** The first byte of a transfer, which tells commands from data. @type {number | null} */
   let control = null;
   const isWired = () => isPlugged() && [4, 5].every((pin) => chip.gpio[pin].functionSelect === 3);
-  const addressSent = chip.clock.createAlarm(() => {
+  /** @type {(finish: () => void) => {schedule(nanos: number): void}} */
+  const afterByte = (finish) => chip.clock.createAlarm(() => {
+    finish();
+    // An abort empties the FIFO. The chip's flag follows its level, and rp2040js's does not.
+    if (bus.intRaw & TX_ABRT) bus.setInterrupts(TX_EMPTY);
+  });
+  const addressSent = afterByte(() => {
     bus.completeConnect(isWired() && bus.targetAddress === DISPLAY_ADDRESS);
   });
-  const byteSent = chip.clock.createAlarm(() => bus.completeWrite(isWired()));
+  const byteSent = afterByte(() => bus.completeWrite(isWired()));
   bus.onConnect = () => {
     // The real controller would send nothing, and the driver would wait for ever.
     if (bus.intRaw & TX_ABRT) throw Error('an I2C transfer began before an abort was cleared');
