@@ -45,7 +45,7 @@ fn check(source: &Source) -> Result<()> {
     }
     let _ = document.verify();
     for format in scene::FORMATS {
-        let _ = document.transcode(format, &FitOptions::default());
+        let _ = document.transcode(&[], format, "out".as_ref(), &FitOptions::default());
     }
 
     let opens_again = |bytes: Vec<u8>| {

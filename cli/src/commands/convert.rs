@@ -7,7 +7,8 @@ use crate::format::Format;
 use crate::walk::{self, Entry};
 use crate::{formats, gltf, text};
 use anyhow::Result;
-use std::collections::HashSet;
+use std::collections::HashMap;
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
 use std::path::PathBuf;
 
@@ -34,10 +35,14 @@ pub(super) fn run(args: &Args) -> Result<Outcome> {
         let convert = |source| edit::convert(&source, args.to, &target(args, entry), &args.options);
         entry.read_if(is_wanted)?.map(convert).transpose()
     };
-    let (mut lines, mut written, mut clashes) = (Vec::new(), HashSet::new(), 0);
-    let tally = walk::run(&entries, convert, |entry, converted: Converted| {
+    let (mut lines, mut written, mut clashes) = (Vec::new(), HashMap::new(), 0);
+    let hasher = RandomState::new();
+    let tally = walk::run(&entries, convert, |entry, mut converted: Converted| {
+        // Several clips may bring the same model along.
+        (converted.files)
+            .retain(|(path, bytes)| written.get(path) != Some(&hasher.hash_one(bytes)));
         let mut paths = converted.files.iter().map(|(path, _)| path);
-        if let Some(path) = paths.find(|&path| written.contains(path)) {
+        if let Some(path) = paths.find(|&path| written.contains_key(path)) {
             clashes += 1;
             mention(
                 &entry.path,
@@ -60,7 +65,7 @@ pub(super) fn run(args: &Args) -> Result<Outcome> {
                 path.display(),
                 text::count(bytes.len(), "byte")
             ));
-            written.insert(path);
+            written.insert(path, hasher.hash_one(&bytes));
         }
         Ok(())
     })?;

@@ -5,7 +5,7 @@ use crate::format::Format;
 use anyhow::Result;
 use ossicle::Seam;
 use ossicle_encoders::{Deviation, Motion, Rig, Tolerance};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub use ossicle_encoders::Channels;
 
@@ -88,13 +88,13 @@ pub struct Rewritten {
     pub notes: Vec<String>,
 }
 
-/// New files made from a scene.
+/// New files, made from a scene or from another file.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Created {
     /// Each file's path and content. Those with clips come first, and find the rest beside them.
     pub files: Vec<(PathBuf, Vec<u8>)>,
-    /// The worst error of each motion.
+    /// The worst error of each motion. Empty if nothing was requantised.
     pub deviations: Vec<Deviation>,
     /// What was adapted or could not be stored, a sentence each.
     pub notes: Vec<String>,
@@ -112,8 +112,15 @@ pub trait Rewrite {
     /// The file with frame i of every clip as frame i × `factor`, and new frames between.
     fn retime(&self, factor: u32, looping: Looping) -> Result<Rewritten>;
 
-    /// The file in a sister format, if that takes the stored values with nothing requantised.
-    fn transcode(&self, _to: Format, _options: &FitOptions) -> Result<Option<Rewritten>> {
+    /// The takes, or for none the whole file, as files of a sister format at and beside the
+    /// output, if that format takes the stored values with nothing requantised.
+    fn transcode(
+        &self,
+        _takes: &[Take],
+        _to: Format,
+        _output: &Path,
+        _options: &FitOptions,
+    ) -> Result<Option<Created>> {
         Ok(None)
     }
 }

@@ -64,13 +64,16 @@ pub fn convert(
         (scene, Axes::GLTF)
     } else {
         let document = formats::open(source, &options.open.wanting(&options.clips))?;
-        if options.clips.is_empty()
-            && options.scale.is_none()
-            && let Some(rewritten) = document.transcode(to, &options.fit)?
+        let chosen = match options.clips[..] {
+            [] => Vec::new(),
+            _ => select_takes(&*document, &options.clips)?,
+        };
+        if options.scale.is_none()
+            && let Some(created) = document.transcode(&chosen, to, output, &options.fit)?
         {
             return Ok(Converted {
-                files: vec![(output.into(), rewritten.bytes)],
-                notes: rewritten.notes,
+                files: created.files,
+                notes: created.notes,
                 inputs: source.files_read(),
                 ..converted
             });

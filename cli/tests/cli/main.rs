@@ -8,4 +8,5 @@ mod files;
 mod gltf;
 mod lgp;
 mod outputs;
+mod sisters;
 mod x8an;

@@ -106,6 +106,22 @@ fn with_no_model_bones_have_no_parents_and_a_warning_says_so() {
 }
 
 #[test]
+fn a_mesh_that_hangs_on_no_bone_is_left_out_with_a_warning() {
+    let sandbox = Sandbox::new();
+    let robot = sandbox.robot(Format::X8pc, "");
+    let bytes = sandbox.read(&robot);
+    let file = ossicle::x8an::ModelFile::parse(&bytes).unwrap();
+    let mut file = ossicle_encoders::x8an::ModelFile::decode(file).unwrap();
+    let meshes = &mut file.models[0].meshes;
+    meshes.body.insert(0, meshes.body[0].clone());
+    (meshes.program).insert(0, ossicle::x8an::Instruction::Mesh { opcode: 0 });
+    let warning = format!("no bone are left out: 1 of {}", meshes.body.len());
+    sandbox.write(&robot, file.encode().unwrap());
+    let run = ossicle!(sandbox, "export", robot, "-o", "robot.glb").fine();
+    assert!(run.stderr.contains(&warning), "{}", run.stderr);
+}
+
+#[test]
 fn an_action_is_dumped_from_its_own_start_but_raw_with_stored_frames() {
     let sandbox = Sandbox::new();
     let (model, clips) = (

@@ -21,6 +21,16 @@ pub struct Container {
 }
 
 impl Container {
+    /// A limit break, which has nothing but slots.
+    pub fn limit_break(slots: Vec<Slot>) -> Self {
+        Self {
+            kind: Kind::Limit,
+            sections_before: Vec::new(),
+            slots,
+            sections_after: Vec::new(),
+        }
+    }
+
     /// Decodes every slot, so that [`encode`](Self::encode) gives the container's bytes.
     ///
     /// # Errors

@@ -7,6 +7,7 @@
 //! | Quantise motion for a skeleton | `fit`, or `Clip::refit` to keep what was not edited |
 //! | Raise the frame rate | `Clip::retimed` |
 //! | Make a skeleton, meshes and clips from any rig | `author` |
+//! | Carry stored values to the other platform | `Model` |
 //! | Compress a PlayStation file | `lzs::pack` |
 
 mod writer;
@@ -38,7 +39,7 @@ mod slot;
 
 #[cfg(feature = "alloc")]
 pub use {
-    author::{Platform, WEAPON_BONE, author},
+    author::{Model, Platform, WEAPON_BONE, author},
     clip::{Choices, Clip, StatedFrameCount},
     container::Container,
     fit::fit,

@@ -1,6 +1,6 @@
 //! A numbered place for a clip.
 
-use super::{Clip, Fault};
+use super::{Clip, Fault, Platform, StatedFrameCount};
 use crate::Error;
 use alloc::vec::Vec;
 use ossicle::ff7 as view;
@@ -36,6 +36,22 @@ impl Slot {
             Content::Clip(clip) => Some(clip),
             Content::Empty(_) => None,
         }
+    }
+
+    /// The same values, as `platform` needs them. A pack states their counts. The console reads
+    /// only the full header, and only sections that start at a multiple of four bytes.
+    #[must_use]
+    pub fn ported(&self, platform: Platform) -> Self {
+        let Some(mut clip) = self.clip().cloned() else {
+            return Self::default();
+        };
+        if platform == Platform::Psx {
+            clip.choices.tail = None;
+            if clip.choices.stated_frame_count == StatedFrameCount::Omitted {
+                clip.choices.stated_frame_count = StatedFrameCount::True;
+            }
+        }
+        clip.into()
     }
 
     /// The bytes of the clip or the placeholder.

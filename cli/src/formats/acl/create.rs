@@ -90,7 +90,7 @@ fn paths(output: &Path, motions: &[Motion]) -> Vec<PathBuf> {
 }
 
 /// The skeleton's table beside each of `clips`, unless it is there already or would say nothing.
-fn tables(clips: &[PathBuf], rig: &Rig) -> Result<Vec<(PathBuf, Vec<u8>)>> {
+pub(super) fn tables(clips: &[PathBuf], rig: &Rig) -> Result<Vec<(PathBuf, Vec<u8>)>> {
     let table = table::write(rig)?;
     let says_nothing = rig
         .bones()

@@ -1,10 +1,12 @@
 //! The file with other motion, at another rate, or in or out of its container.
 
 use super::File;
-use crate::document::{Channels, Edit, FitOptions, Looping, Rewrite, Rewritten, Take};
+use super::create::tables;
+use crate::document::{Channels, Created, Edit, FitOptions, Looping, Rewrite, Rewritten, Take};
 use crate::format::Format;
 use anyhow::Result;
 use ossicle_encoders::acl::{Body, Clip, Container};
+use std::path::Path;
 
 impl Rewrite for File {
     fn tolerances(&self, _take: &Take) -> Result<Vec<Channels<f64>>> {
@@ -30,7 +32,13 @@ impl Rewrite for File {
         self.rewritten(&old, &old.retimed(factor, seam)?.clip)
     }
 
-    fn transcode(&self, to: Format, options: &FitOptions) -> Result<Option<Rewritten>> {
+    fn transcode(
+        &self,
+        _: &[Take],
+        to: Format,
+        output: &Path,
+        options: &FitOptions,
+    ) -> Result<Option<Created>> {
         if options.max_error.is_some() {
             return Ok(None);
         }
@@ -60,14 +68,14 @@ impl Rewrite for File {
             }
             _ => return Ok(None),
         };
+        let mut files = vec![(output.into(), clip.encode()?)];
         if self.stored_hierarchy()?.is_none() && self.hierarchy()?.is_some() {
-            notes.push(
-                "the skeleton is not in the file: keep its table beside the new one too".into(),
-            );
+            files.extend(tables(&[output.into()], &self.rig()?)?);
         }
-        Ok(Some(Rewritten {
-            bytes: clip.encode()?,
+        Ok(Some(Created {
+            files,
             notes,
+            ..Created::default()
         }))
     }
 }

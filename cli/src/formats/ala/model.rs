@@ -7,7 +7,7 @@ use ossicle::ala::{self, Fault, ModelBone};
 use ossicle::{Error, Skeleton, Transform};
 use ossicle_encoders::glam::{DAffine3, DVec3};
 use ossicle_encoders::{Bone, Rig, Trs};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// An `.alo` file that the clip fits.
 pub(super) struct FoundModel {
@@ -39,6 +39,22 @@ impl FoundModel {
             }
         }
         first_error.map_or(Ok(None), Err)
+    }
+
+    /// The path and content of a copy that `clip` will find once it is at `output`, unless a model
+    /// that fits is there already.
+    pub(super) fn copy_for(
+        &self,
+        output: &Path,
+        clip: ala::Clip<'_>,
+    ) -> Option<(PathBuf, Vec<u8>)> {
+        let names = model_names(&Source::from_bytes(output, []));
+        let path = match self.source.path.file_name() {
+            Some(name) if names.contains(&self.source.name()) => output.with_file_name(name),
+            _ => output.with_extension("alo"),
+        };
+        let is_there = Source::read(&path).is_ok_and(|there| Self::open(there, clip).is_ok());
+        (!is_there && path != output).then(|| (path, self.source.bytes.to_vec()))
     }
 
     fn open(source: Source, clip: ala::Clip<'_>) -> Result<Self> {

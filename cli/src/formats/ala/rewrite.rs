@@ -1,12 +1,13 @@
 //! The clip with edits, at another rate, or in the other format.
 
 use super::{Ala, version_of};
-use crate::document::{Channels, Edit, FitOptions, Looping, Rewrite, Rewritten, Take};
+use crate::document::{Channels, Created, Edit, FitOptions, Looping, Rewrite, Rewritten, Take};
 use crate::format::Format;
 use crate::limits;
 use anyhow::Result;
 use ossicle_encoders::ala::{Clip, Rotations, Vectors};
 use std::collections::HashMap;
+use std::path::Path;
 
 impl Rewrite for Ala {
     fn tolerances(&self, _: &Take) -> Result<Vec<Channels<f64>>> {
@@ -50,9 +51,26 @@ impl Rewrite for Ala {
         encode(&clip.retimed(factor, seam)?.clip, Vec::new())
     }
 
-    fn transcode(&self, to: Format, _: &FitOptions) -> Result<Option<Rewritten>> {
-        let convert = |version| encode(&self.decode()?.converted(version), Vec::new());
-        version_of(to).map(convert).transpose()
+    fn transcode(
+        &self,
+        _: &[Take],
+        to: Format,
+        output: &Path,
+        _: &FitOptions,
+    ) -> Result<Option<Created>> {
+        let Some(version) = version_of(to) else {
+            return Ok(None);
+        };
+        let mut created = Created::default();
+        let clip = self.decode()?.converted(version).encode()?;
+        created.files.push((output.into(), clip));
+        match self.found_model() {
+            Ok(model) => {
+                (created.files).extend(model.and_then(|it| it.copy_for(output, self.view())))
+            }
+            Err(error) => (created.notes).push(format!("no model is written: {error}")),
+        }
+        Ok(Some(created))
     }
 }
 

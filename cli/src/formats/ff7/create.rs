@@ -15,11 +15,28 @@ pub(in crate::formats) fn create(
     output: &Path,
     options: &FitOptions,
 ) -> Result<Created> {
-    let platform = match format {
-        Format::Ff7Psx => Platform::Psx,
-        _ => Platform::Pc,
-    };
-    let mut authored = ff7::author(scene, platform, options.tolerance())?;
+    let platform = platform_of(format).context("not an FF7 format")?;
+    created(
+        ff7::author(scene, platform, options.tolerance())?,
+        platform,
+        output,
+    )
+}
+
+pub(super) fn platform_of(format: Format) -> Option<Platform> {
+    match format {
+        Format::Ff7 => Some(Platform::Pc),
+        Format::Ff7Psx => Some(Platform::Psx),
+        _ => None,
+    }
+}
+
+/// Gives the files their names, and packs a container whose name asks for that.
+pub(super) fn created(
+    mut authored: Authored,
+    platform: Platform,
+    output: &Path,
+) -> Result<Created> {
     let mut clips = authored.animations.remove(0);
     let is_lzs =
         (output.extension()).is_some_and(|extension| extension.eq_ignore_ascii_case("lzs"));
@@ -54,7 +71,7 @@ fn model_files(authored: &mut Authored, pack: &Path) -> Result<Vec<(PathBuf, Vec
         let name = if bone < bone_count {
             names::mesh(&skeleton_name, bone)
         } else {
-            names::weapons(&skeleton_name, bone_count).remove(0)
+            names::weapon(&skeleton_name, bone_count, bone - bone_count)
         };
         (name, bytes)
     });

@@ -5,6 +5,7 @@ mod detect;
 mod inspect;
 mod model;
 mod names;
+mod port;
 mod rewrite;
 mod stage;
 mod unpacked;
@@ -17,6 +18,7 @@ use crate::document::{Document, OpenOptions};
 use crate::format::Format;
 use crate::limits;
 use crate::source::Source;
+use crate::text::count;
 use anyhow::{Context, Result};
 use model::ModelFile;
 use ossicle::Rate;
@@ -31,6 +33,8 @@ struct File {
     format: Format,
     content: Unpacked,
     bones: Bones,
+    /// Whether `--skeleton` named the model.
+    is_skeleton_given: bool,
     rate: Rate,
 }
 
@@ -59,6 +63,7 @@ pub(super) fn open(
         format,
         content,
         bones,
+        is_skeleton_given: options.skeleton.is_some(),
         rate,
     };
     let view = file.view()?;
@@ -133,6 +138,18 @@ impl File {
             Ok(clip)
         };
         check().with_context(|| format!("clip {number}"))
+    }
+
+    /// Says so if mesh files that the skeleton calls for are not beside it.
+    fn missing_meshes(&self) -> Option<String> {
+        let Bones::Model(model) = &self.bones else {
+            return None;
+        };
+        let missing = model.missing_meshes();
+        let (first, files) = (missing.first()?, count(missing.len(), "mesh file"));
+        Some(format!(
+            "{files} not found beside the skeleton, such as {first}"
+        ))
     }
 
     /// Says so if the bone count had to be inferred.

@@ -37,21 +37,44 @@ impl ModelFile {
         })
     }
 
-    /// The triangles of each bone, then those of the first weapon. A missing PC file gives none.
+    /// The triangles of each bone, then those of the first weapon that has any.
     pub(super) fn parts(&self) -> Result<Vec<Triangles>> {
+        let is_present = |part: &Result<Triangles>| !part.as_ref().is_ok_and(Vec::is_empty);
+        self.bone_parts_and(self.weapon_parts()?.filter(is_present).take(1))
+    }
+
+    /// The triangles of each bone, then those of each weapon up to the last that has any.
+    pub(super) fn parts_with_weapons(&self) -> Result<Vec<Triangles>> {
+        self.bone_parts_and(self.weapon_parts()?)
+    }
+
+    fn weapon_parts(&self) -> Result<impl Iterator<Item = Result<Triangles>>> {
+        let bone_count = self.skeleton()?.bone_count();
+        Ok((0..names::WEAPON_COUNT).map(move |weapon| {
+            let part = self.weapon_part(bone_count, weapon);
+            part.with_context(|| format!("the mesh of weapon {weapon}"))
+        }))
+    }
+
+    /// A missing PC file gives no triangles.
+    fn bone_parts_and(
+        &self,
+        weapons: impl Iterator<Item = Result<Triangles>>,
+    ) -> Result<Vec<Triangles>> {
         let skeleton = self.skeleton()?;
         let (mut parts, mut corner_count) = (Vec::new(), 0);
         let bones = (skeleton.nodes().enumerate()).map(|(bone, node)| match node.has_mesh {
             true => (self.bone_part(bone)).with_context(|| format!("the mesh of bone {bone}")),
             false => Ok(Vec::new()),
         });
-        let weapon = || (self.weapon_part(skeleton.bone_count())).context("the weapon's mesh");
-        for part in bones.chain(std::iter::once_with(weapon)) {
+        for part in bones.chain(weapons) {
             let part = part?;
             corner_count += 3 * part.len() as u64;
             limits::VERTICES.check(corner_count)?;
             parts.push(part);
         }
+        let used = parts.iter().rposition(|part| !part.is_empty());
+        parts.truncate(used.map_or(0, |last| last + 1).max(skeleton.bone_count()));
         Ok(parts)
     }
 
@@ -69,28 +92,25 @@ impl ModelFile {
 
     fn bone_part(&self, bone: usize) -> Result<Triangles> {
         match self {
-            Self::Pc(source) => pc_part(source, [names::mesh(&source.name(), bone)]),
+            Self::Pc(source) => pc_part(source, &names::mesh(&source.name(), bone)),
             Self::Psx(content) => psx_part(Container::parse(&content.bytes)?.mesh(bone)?),
         }
     }
 
-    fn weapon_part(&self, bone_count: usize) -> Result<Triangles> {
+    fn weapon_part(&self, bone_count: usize, weapon: usize) -> Result<Triangles> {
         match self {
-            Self::Pc(source) => pc_part(source, names::weapons(&source.name(), bone_count)),
-            Self::Psx(content) => psx_part(Container::parse(&content.bytes)?.weapon_mesh(0)?),
+            Self::Pc(source) => pc_part(source, &names::weapon(&source.name(), bone_count, weapon)),
+            Self::Psx(content) => psx_part(Container::parse(&content.bytes)?.weapon_mesh(weapon)?),
         }
     }
 }
 
-/// The first of the files `names` that lies beside `skeleton`.
-fn pc_part(skeleton: &Source, names: impl IntoIterator<Item = String>) -> Result<Triangles> {
-    for name in names {
-        if let Some(file) = skeleton.neighbour(&name)? {
-            let triangles = PcMesh::parse(&file.bytes).and_then(|mesh| mesh.triangles().collect());
-            return triangles.context(name);
-        }
-    }
-    Ok(Vec::new())
+fn pc_part(skeleton: &Source, name: &str) -> Result<Triangles> {
+    let Some(file) = skeleton.neighbour(name)? else {
+        return Ok(Vec::new());
+    };
+    let triangles = PcMesh::parse(&file.bytes).and_then(|mesh| mesh.triangles().collect());
+    triangles.with_context(|| name.to_owned())
 }
 
 fn psx_part(mesh: Option<PsxMesh<'_>>) -> Result<Triangles> {

@@ -1,12 +1,11 @@
 //! How the files of a PC model are named: `??da`, `??aa` and `??am` on in `battle.lgp`, and
 //! `NAME.a00`, `NAME.d` and `NAME.p00` on in `magic.lgp`.
 
-use std::ops::Range;
-
 /// Suffixes count in two letters, from `aa` as 0.
 const FIRST_MESH: usize = 12;
-/// From `ck` to `cz`.
-const WEAPONS: Range<usize> = 62..78;
+/// Weapons run from `ck` to `cz`.
+const FIRST_WEAPON: usize = 62;
+pub(super) const WEAPON_COUNT: usize = 16;
 
 /// The two letters of a model, if `name` is those and `suffix` in any letter case.
 pub(super) fn battle_prefix<'a>(name: &'a str, suffix: &str) -> Option<&'a str> {
@@ -32,17 +31,17 @@ pub(super) fn mesh(skeleton: &str, bone: usize) -> String {
     }
 }
 
-/// The weapons of a skeleton. In `magic.lgp`'s scheme, one follows the meshes of the bones.
-pub(super) fn weapons(skeleton: &str, bone_count: usize) -> Vec<String> {
+/// The mesh of weapon `index`. In `magic.lgp`'s scheme, weapons follow the meshes of the bones.
+pub(super) fn weapon(skeleton: &str, bone_count: usize, index: usize) -> String {
     match battle_prefix(skeleton, "aa") {
-        Some(prefix) => WEAPONS.map(|index| lettered(prefix, index)).collect(),
-        None => vec![mesh(skeleton, bone_count.max(2))],
+        Some(prefix) => lettered(prefix, FIRST_WEAPON + index),
+        None => mesh(skeleton, bone_count.max(2) + index),
     }
 }
 
 /// The most bones whose meshes have names of their own beside `skeleton`.
 pub(super) fn most_bones(skeleton: &str) -> usize {
-    battle_prefix(skeleton, "aa").map_or(usize::MAX, |_| 1 + WEAPONS.start - FIRST_MESH)
+    battle_prefix(skeleton, "aa").map_or(usize::MAX, |_| 1 + FIRST_WEAPON - FIRST_MESH)
 }
 
 fn lettered(prefix: &str, index: usize) -> String {

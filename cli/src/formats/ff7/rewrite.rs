@@ -2,7 +2,10 @@
 
 use super::File;
 use super::view::Values;
-use crate::document::{Channels, Edit, FitOptions, Looping, Rewrite, Rewritten, Stage, Take};
+use crate::document::{
+    Channels, Created, Edit, FitOptions, Looping, Rewrite, Rewritten, Stage, Take,
+};
+use crate::format::Format;
 use anyhow::{Context, Result};
 use ossicle::ff7::Key;
 use ossicle::{Seam, Visibility};
@@ -10,6 +13,7 @@ use ossicle_encoders::ff7::{self as owned, Slot};
 use ossicle_encoders::glam::DVec3;
 use ossicle_encoders::{self as encoders, Motion, Rig, Tolerance};
 use std::f64::consts::PI;
+use std::path::Path;
 
 /// Half a step of a translation, which is in whole units.
 const HALF_UNIT: f64 = 0.5;
@@ -96,6 +100,20 @@ impl Rewrite for File {
             notes.extend(in_clip(number, retimed.notes));
         }
         self.rewritten(&values, notes)
+    }
+
+    fn transcode(
+        &self,
+        takes: &[Take],
+        to: Format,
+        output: &Path,
+        options: &FitOptions,
+    ) -> Result<Option<Created>> {
+        // Whoever sets the error is trading it for size.
+        match options.max_error {
+            Some(_) => Ok(None),
+            None => self.port(takes, to, output),
+        }
     }
 }
 

@@ -3,7 +3,6 @@
 use super::model::Triangles;
 use super::{Bones, File};
 use crate::document::{self, Embedded, Stage, Take};
-use crate::text::count;
 use anyhow::{Context, Result};
 use ossicle::WideTransform;
 use ossicle_encoders::ff7::{self as owned, WEAPON_BONE};
@@ -56,14 +55,7 @@ impl Stage for File {
 
     fn warnings(&self) -> Vec<String> {
         let mut warnings = Vec::from_iter(self.inference());
-        if let Bones::Model(model) = &self.bones
-            && let missing @ [first, ..] = &model.missing_meshes()[..]
-        {
-            let files = count(missing.len(), "mesh file");
-            warnings.push(format!(
-                "{files} not found beside the skeleton, such as {first}"
-            ));
-        }
+        warnings.extend(self.missing_meshes());
         if let (Ok(view), Ok(takes)) = (self.view(), self.takes()) {
             let unpaired = view.filled_slots().filter(|&(number, _)| {
                 let body = number.checked_sub(view.first_weapon_slot());

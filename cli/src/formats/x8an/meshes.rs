@@ -28,6 +28,16 @@ pub(super) fn of(model: &Model<'_>) -> Result<Vec<Mesh>> {
         .collect()
 }
 
+/// Says so if the skeleton gives some of the meshes no bone.
+pub(super) fn left_out(model: &Model<'_>) -> Option<String> {
+    let stored = model.meshes().chain(model.weapon().into_iter().flatten());
+    let (stored, shown) = (stored.count(), attached(model).len());
+    (shown < stored).then(|| {
+        let loose = stored - shown;
+        format!("meshes that hang on no bone are left out: {loose} of {stored}")
+    })
+}
+
 /// A mesh outside every bone could not move, and is left out. The weapon hangs on its first tag.
 fn attached<'a>(model: &Model<'a>) -> Vec<Attached<'a>> {
     let (mut body, mut weapon) = (model.meshes().enumerate(), model.weapon());

@@ -79,7 +79,10 @@ impl Stage for Opened {
     }
 
     fn warnings(&self) -> Vec<String> {
-        self.cast.warnings.clone()
+        let model = self.cast.model.as_ref();
+        let left_out =
+            model.and_then(|(file, number)| meshes::left_out(&file.model(*number).ok()?));
+        self.cast.warnings.iter().cloned().chain(left_out).collect()
     }
 
     fn motion(&self, take: &Take) -> Result<Motion> {

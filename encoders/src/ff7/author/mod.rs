@@ -5,7 +5,10 @@ mod nodes;
 mod pc;
 mod placement;
 mod plan;
+mod port;
 mod psx;
+
+pub use port::Model;
 
 use super::fit::{SHELL_DISTANCE, fit_measuring};
 use super::{Clip, Slot};
@@ -39,7 +42,8 @@ struct Parts {
 }
 
 struct Weapon {
-    mesh: Vec<Triangle>,
+    /// The triangles of each weapon that the model may hold; at least one.
+    meshes: Vec<Vec<Triangle>>,
     slots: Vec<Slot>,
 }
 
@@ -72,7 +76,7 @@ pub fn author(scene: &Scene, platform: Platform, tolerance: Tolerance) -> Result
     let mut meshes = meshes::split(&scene.model, &owners, &nodes, &placements.rest);
     let mut parts = Parts {
         weapon: weapon_bone.and_then(|_| meshes.pop()).map(|mesh| Weapon {
-            mesh,
+            meshes: alloc::vec![mesh],
             slots: Vec::new(),
         }),
         nodes,
@@ -84,14 +88,18 @@ pub fn author(scene: &Scene, platform: Platform, tolerance: Tolerance) -> Result
         let deviation = parts.add_clips(motion, tolerance, &mut notes);
         authored.record(deviation.map_err(|error| error.in_clip(clip))?, &notes);
     }
-    match platform {
-        Platform::Pc => pc::write(parts, &mut authored)?,
-        Platform::Psx => authored.animations.push(psx::write(parts)?),
-    }
+    parts.write(platform, &mut authored)?;
     Ok(authored)
 }
 
 impl Parts {
+    fn write(self, platform: Platform, authored: &mut Authored) -> Result<(), Error> {
+        match platform {
+            Platform::Pc => pc::write(self, authored),
+            Platform::Psx => psx::write(self, authored),
+        }
+    }
+
     /// Fits the body and the weapon to `placed`, the model-space motion of the scene's bones.
     fn add_clips(
         &mut self,

@@ -11,11 +11,12 @@ use glam::DVec3;
 const MOST_VERTICES: usize = 1 << 16;
 const RENDER_STATE_LEN: usize = 100;
 const OPAQUE: u8 = 0xFF;
+const PLAYER: usize = 2;
 
 pub(super) fn write(parts: Parts, authored: &mut Authored) -> Result<(), Error> {
     authored.model = Some(skeleton(&parts));
-    let weapon_mesh = parts.weapon.as_ref().map(|weapon| &weapon.mesh);
-    for (node, part) in parts.meshes.iter().chain(weapon_mesh).enumerate() {
+    let weapon_meshes = parts.weapon.iter().flat_map(|weapon| &weapon.meshes);
+    for (node, part) in parts.meshes.iter().chain(weapon_meshes).enumerate() {
         if !part.is_empty() {
             let file = mesh(part).map_err(|error| error.at_bone(node))?;
             authored.meshes.push((node, file));
@@ -36,12 +37,16 @@ fn skeleton(parts: &Parts) -> Vec<u8> {
         .skip(usize::from(nodes.len() > 1));
     let weapon = parts.weapon.as_ref();
     let mut header = [0; 13];
+    // Only a player has a choice of weapons.
+    if weapon.is_some_and(|weapon| weapon.meshes.len() > 1) {
+        header[0] = PLAYER;
+    }
     (header[1], header[2]) = (1, 1);
     header[3] = stored.len();
     header[5] = parts.meshes.iter().filter(|part| !part.is_empty()).count();
     header[7] = parts.body_slots.len();
     header[8] = parts.body_slots.len() + 2;
-    header[9] = usize::from(weapon.is_some());
+    header[9] = weapon.map_or(0, |weapon| weapon.meshes.len());
     header[10] = weapon.map_or(0, |weapon| weapon.slots.len());
     let mut file = words(&header);
     for (node, part) in stored {

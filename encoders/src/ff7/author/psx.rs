@@ -2,11 +2,11 @@
 
 use super::Parts;
 use super::meshes::{Indexed, Triangle};
-use crate::Error;
 use crate::ff7::fit::whole_units;
 use crate::ff7::slot::word;
 use crate::ff7::{Container, Slot};
-use alloc::{vec, vec::Vec};
+use crate::{Authored, Error};
+use alloc::{format, vec, vec::Vec};
 use ossicle::ff7::Kind;
 
 /// A player has the most body slots before its weapon slots.
@@ -19,7 +19,7 @@ const ARMED_FLAG: u8 = 0x80;
 /// A TIM image of 16-bit colour with no pixels.
 const NO_TEXTURE: [u8; 20] = [16, 0, 0, 0, 2, 0, 0, 0, 12, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
 
-pub(super) fn write(parts: Parts) -> Result<Vec<u8>, Error> {
+pub(super) fn write(parts: Parts, authored: &mut Authored) -> Result<(), Error> {
     let nodes = parts.nodes.nodes.iter().zip(&parts.meshes);
     let skeleton = skeleton(nodes.map(|(node, part)| (node.parent, node.length, &part[..])))?;
     let mut settings = vec![0; SETTINGS_LEN];
@@ -27,17 +27,22 @@ pub(super) fn write(parts: Parts) -> Result<Vec<u8>, Error> {
     let (mut kind, mut sections_after) = (Kind::Enemy, vec![NO_TEXTURE.to_vec()]);
     if let Some(weapon) = parts.weapon {
         settings[2] = ARMED_FLAG;
-        let model = skeleton_of_weapon(&weapon.mesh);
-        let model = model.map_err(|error| error.at_bone(parts.meshes.len()))?;
-        if Some(slots.len()) <= Kind::ArmedEnemy.first_weapon_slot() {
+        let models = weapon.meshes.iter().map(|mesh| skeleton_of_weapon(mesh));
+        let models = models.collect::<Result<Vec<_>, _>>();
+        let models = models.map_err(|error| error.at_bone(parts.meshes.len()))?;
+        if Some(slots.len()) <= Kind::ArmedEnemy.first_weapon_slot() && models.len() == 1 {
             kind = Kind::ArmedEnemy;
-            sections_after.insert(0, model);
+            sections_after.splice(..0, models);
         } else {
             kind = Kind::Player;
-            sections_after.push(model);
+            sections_after.extend(models);
             sections_after.resize(kind.sections_around_slots().1, skeleton_of_weapon(&[])?);
         }
-        slots.resize_with(kind.first_weapon_slot().unwrap_or(0), Slot::default);
+        let first_weapon_slot = kind.first_weapon_slot().unwrap_or(0);
+        if first_weapon_slot != slots.len() {
+            (authored.notes).push(format!("weapon clips start at slot {first_weapon_slot}"));
+        }
+        slots.resize_with(first_weapon_slot, Slot::default);
         slots.extend(weapon.slots);
     }
     let container = Container {
@@ -46,7 +51,8 @@ pub(super) fn write(parts: Parts) -> Result<Vec<u8>, Error> {
         slots,
         sections_after,
     };
-    container.encode()
+    authored.animations.push(container.encode()?);
+    Ok(())
 }
 
 fn skeleton_of_weapon(part: &[Triangle]) -> Result<Vec<u8>, Error> {
