@@ -38,6 +38,7 @@ fn dump(args: &Args, document: &dyn Document) -> Result<()> {
     clips
         .iter()
         .try_for_each(|clip| limits::check_motion(clip.bones, clip.frames.into()))?;
+    mention(&args.file, document.guess());
     let mut out = io::stdout().lock();
     let mut table = csv::Writer::from_writer(&mut out as &mut dyn Write);
     table.write_record(if args.raw {

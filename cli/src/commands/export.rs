@@ -29,6 +29,12 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args) -> Result<Outcome> {
     let output = &args.destination.output;
+    if (output.extension()).is_some_and(|extension| extension.eq_ignore_ascii_case("gltf")) {
+        mention(
+            output,
+            ["this is binary glTF, which some programs open only as .glb"],
+        );
+    }
     let mut outputs = args.destination.outputs(&args.open);
     let open = args.open.wanting(&args.clips);
     let lines = with_document(&args.file, &open, |source, document| {

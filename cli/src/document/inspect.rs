@@ -55,6 +55,11 @@ pub trait Inspect {
     /// What is unusual about the file or how it was opened, a phrase each.
     fn oddities(&self) -> Vec<String>;
 
+    /// What had to be guessed in order to decode the clips.
+    fn guess(&self) -> Option<String> {
+        None
+    }
+
     /// Lends `visit` a cursor over `clip`, with the bones that the clip itself numbers.
     fn play(&self, clip: usize, visit: &mut dyn FnMut(&mut Cursor<'_>) -> Result<()>)
     -> Result<()>;

@@ -1,6 +1,7 @@
 //! What the commands know of an opened file, whatever its format.
 
 mod inspect;
+mod looping;
 mod rewrite;
 mod select;
 mod stage;

@@ -129,6 +129,11 @@ impl Pair<'_> {
             let unparented = Rig::unparented(first.bone_count());
             deviation = Deviation::between(&unparented, first, second, shell);
         }
+        if deviation.distance == 0.0 {
+            // A scale of zero hides a turn.
+            let unparented = Rig::unparented(first.bone_count());
+            deviation = Deviation::between(&unparented, &unscaled(first), &unscaled(second), shell);
+        }
         self.stage = Some(stage);
         Ok(Change::Poses { deviation, take })
     }
@@ -155,6 +160,19 @@ fn decode(document: &dyn Document, info: &ClipInfo) -> Result<Motion> {
         Ok(())
     })?;
     motion.context("it cannot be played")
+}
+
+fn unscaled(motion: &Motion) -> Motion {
+    let transform = |frame, bone: usize| {
+        let at: Trs = motion.pose(frame)[bone];
+        Trs::new(at.translation, at.rotation)
+    };
+    Motion::from_fn(
+        motion.rate,
+        motion.frame_count(),
+        motion.bone_count(),
+        transform,
+    )
 }
 
 fn is_same(a: &Trs, b: &Trs) -> bool {

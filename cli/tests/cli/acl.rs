@@ -208,7 +208,7 @@ fn the_skeleton_goes_inside_by_default_and_beside_when_size_is_asked_for() {
 
 #[test]
 fn each_motion_gets_a_file_inside_the_output_folder() {
-    let scene = leg(&["Run", "run", "", "../up"]);
+    let scene = leg(&["Walk", "Run", "run", "", "../up"]);
     let files = formats::create(
         &scene,
         Format::Acl,
@@ -221,9 +221,10 @@ fn each_motion_gets_a_file_inside_the_output_folder() {
     assert_eq!(
         paths,
         [
+            "out/leg.acl",
             "out/leg_Run.acl",
-            "out/leg_run1.acl",
-            "out/leg_2.acl",
+            "out/leg_run2.acl",
+            "out/leg_3.acl",
             "out/leg____up.acl"
         ]
         .map(Path::new)

@@ -203,10 +203,10 @@ fn an_import_stores_scale_visibility_and_length_and_leaves_the_rest() {
 }
 
 #[test]
-fn retiming_keeps_the_duration_and_adds_a_seam_only_when_asked() {
+fn retiming_keeps_old_keys_and_raises_the_rate() {
     let sandbox = robot();
     let old = decode(&sandbox.read("robot.ala"));
-    for (looping, added) in [("auto", 0), ("no", 0), ("yes", 2)] {
+    for (looping, added) in [("no", 0), ("yes", 2)] {
         let name = format!("{looping}.ala");
         ossicle!(
             sandbox,

@@ -113,6 +113,11 @@ fn a_pack_with_no_skeleton_says_so_and_takes_either_kind() {
             .stdout
             .contains("inferred")
     );
+    assert!(
+        ossicle!(sandbox, "dump", "alone.a00")
+            .stderr
+            .contains("inferred")
+    );
     let raw = |name| ossicle!(sandbox, "dump", name, "--raw").fine().stdout;
     assert_eq!(raw("alone.a00"), raw("rbda"));
     let expected = ossicle!(sandbox, "dump", "rbda").fine().stdout;

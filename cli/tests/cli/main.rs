@@ -7,6 +7,7 @@ mod ff7;
 mod files;
 mod gltf;
 mod lgp;
+mod loops;
 mod outputs;
 mod sisters;
 mod x8an;

@@ -92,6 +92,8 @@ fn group_and_action_choose_one_clip() {
         )
     };
     assert!(dump("1").fine().rows().iter().all(|row| row[0] == 4.0));
+    let group = ossicle!(sandbox, "dump", "X8AN07.BIN", "--group", "1").fine();
+    assert!(group.rows().iter().all(|row| row[0] >= 3.0));
     dump("2").refused("there is no group 2");
 }
 

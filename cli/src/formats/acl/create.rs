@@ -60,11 +60,8 @@ pub(in crate::formats) fn create(
     })
 }
 
-/// `output` for a lone motion; else `STEM_NAME.EXTENSION`, numbered where names clash.
+/// `output` for the first motion, then `STEM_NAME.EXTENSION`, numbered where names clash.
 fn paths(output: &Path, motions: &[Motion]) -> Vec<PathBuf> {
-    if motions.len() == 1 {
-        return vec![output.into()];
-    }
     let mut taken = HashSet::new();
     let path = |(clip, motion): (usize, &Motion)| {
         let safe = |c: char| {
@@ -86,7 +83,8 @@ fn paths(output: &Path, motions: &[Motion]) -> Vec<PathBuf> {
         }
         output.with_file_name(name)
     };
-    motions.iter().enumerate().map(path).collect()
+    let later = motions.iter().enumerate().skip(1).map(path);
+    [output.into()].into_iter().chain(later).collect()
 }
 
 /// The skeleton's table beside each of `clips`, unless it is there already or would say nothing.

@@ -26,8 +26,7 @@ impl Rewrite for File {
 
     fn retime(&self, factor: u32, looping: Looping) -> Result<Rewritten> {
         self.check_size(factor)?;
-        // A loop in this format ends on its first pose, so only the user can tell of an open one.
-        let seam = looping.seam(|| false);
+        let seam = looping.seam_of(self);
         let old = self.values()?;
         self.rewritten(&old, &old.retimed(factor, seam)?.clip)
     }

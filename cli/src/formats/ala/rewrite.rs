@@ -40,14 +40,13 @@ impl Rewrite for Ala {
         encode(&new, notes)
     }
 
-    /// The engine wraps on a clip's last frame, so no loop has an interval to gain unless asked.
     fn retime(&self, factor: u32, looping: Looping) -> Result<Rewritten> {
         let clip = self.decode()?;
         limits::check_motion(
             clip.bones.len(),
             u64::from(clip.frame_count) * u64::from(factor),
         )?;
-        let seam = looping.seam(|| false);
+        let seam = looping.seam_of(self);
         encode(&clip.retimed(factor, seam)?.clip, Vec::new())
     }
 

@@ -30,6 +30,10 @@ impl Inspect for File {
         self.inference().into_iter().chain(trailing).collect()
     }
 
+    fn guess(&self) -> Option<String> {
+        self.inference()
+    }
+
     fn play(
         &self,
         clip: usize,

@@ -45,6 +45,7 @@ impl Opened {
             self.info(clip, name, Vec::new())
         };
         groups
+            .filter(|(number, _)| self.group.is_none_or(|group| group == *number))
             .flat_map(|(number, group)| group.clip_numbers().map(move |clip| (number, clip)))
             .filter(|(_, clip)| self.action.is_none() || self.cast.takes.contains(clip))
             .map(info)

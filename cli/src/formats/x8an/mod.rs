@@ -28,6 +28,8 @@ struct Opened {
     rate: Rate,
     /// The only action to be seen.
     action: Option<usize>,
+    /// The only group of an x8an file to be seen.
+    group: Option<usize>,
 }
 
 pub(super) fn by_content(source: &Source) -> Option<Format> {
@@ -53,6 +55,7 @@ pub(super) fn open(
         file,
         rate: options.rate.map_or(x8an::DEFAULT_RATE, rate),
         action: options.action,
+        group: options.group,
     }))
 }
 

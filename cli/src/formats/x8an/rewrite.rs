@@ -5,6 +5,7 @@ use super::stage::with_bone_count;
 use crate::document::{Channels, Edit, FitOptions, Looping, Rewrite, Rewritten, Take};
 use crate::format::Format;
 use anyhow::{Context, Result};
+use ossicle::Seam;
 use ossicle::x8an::{ClipFile, ModelFile};
 use ossicle_encoders::x8an::{self as encoder, AnimationChunk, Clip};
 use ossicle_encoders::{self as encoders, Error, Fitted, Rig};
@@ -16,6 +17,8 @@ const HALF_STEPS: Channels<f64> = Channels {
     rotation: 1.0 / 16384.0,
     scale: 0.5 / 65536.0,
 };
+
+const MOVED: &str = "actions were moved along the timeline, with their events, to make room";
 
 impl Rewrite for Opened {
     fn tolerances(&self, _take: &Take) -> Result<Vec<Channels<f64>>> {
@@ -40,7 +43,8 @@ impl Rewrite for Opened {
     }
 
     fn retime(&self, factor: u32, looping: Looping) -> Result<Rewritten> {
-        // The game's loops end on their first pose, so there is no gap to detect.
+        // The game's loops end on their first pose. No other is looked for, since a model could
+        // not know which of its external actions grew.
         let seam = looping.seam(|| false);
         let (file, original) = (&self.file, &self.file.source.bytes);
         let numbers = 0..file.clip_count();
@@ -64,9 +68,11 @@ impl Rewrite for Opened {
                 left_to_retime(view),
             )
         };
+        let moved =
+            (file.format == Format::X8pc && seam == Seam::Open && factor > 1).then_some(MOVED);
         Ok(Rewritten {
             bytes,
-            notes: partner.map(String::from).into_iter().collect(),
+            notes: moved.into_iter().chain(partner).map(String::from).collect(),
         })
     }
 }
@@ -117,9 +123,7 @@ impl Rewriter<'_> {
             }
         }
         if starts(&chunk) != old_starts {
-            self.notes.push(
-                "actions were moved along the timeline, with their events, to make room".into(),
-            );
+            self.notes.push(MOVED.into());
         }
         let replacements = BTreeMap::from([(model, chunk)]);
         Ok(encoder::ModelFile::splice(

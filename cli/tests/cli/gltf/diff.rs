@@ -1,9 +1,11 @@
 //! `diff`, on files and folders.
 
 use super::robot::{self, Robot};
-use crate::common::ossicle;
+use crate::common::{Sandbox, ossicle};
 use ossicle_cli::format::Format;
-use ossicle_encoders::glam::DVec3;
+use ossicle_cli::formats;
+use ossicle_encoders::glam::{DQuat, DVec3};
+use ossicle_encoders::{Motion, Rig, Scene, Trs};
 
 #[test]
 fn the_clip_that_differs_is_named_with_its_worst_bone_and_frame() {
@@ -86,4 +88,23 @@ fn an_archive_compares_with_a_folder() {
         "{run:?}"
     );
     assert!(!run.last_line().starts_with('0'));
+}
+
+#[test]
+fn diff_finds_a_turn_of_a_bone_with_no_size() {
+    let sandbox = Sandbox::new();
+    for (name, angle) in [("a", 0.0), ("b", 1.0)] {
+        let transform = |frame, bone| Trs {
+            rotation: DQuat::from_rotation_x(if (frame, bone) == (2, 1) { angle } else { 0.0 }),
+            scale: DVec3::ZERO,
+            ..Trs::IDENTITY
+        };
+        let mut scene = Scene::default();
+        scene.model.rig = Rig::unparented(2);
+        scene.motions.push(Motion::from_fn(30.0, 4, 2, transform));
+        let created = formats::create(&scene, Format::CivV0, name.as_ref(), &Default::default());
+        sandbox.write(name, &created.unwrap().files[0].1);
+    }
+    let said = ossicle!(sandbox, "diff", "a", "b").stdout;
+    assert!(said.contains("at bone 1, frame 2"), "{said}");
 }
