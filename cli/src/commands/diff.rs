@@ -1,8 +1,11 @@
 //! `ossicle diff`
 
 use super::Outcome;
-use crate::document::OpenOptions;
+use crate::document::{Document, OpenOptions};
 use crate::edit::{self, Difference};
+use crate::format::Format;
+use crate::formats;
+use crate::source::Source;
 use crate::text::{count, printable};
 use crate::walk::{self, Entry};
 use anyhow::{Context, Result, ensure};
@@ -19,6 +22,8 @@ pub(super) struct Args {
     #[command(flatten)]
     open: OpenOptions,
 }
+
+type Side<'a> = (&'a Source, &'a dyn Document);
 
 /// What was found out about one file.
 enum Finding {
@@ -113,10 +118,46 @@ fn compare(
         ) {
             (None, None) => None,
             (Some((a_source, a)), Some((b_source, b))) => Some(Finding::Compared {
-                differences: edit::diff(&*a, &*b)?,
+                differences: differences((&a_source, &*a), (&b_source, &*b), options)?,
                 has_same_bytes: a_source.bytes == b_source.bytes,
             }),
             _ => Some(Finding::Unpaired),
         },
     )
+}
+
+/// An edited copy seldom has the skeleton beside it, so it is given the other side's.
+fn differences(a: Side<'_>, b: Side<'_>, options: &OpenOptions) -> Result<Vec<Difference>> {
+    let as_found = edit::diff(a.1, b.1)?;
+    if as_found.is_empty() {
+        return Ok(as_found);
+    }
+    match (on_skeleton_of(b, a, options), on_skeleton_of(a, b, options)) {
+        (Some(a), _) => edit::diff(&*a, b.1),
+        (_, Some(b)) => edit::diff(a.1, &*b),
+        _ => Ok(as_found),
+    }
+}
+
+/// `borrower` opened in the place of `lender`, if only that finds it a skeleton that fits.
+fn on_skeleton_of(
+    lender: Side<'_>,
+    borrower: Side<'_>,
+    options: &OpenOptions,
+) -> Option<Box<dyn Document>> {
+    let has_parents = |document: &dyn Document| {
+        (document.model()).is_ok_and(|it| it.rig.bones().iter().any(|bone| bone.parent.is_some()))
+    };
+    if has_parents(borrower.1) {
+        return None;
+    }
+    let mut options = options.clone();
+    options.format = Some(borrower.1.format());
+    if matches!(lender.1.format(), Format::Ff7Psx) {
+        options
+            .skeleton
+            .get_or_insert_with(|| lender.0.path.clone());
+    }
+    let moved = formats::open(&lender.0.with_bytes(borrower.0.bytes.clone()), &options).ok()?;
+    (has_parents(&*moved) && moved.clips().is_ok()).then_some(moved)
 }

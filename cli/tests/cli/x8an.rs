@@ -70,7 +70,11 @@ fn a_models_letter_gives_its_group() {
             ["clip03", "clip04", "clip05"],
             "{letters}"
         );
-        assert!(document.warnings().is_empty());
+        let others = "the model has 3 of the 6 clips; --group or --clip chooses others";
+        assert_eq!(
+            document.warnings(),
+            Vec::from_iter(wanted.is_empty().then_some(others))
+        );
     }
 }
 

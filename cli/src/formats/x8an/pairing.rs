@@ -83,6 +83,13 @@ impl Cast {
             None => search.beside(&file.source, &mut warnings),
         };
         let mut cast = found.unwrap_or_else(|| search.without_model(warnings));
+        let is_chosen = options.skeleton.is_some() || options.group.is_some();
+        if !is_chosen && options.wanted_clips.is_empty() && cast.takes.len() < file.clip_count() {
+            let (taken, all) = (cast.takes.len(), file.clip_count());
+            (cast.warnings).push(format!(
+                "the model has {taken} of the {all} clips; --group or --clip chooses others"
+            ));
+        }
         if let Some(action) = options.action {
             cast.takes
                 .retain(|clip| cast.actions.get(clip) == Some(&action));

@@ -108,3 +108,22 @@ fn diff_finds_a_turn_of_a_bone_with_no_size() {
     let said = ossicle!(sandbox, "diff", "a", "b").stdout;
     assert!(said.contains("at bone 1, frame 2"), "{said}");
 }
+
+#[test]
+fn a_copy_with_no_skeleton_beside_it_is_compared_on_the_other_sides() {
+    let sandbox = Sandbox::new();
+    let pack = sandbox.robot(Format::Ff7, "game");
+    ossicle!(sandbox, "convert", pack, "--to", "ff7-psx", "-o", "psx").fine();
+    sandbox.write("copy", sandbox.read(&pack));
+    ossicle!(sandbox, "diff", pack, "copy").fine();
+    ossicle!(sandbox, "diff", "copy", pack).fine();
+    ossicle!(sandbox, "diff", "psx", "copy").fine();
+
+    let clip = sandbox.robot(Format::Ala2, "game");
+    for name in ["game/robot_slow.ala", "slow.ala"] {
+        ossicle!(sandbox, "retime", clip, "--factor", "2", "-o", name).fine();
+    }
+    let said = |name| ossicle!(sandbox, "diff", clip, name).stdout;
+    assert!(said("slow.ala").contains("worst error"));
+    assert_eq!(said("slow.ala"), said("game/robot_slow.ala"));
+}
