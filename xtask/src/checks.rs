@@ -29,6 +29,11 @@ const OTHER_WORKSPACES: &[Workspace] = &[
         on_host: &["--lib"],
     },
     Workspace {
+        folder: "capi",
+        on_device: &["--lib"],
+        on_host: &[],
+    },
+    Workspace {
         folder: "firmware-demo",
         on_device: &["--workspace", "--bin", "firmware-demo"],
         on_host: &[

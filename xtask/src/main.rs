@@ -4,6 +4,7 @@
 #![allow(dead_code)]
 
 mod bench;
+mod capi;
 mod checks;
 mod elf;
 mod firmware;
@@ -23,6 +24,8 @@ enum Task {
     Test(steps::Options),
     /// Counts cycles, stack and flash on an emulated Cortex-M0+
     Bench(bench::Options),
+    /// Builds the C library, in target/capi/TARGET
+    Capi(capi::Options),
     /// Builds the RP2040 demo, runs it in the emulator and writes what it showed as a GIF
     Firmware(firmware::Options),
 }
@@ -31,6 +34,7 @@ fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Test(options) => steps::run(&options),
         Task::Bench(options) => bench::run(&options),
+        Task::Capi(options) => capi::run(&options),
         Task::Firmware(options) => firmware::run(&options),
     }
 }

@@ -1,7 +1,7 @@
 //! `cargo xtask test`: runs every check, goes on past a failure, and sums up.
 
 use crate::setup::Unavailable;
-use crate::{bench, checks, firmware, package, project};
+use crate::{bench, capi, checks, firmware, package, project};
 use anyhow::{Result, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use std::fmt;
@@ -32,6 +32,7 @@ const STEPS: &[Step] = &[
     step("oldest", "The oldest Rust that the packages claim", package::check_oldest_rust),
     step("harness", "The benchmark harness, on work of known cost", checks::harness),
     step("bench", "Cycles and sizes against their record", bench::check),
+    step("capi", "The C library under AddressSanitizer and on five targets", capi::check),
     step("firmware", "The demo's UF2 in the emulator, against the host", firmware::check),
     step("clips", "The firmware on a real file of each format", firmware::check_real_files),
 ];

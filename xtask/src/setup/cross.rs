@@ -32,8 +32,12 @@ pub fn cross_target(triple: &str) -> Result<Shell> {
 
 fn codegen_flags(triple: &str) -> Vec<String> {
     match triple {
-        // LLVM puts loads in branch delay slots, which MIPS I cannot run: rust-lang/rust#150676.
-        "mipsel-sony-psx" => vec!["-Cllvm-args=-disable-mips-delay-filler".into()],
+        "mipsel-sony-psx" => vec![
+            // LLVM puts loads in branch delay slots, which MIPS I cannot run: rust-lang/rust#150676.
+            "-Cllvm-args=-disable-mips-delay-filler".into(),
+            // Otherwise it overwrites `$gp`, through which an SDK reaches its small variables.
+            "-Ctarget-feature=+noabicalls".into(),
+        ],
         _ => Vec::new(),
     }
 }

@@ -1,0 +1,2 @@
+// Takes %s and %u only.
+int printf(const char *format, ...);

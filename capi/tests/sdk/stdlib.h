@@ -1,0 +1,4 @@
+#include <stddef.h>
+
+void exit(int status);
+void *malloc(size_t size);
