@@ -6,7 +6,7 @@
 
 use super::hazards::{self, Hazard};
 use crate::project::{self, capture};
-use crate::setup;
+use crate::setup::{self, flags_variable};
 use anyhow::{Result, bail, ensure};
 use std::path::{Path, PathBuf};
 use xshell::{Cmd, Shell, cmd};
@@ -118,11 +118,6 @@ fn release_folder(sh: &Shell, triple: &str) -> Result<PathBuf> {
     Ok(built.join(triple).join("release"))
 }
 
-fn flags_variable(triple: &str) -> String {
-    let key = triple.to_uppercase().replace('-', "_");
-    format!("CARGO_TARGET_{key}_RUSTFLAGS")
-}
-
 fn seal(sh: &Shell, inputs: &[PathBuf], object: &Path) -> Result<()> {
     let flags = [
         "--relocatable",
@@ -132,8 +127,9 @@ fn seal(sh: &Shell, inputs: &[PathBuf], object: &Path) -> Result<()> {
     let link = linker(sh)?.args(flags).args(inputs);
     capture(link.arg("-o").arg(object))?;
     let hide = objcopy(sh)?.args(["--wildcard", "--keep-global-symbol=ossicle_*"]);
-    // Nothing unwinds, and Arm's tables for it would pull in libgcc's unwinder.
-    let unused = ["*.ARM.exidx*", "*.ARM.extab*", ".llvmbc", ".llvmcmd"];
+    // Nothing unwinds, and Arm's tables for it would pull in libgcc's unwinder. Embedded bitcode
+    // can crash GNU's tools, and a stack note makes them warn of an SDK's objects that have none.
+    let unused = ["*.ARM.ex*", ".llvmbc", ".llvmcmd", ".note.GNU-stack"];
     let remove = unused.map(|name| format!("--remove-section={name}"));
     capture(hide.args(remove).arg(object)).map(drop)
 }

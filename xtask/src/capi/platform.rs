@@ -18,6 +18,9 @@ pub struct Platform {
 }
 
 const ARM_TOOLS: &str = "arm-none-eabi";
+/// Thumb's frame pointer is the register that Linux takes a call's number in.
+const BARE_METAL: &str = "-ffreestanding -fomit-frame-pointer -nostdlib -static \
+    -Wl,--gc-sections,-e,_start -Icapi/tests/sdk";
 const LIBGCC: Option<&str> = Some("-lgcc");
 
 pub const CORTEX_M0: Platform = Platform {
@@ -57,7 +60,7 @@ pub const PLATFORMS: [Platform; 5] = [
     Platform {
         triple: "armebv7r-none-eabi",
         tools: ARM_TOOLS,
-        flags: "-mbig-endian -march=armv7-r -marm",
+        flags: "-mbig-endian -march=armv7-r+idiv -marm",
         // Debian builds none that is big-endian.
         libgcc: None,
         emulator: "qemu-armeb",
@@ -83,9 +86,10 @@ impl Platform {
     /// Links `program` with `library` and a stand-in for an SDK, and gives the ELF file.
     pub fn link(&self, program: &Program, library: &Path) -> Result<PathBuf> {
         let (sh, elf) = (project::shell()?, library.with_file_name(&program.name));
-        let bare = "-ffreestanding -nostdlib -static -Wl,--gc-sections,-e,_start -Icapi/tests/sdk";
         let compile = program.compile(&sh, &self.tool("gcc")?, &elf);
-        let compile = compile.args(self.flags.split(' ')).args(bare.split(' '));
+        let compile = compile
+            .args(self.flags.split(' '))
+            .args(BARE_METAL.split(' '));
         // The library comes first, where Rust's own archive would capture the SDK's symbols.
         let libraries = compile.arg(library).arg("capi/tests/sdk/sdk.c");
         capture(libraries.args(self.libgcc))?;

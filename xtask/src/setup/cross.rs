@@ -23,11 +23,15 @@ pub fn cross_target(triple: &str) -> Result<Shell> {
         }
         flags.push(format!("--sysroot={}", sysroot.display()));
     }
-    // Unlike RUSTFLAGS, these add to the flags of a `.cargo/config.toml`.
-    let key = triple.to_uppercase().replace('-', "_");
-    sh.set_var(format!("CARGO_TARGET_{key}_RUSTFLAGS"), flags.join(" "));
+    sh.set_var(flags_variable(triple), flags.join(" "));
     sh.set_var("CARGO_TARGET_DIR", project::cross_target_dir());
     Ok(sh)
+}
+
+/// Unlike RUSTFLAGS, this variable adds to the flags of a `.cargo/config.toml`.
+pub fn flags_variable(triple: &str) -> String {
+    let key = triple.to_uppercase().replace('-', "_");
+    format!("CARGO_TARGET_{key}_RUSTFLAGS")
 }
 
 fn codegen_flags(triple: &str) -> Vec<String> {

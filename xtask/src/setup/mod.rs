@@ -5,7 +5,7 @@ mod toolchain;
 
 use crate::project::{self, run_aside};
 use anyhow::Result;
-pub use cross::cross_target;
+pub use cross::{cross_target, flags_variable};
 use std::path::PathBuf;
 use std::{env, error, fmt};
 pub use toolchain::rust_toolchain;
