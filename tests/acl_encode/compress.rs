@@ -25,6 +25,17 @@ fn kept(rig: &Rig, motion: &Motion, bound: Tolerance) -> Tracks {
 }
 
 #[test]
+fn values_that_one_width_stores_exactly_keep_the_bound() {
+    // Thirds, fifths and fifteenths of a range all lie on the grid of 8 bits.
+    for frame_count in [4, 6, 16] {
+        let walk = Motion::from_fn(30.0, frame_count, 1, |frame, _| {
+            Trs::new(DVec3::X * frame as f64, DQuat::IDENTITY)
+        });
+        kept(&chain(1), &walk, Tolerance::new(0.01, 3.0));
+    }
+}
+
+#[test]
 fn files_are_no_larger_than_acls_at_acls_own_error() {
     #[derive(Deserialize)]
     struct Row {

@@ -40,7 +40,10 @@ pub(super) fn search(
             .collect(),
     };
     let harms = (1..=HALVINGS).map(|halvings| libm::scalbn(budget, -halvings));
-    if harms.chain([0.0]).any(|harm| search.start_at(harm)) {
+    // Values that happen to lie on the sample width's grid seem harmless at every width, so the
+    // last resort is a harm that only raw keys meet.
+    let mut harms = harms.chain([0.0, f64::NEG_INFINITY]);
+    if harms.any(|harm| search.start_at(harm)) {
         search.narrow();
     }
     search.tracks.into_iter().map(|track| track.run).collect()
