@@ -48,7 +48,7 @@ impl Header {
         self.segment_headers_at + index * self.segment_header_len()
     }
 
-    fn segment_header_len(&self) -> usize {
+    pub(super) fn segment_header_len(&self) -> usize {
         if self.format.has_stripped_keys() {
             at::KEY_MASK + 4
         } else {

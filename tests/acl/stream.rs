@@ -4,7 +4,9 @@ use crate::common::{demo, narrow_pose, position, random_tracks, seeds, tour, vec
 use crate::sampling::plain;
 use ossicle::acl::{Clip, Fault, Stream};
 use ossicle::{Animation, Error, Position, Sample, StreamError, Transform};
-use ossicle_encoders::acl::Layout;
+use ossicle_encoders::acl::{Layout, fit};
+use ossicle_encoders::glam::{DQuat, DVec3};
+use ossicle_encoders::{Motion, Rig, Tolerance, Trs};
 use ossicle_test_support::{Device, DeviceFailure, corpus, seeded};
 use proptest::prelude::*;
 
@@ -44,6 +46,17 @@ proptest! {
     fn a_random_clip_streams_as_it_plays(seed in seeds()) {
         check_stream(&random_tracks(&seed).encode().unwrap(), usize::MAX);
     }
+}
+
+#[test]
+fn tables_in_another_order_stream_as_they_play() {
+    const RANGES_FIELD: usize = 0x50;
+    let still = Motion::from_fn(30.0, 1, 2, |_, _| Trs::new(DVec3::X, DQuat::IDENTITY));
+    let fitted = fit(&Rig::unparented(2), &still, Tolerance::default()).unwrap();
+    let mut bytes = fitted.clip.encode().unwrap();
+    // There are no clip ranges, so they may as well come first.
+    bytes[RANGES_FIELD..][..4].fill(0);
+    check_stream(&bytes, usize::MAX);
 }
 
 #[test]

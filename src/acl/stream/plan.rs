@@ -92,7 +92,7 @@ impl<D: Read + Seek> Source<D> {
         Ok(Plan {
             header,
             timing,
-            tables_len: header.tables_end.min(self.len),
+            tables_len: furthest_table_end(&header).min(self.len),
             descriptions_at,
             descriptions_len,
             // The ranges are aligned to two bytes.
@@ -150,4 +150,24 @@ impl Plan {
             .saturating_add(self.key_len.saturating_mul(2))
             .div_ceil(4)
     }
+}
+
+/// ACL writes the clip ranges last, but offsets may put the tables in any order.
+fn furthest_table_end(header: &Header) -> usize {
+    if header.is_plain() {
+        return header.tables_end;
+    }
+    let after = |offset: usize, words: usize| offset.saturating_add(words.saturating_mul(4));
+    let [.., scales] = &header.sections;
+    let segment_header_words = header.segment_header_len() / 4;
+    let ends = [
+        after(HEADER_LEN + 4, header.segment_count),
+        after(
+            header.segment_headers_at,
+            header.segment_count.saturating_mul(segment_header_words),
+        ),
+        after(scales.start.types, scales.type_word_count.into()),
+        after(scales.start.constants, scales.constants_len()),
+    ];
+    ends.into_iter().fold(header.tables_end, usize::max)
 }
