@@ -71,10 +71,16 @@ pub const FOLDER_DEPTH: Limit = Limit {
     most: 64,
 };
 
+/// So low that an input on which a fuzzer runs out of time or memory shows a missing check.
+const MOST_WHILE_FUZZING: u64 = 1 << 16;
+
 impl Limit {
     /// Refuses an `amount` past the limit, and names both.
     pub fn check(self, amount: u64) -> Result<()> {
-        let Self { unit, most } = self;
+        let Self { unit, mut most } = self;
+        if cfg!(fuzzing) {
+            most = most.min(MOST_WHILE_FUZZING);
+        }
         ensure!(
             amount <= most,
             "{amount} {unit} is past the limit of {most}"

@@ -5,10 +5,10 @@
 
 use anyhow::Result;
 use ossicle_cli::document::{Document, FitOptions, Looping, OpenOptions, RawTable, Take};
-use ossicle_cli::source::Source;
 use ossicle_cli::edit::{self, ImportOptions};
 use ossicle_cli::formats;
 use ossicle_cli::gltf::{self, Asset};
+use ossicle_cli::source::Source;
 use ossicle_encoders::glam::DQuat;
 use ossicle_fuzz::{folder, scene};
 use std::{fs, io, slice};
@@ -32,7 +32,9 @@ fn check(source: &Source) -> Result<()> {
     let document = formats::open(source, &options)?;
     let _ = (document.oddities(), document.warnings());
     let clips = document.clips()?;
-    let poses = clips.iter().map(|clip| clip.bones.max(1) * clip.frames as usize);
+    let poses = clips
+        .iter()
+        .map(|clip| clip.bones.max(1) * clip.frames as usize);
     if poses.sum::<usize>() > MOST_POSES {
         return Ok(());
     }

@@ -11,6 +11,8 @@ use std::num::NonZeroU16;
 const SHELL_DISTANCE: f64 = 2.0;
 /// For the rounding of wide samples, whose translations and scales have 24 fraction bits.
 const SLACK: f64 = 1e-5;
+/// ACL can store floats, which keep this bound on any motion made here.
+const KEPT_BY_FLOATS: f64 = 0.25;
 
 #[derive(Arbitrary, Debug)]
 enum Format {
@@ -66,8 +68,9 @@ impl Job {
     }
 
     fn acl(&self) -> anyhow::Result<()> {
-        if let Ok(fitted) = acl::fit(&self.rig, &self.motion, self.tolerance()) {
-            self.assert_within_bound(&play(view::acl::Clip::parse(&fitted.clip.encode()?)?)?);
+        let fitted = acl::fit(&self.rig, &self.motion, self.tolerance());
+        if fitted.is_ok() || self.max_error >= KEPT_BY_FLOATS {
+            self.assert_within_bound(&play(view::acl::Clip::parse(&fitted?.clip.encode()?)?)?);
         }
         Ok(())
     }

@@ -29,7 +29,7 @@ pub fn check(file: &[u8]) {
     let Some(pose) = pose_at(clip, at) else {
         return;
     };
-    let cursor = clip.cursor(&mut []).unwrap();
+    let mut cursor = clip.cursor(&mut []).unwrap();
     for (bone, expected) in pose.iter().enumerate().take(MOST_BONES) {
         assert_eq!(&cursor.sample_bone(at, bone).unwrap().0, expected);
     }

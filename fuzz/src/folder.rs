@@ -17,7 +17,9 @@ pub fn join<'a>(files: impl IntoIterator<Item = (&'a str, &'a [u8])>) -> Vec<u8>
 pub fn split(input: &[u8]) -> Vec<(&str, &[u8])> {
     let starts = (0..input.len()).filter(|&offset| input[offset..].starts_with(MARK));
     let bounds: Vec<_> = starts.chain([input.len()]).collect();
-    let parts = bounds.windows(2).map(|at| &input[at[0] + MARK.len()..at[1]]);
+    let parts = bounds
+        .windows(2)
+        .map(|at| &input[at[0] + MARK.len()..at[1]]);
     parts.filter_map(named_file).take(MOST_FILES).collect()
 }
 

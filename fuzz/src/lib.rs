@@ -12,8 +12,12 @@ pub mod playback;
 pub mod scene;
 pub mod x8an;
 
+// The crate that holds it would bring in proptest, which takes long to build.
+#[path = "../../tests/support/src/device.rs"]
+pub mod device;
+
+use device::Device;
 use libfuzzer_sys::arbitrary::Unstructured;
-use ossicle_test_support::Device;
 
 /// The most bones that a skeleton is given room for.
 pub const MOST_BONES: usize = 64;

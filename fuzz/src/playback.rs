@@ -17,7 +17,7 @@ pub struct Recording {
     stops: Vec<(Position, Result<Snapshot, Error>)>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Debug, PartialEq)]
 struct Snapshot {
     narrow: (Vec<Transform>, Saturation),
     wide: (Vec<WideTransform>, Saturation),
@@ -65,13 +65,18 @@ impl Recording {
         Self { timeline, stops }
     }
 
-    /// Asserts that `cursor`, seeking to each stop, gives the same bits or the same error.
+    /// Asserts that `cursor`, seeking to each stop, gives the same bits.
+    ///
+    /// Where playing met a damaged key, anything goes: a cursor that does not read ahead may never
+    /// need that key.
     #[track_caller]
-    pub fn assert_same<S: Sample<Error: Debug + PartialEq>>(&self, mut cursor: S) {
+    pub fn assert_same(&self, mut cursor: impl Sample<Error: Debug>) {
         assert_eq!(cursor.timeline(), self.timeline);
         for (at, played) in &self.stops {
-            let played = played.clone().map_err(S::Error::from);
-            assert_eq!(Snapshot::of(&mut cursor, *at), played, "at {at:?}");
+            let sought = Snapshot::of(&mut cursor, *at);
+            if let Ok(played) = played {
+                assert_eq!(&sought.unwrap(), played, "at {at:?}");
+            }
         }
     }
 }

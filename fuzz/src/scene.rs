@@ -24,16 +24,20 @@ pub const FORMATS: [Format; 9] = [
 /// An arm of three bones and a triangle, which bends for four frames.
 pub fn arm() -> Scene {
     let rest = Trs::new(DVec3::Z * 8.0, DQuat::IDENTITY);
-    let bone = |(name, number): (&str, usize)| {
-        let mut bone = Bone::default();
-        (bone.name, bone.parent, bone.rest) = (name.into(), number.checked_sub(1), rest);
-        bone
+    let bone = |(name, number): (&str, usize)| Bone {
+        name: name.into(),
+        parent: number.checked_sub(1),
+        rest,
     };
     let bones = ["Root", "elbow", "hand"].into_iter().zip(0..).map(bone);
 
     let mut bend = Motion::from_fn(15.0, 4, 3, |frame, bone| {
         let turn = DQuat::from_rotation_x(0.1 * (frame * frame * bone) as f64);
-        let stride = if bone == 0 { frame as f64 } else { 0.0 };
+        let stride = if bone == 0 {
+            (frame * frame) as f64
+        } else {
+            0.0
+        };
         Trs::new(rest.translation + DVec3::X * stride, turn)
     });
     bend.pose_mut(2)[2].scale = DVec3::splat(1.5);

@@ -5,7 +5,7 @@ use ossicle::fixed::types::U16F16;
 use ossicle::math::sgl::Matrix;
 use ossicle::x8an::{Clip, ClipFile, Location, Model, ModelFile};
 use ossicle::{Animation, Position, Sample, Transform};
-use ossicle_encoders::x8an as owned;
+use ossicle_encoders::{Error, x8an as owned};
 
 /// A file's clips are alike, and a short input tests as much as a long one.
 const MOST_CLIPS_PLAYED: usize = 3;
@@ -36,8 +36,9 @@ fn check_clips(clips: ClipFile<'_>, file: &[u8]) {
         assert_eq!(loaded.bytes(), clip.bytes());
         check_clip(clip, file);
     }
-    if let Ok(values) = owned::ClipFile::decode(clips) {
-        let again = values.encode().unwrap();
+    if let Ok(values) = owned::ClipFile::decode(clips)
+        && let Some(again) = unless_ambiguous(values.encode())
+    {
         let again = owned::ClipFile::decode(ClipFile::parse(&again).unwrap());
         assert_eq!(again.unwrap(), values);
     }
@@ -47,11 +48,18 @@ fn check_models(models: ModelFile<'_>, file: &[u8]) {
     for model in models.models().take(MOST_CLIPS_PLAYED) {
         check_model(model, file);
     }
-    if let Ok(values) = owned::ModelFile::decode(models) {
-        let again = values.encode().unwrap();
+    if let Ok(values) = owned::ModelFile::decode(models)
+        && let Some(again) = unless_ambiguous(values.encode())
+    {
         let again = owned::ModelFile::decode(ModelFile::parse(&again).unwrap());
         assert_eq!(again.unwrap().models, values.models);
     }
+}
+
+/// In another layout, what trails a file could pass for more of it, and the encoder says so.
+fn unless_ambiguous(encoded: Result<Vec<u8>, Error>) -> Option<Vec<u8>> {
+    let ambiguous = Error::from(owned::Fault::TrailingBytes);
+    (encoded.as_ref().err() != Some(&ambiguous)).then(|| encoded.unwrap())
 }
 
 fn check_model(model: Model<'_>, file: &[u8]) {

@@ -24,6 +24,11 @@ struct Workspace {
 
 const OTHER_WORKSPACES: &[Workspace] = &[
     Workspace {
+        folder: "fuzz",
+        on_device: &[],
+        on_host: &["--all-targets"],
+    },
+    Workspace {
         folder: "xtask/guest",
         on_device: &["--lib", "--bins"],
         on_host: &["--lib"],

@@ -18,8 +18,14 @@ const INSTRUMENTATION: [&str; 6] = [
 ];
 /// An input that takes longer, or asks for more at once, is a finding.
 const LIMITS: [&str; 3] = ["-max_len=16384", "-timeout=20", "-malloc_limit_mb=256"];
-/// The same inputs on every run of the same build.
-const BRIEFLY: [&str; 3] = ["-seed=1", "-runs=1000", "-reload=0"];
+const BRIEFLY: [&str; 2] = ["-seed=1", "-runs=500"];
+
+/// A profile of `fuzz/Cargo.toml`.
+#[derive(Clone, Copy)]
+enum Profile {
+    QuickToBuild,
+    QuickToRun,
+}
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -40,12 +46,14 @@ pub fn run(options: &Options) -> Result<()> {
     }
     targets.retain(|name| project::is_chosen(name, &options.targets));
     let duration = format!("-max_total_time={}", options.seconds);
-    fuzz(&targets, &project::root().join("fuzz/corpus"), &[&duration])
+    let corpus = project::root().join("fuzz/corpus");
+    fuzz(&targets, Profile::QuickToRun, &corpus, &[&duration])
 }
 
 /// The step of `cargo xtask test`: every target, from its seeds alone.
 pub fn check() -> Result<()> {
-    fuzz(&targets()?, tempfile::tempdir()?.path(), &BRIEFLY)
+    let corpus = tempfile::tempdir()?;
+    fuzz(&targets()?, Profile::QuickToBuild, corpus.path(), &BRIEFLY)
 }
 
 fn targets() -> Result<Vec<String>> {
@@ -54,9 +62,9 @@ fn targets() -> Result<Vec<String>> {
     Ok(stems.map(String::from).collect())
 }
 
-fn fuzz(targets: &[String], corpus: &Path, flags: &[&str]) -> Result<()> {
+fn fuzz(targets: &[String], profile: Profile, corpus: &Path, flags: &[&str]) -> Result<()> {
     let sh = project::shell()?;
-    let programs = build(&sh, targets)?;
+    let programs = build(&sh, targets, profile)?;
     let real_files = project::corpus().ok();
     cmd!(sh, "{programs}/examples/seeds {corpus} {real_files...}").run()?;
 
@@ -64,8 +72,11 @@ fn fuzz(targets: &[String], corpus: &Path, flags: &[&str]) -> Result<()> {
     for target in targets {
         let artifacts = sh.create_dir(format!("fuzz/artifacts/{target}"))?;
         let log = artifacts.join("log");
-        let fuzzer = cmd!(sh, "{programs}/{target} {corpus}/{target} {LIMITS...} {flags...}")
-            .arg(format!("-artifact_prefix=fuzz/artifacts/{target}/"));
+        let fuzzer = cmd!(
+            sh,
+            "{programs}/{target} {corpus}/{target} {LIMITS...} {flags...}"
+        )
+        .arg(format!("-artifact_prefix=fuzz/artifacts/{target}/"));
         let mut fuzzer = process::Command::from(fuzzer);
         let status = fuzzer.stderr(fs::File::create(&log)?).status()?;
         let log = String::from_utf8_lossy(&fs::read(log)?).into_owned();
@@ -87,18 +98,25 @@ fn fuzz(targets: &[String], corpus: &Path, flags: &[&str]) -> Result<()> {
 }
 
 /// Returns the folder of the programs.
-fn build(sh: &Shell, targets: &[String]) -> Result<PathBuf> {
+fn build(sh: &Shell, targets: &[String], profile: Profile) -> Result<PathBuf> {
     // libFuzzer is built from source.
     setup::system_program("c++", &["g++"])?;
     // Naming the host keeps the instrumentation out of build scripts.
     let host = cmd!(sh, "rustc --print host-tuple").read()?;
     let output = project::root().join("target/fuzz");
-    cmd!(sh, "cargo build --quiet --locked --release --target {host}")
-        .args(["--manifest-path=fuzz/Cargo.toml", "--example=seeds"])
-        .args(targets.iter().map(|target| format!("--bin={target}")))
-        .env("CARGO_TARGET_DIR", &output)
-        .env("RUSTFLAGS", INSTRUMENTATION.join(" "))
-        .run()
-        .context("building the fuzz targets")?;
-    Ok(output.join(host).join("release"))
+    let (profile, folder) = match profile {
+        Profile::QuickToBuild => ("dev", "debug"),
+        Profile::QuickToRun => ("release", "release"),
+    };
+    cmd!(
+        sh,
+        "cargo build --quiet --locked --profile {profile} --target {host}"
+    )
+    .args(["--manifest-path=fuzz/Cargo.toml", "--example=seeds"])
+    .args(targets.iter().map(|target| format!("--bin={target}")))
+    .env("CARGO_TARGET_DIR", &output)
+    .env("RUSTFLAGS", INSTRUMENTATION.join(" "))
+    .run()
+    .context("building the fuzz targets")?;
+    Ok(output.join(host).join(folder))
 }

@@ -8,6 +8,7 @@ mod capi;
 mod checks;
 mod elf;
 mod firmware;
+mod fuzz;
 mod harness;
 mod package;
 mod project;
@@ -28,6 +29,8 @@ enum Task {
     Capi(capi::Options),
     /// Builds the RP2040 demo, runs it in the emulator and writes what it showed as a GIF
     Firmware(firmware::Options),
+    /// Fuzzes every parser and encoder, or the named targets
+    Fuzz(fuzz::Options),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -36,5 +39,6 @@ fn main() -> anyhow::Result<()> {
         Task::Bench(options) => bench::run(&options),
         Task::Capi(options) => capi::run(&options),
         Task::Firmware(options) => firmware::run(&options),
+        Task::Fuzz(options) => fuzz::run(&options),
     }
 }

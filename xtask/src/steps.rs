@@ -35,6 +35,7 @@ const STEPS: &[Step] = &[
     step("capi", "The C library under AddressSanitizer and on five targets", capi::check),
     step("firmware", "The demo's UF2 in the emulator, against the host", firmware::check),
     step("clips", "The firmware on a real file of each format", firmware::check_real_files),
+    step("fuzz", "Each fuzz target, briefly and with a fixed seed", crate::fuzz::check),
 ];
 
 #[derive(clap::Args)]

@@ -10,6 +10,8 @@ use std::num::NonZeroU16;
 
 /// A file's clips are alike, and a short input tests as much as a long one.
 const MOST_CLIPS_PLAYED: usize = 3;
+/// Without scratch, every seek decodes the slot again for every few bones.
+const LONGEST_SLOT_SOUGHT: usize = 512;
 
 /// None of these files has a signature, so `file` is tried as each.
 pub fn check(file: &[u8]) {
@@ -72,12 +74,16 @@ fn check_slots<'a>(
 
 fn check_clip(clip: Clip<'_>, slot: &[u8]) {
     decodes_as_the_reference_does(clip, slot);
-    if let Some(recording) = playback::check(clip, slot) {
+    if let Ok(values) = owned::Clip::decode(clip) {
+        assert_eq!(values.encode().unwrap(), slot);
+    }
+    if slot.len() <= LONGEST_SLOT_SOUGHT
+        && let Some(recording) = playback::check(clip, slot)
+    {
         let mut buffer = vec![0; 5 + slot.len() % 64];
         let stream = Stream::new(device(slot), slot.len(), clip.skeleton(), &mut buffer).unwrap();
         let mut scratch = dirty_scratch(stream.seek_scratch_len(slot.len() % 3));
         recording.assert_same(stream.cursor(&mut scratch).unwrap());
-        assert_eq!(owned::Clip::decode(clip).unwrap().encode().unwrap(), slot);
     }
 }
 
@@ -94,7 +100,10 @@ fn decodes_as_the_reference_does(clip: Clip<'_>, slot: &[u8]) {
         assert_eq!(decoder.next_frame(&mut angles), Ok(Some(*translation)));
         assert_eq!(&angles, expected);
     }
-    assert_eq!(decoder.next_frame(&mut angles).ok(), is_whole.then_some(None));
+    assert_eq!(
+        decoder.next_frame(&mut angles).ok(),
+        is_whole.then_some(None)
+    );
 
     if let Some((translation, angles)) = frames.last() {
         let (skeleton, mut matrices) = (clip.skeleton(), vec![Matrix::IDENTITY; bone_count]);

@@ -24,6 +24,7 @@ fn main() -> Result<()> {
     let mut arguments = env::args_os().skip(1).map(PathBuf::from);
     let seeds = Seeds(arguments.next().context("name the output folder")?);
     seeds.add_arm()?;
+    seeds.add_gltf_forms()?;
     seeds.add_archives()?;
     (0..RANDOM_SEED_COUNT).try_for_each(|number| seeds.add_random(number))?;
     arguments.try_for_each(|folder| seeds.add_real(&folder))
@@ -46,6 +47,14 @@ impl Seeds {
         Ok(())
     }
 
+    /// What other tools write and we do not: splines, sparse and integer accessors, strips, fans.
+    fn add_gltf_forms(&self) -> Result<()> {
+        let mut input = Vec::from(concat!(include_str!("forms.gltf"), "\0"));
+        input.extend((0..32_u8).flat_map(|step| (f32::from(step) / 15.0).to_le_bytes()));
+        gltf::Asset::from_bytes(&glb::join(&input).unwrap())?.scene(&[], None)?;
+        self.add("gltf", &input)
+    }
+
     fn add_archives(&self) -> Result<()> {
         self.add("archives", &lgp(&scene::files(Format::Ff7)))?;
         self.add("archives", &scene::files(Format::Ff7Psx)[0].bytes)
@@ -59,9 +68,18 @@ impl Seeds {
         let input = || Unstructured::new(&noise);
         let files = [
             (Format::Ff7, ff7::Pack::arbitrary(&mut input())?.encode()?),
-            (Format::Ff7Psx, ff7::Container::arbitrary(&mut input())?.encode()?),
-            (Format::X8an, x8an::ClipFile::arbitrary(&mut input())?.encode()?),
-            (Format::X8pc, x8an::ModelFile::arbitrary(&mut input())?.encode()?),
+            (
+                Format::Ff7Psx,
+                ff7::Container::arbitrary(&mut input())?.encode()?,
+            ),
+            (
+                Format::X8an,
+                x8an::ClipFile::arbitrary(&mut input())?.encode()?,
+            ),
+            (
+                Format::X8pc,
+                x8an::ModelFile::arbitrary(&mut input())?.encode()?,
+            ),
             (Format::Ala2, ala::Clip::arbitrary(&mut input())?.encode()?),
             (Format::Acl, acl::Clip::arbitrary(&mut input())?.encode()?),
         ];
