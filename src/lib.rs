@@ -53,6 +53,9 @@
 mod bytes;
 mod error;
 mod frames;
+#[cfg(feature = "defmt")]
+#[macro_use]
+mod logging;
 mod pose;
 mod sample;
 mod skeleton;

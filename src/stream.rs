@@ -22,6 +22,21 @@ impl<E> From<Error> for StreamError<E> {
 
 impl<E: core::error::Error> core::error::Error for StreamError<E> {}
 
+/// Lets one reader stand on another.
+impl<E: embedded_io::Error> embedded_io::Error for StreamError<E> {
+    fn kind(&self) -> embedded_io::ErrorKind {
+        match self {
+            Self::Device(error) => error.kind(),
+            Self::Data(_) => embedded_io::ErrorKind::InvalidData,
+        }
+    }
+}
+
+/// The length of the file that is all of `device`.
+pub(crate) fn len<D: Seek>(device: &mut D) -> Result<u64, StreamError<D::Error>> {
+    device.seek(SeekFrom::End(0)).map_err(StreamError::Device)
+}
+
 /// Fills `buffer` from a device that stands at `offset`.
 pub(crate) fn read_exact<D: Read>(
     device: &mut D,

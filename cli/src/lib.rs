@@ -12,10 +12,11 @@ pub mod formats;
 pub mod gltf;
 pub mod lgp;
 pub mod limits;
-pub mod preview;
 pub mod source;
 
+mod naming;
 mod output;
+mod preview;
 mod table;
 mod text;
 mod walk;

@@ -1,10 +1,11 @@
 //! The Civilization VII container: a header, plain frames or compressed tracks, then a name.
 
-use super::header::{Header, rate};
+use super::header::Header;
 use super::tables::Tables;
 use super::words::{NONE, RECORD_LEN, Word, require_words, until_nul, word_at};
 use super::{Fault, Tracks};
 use crate::Error;
+use crate::math::float;
 use core::array;
 
 pub(super) const CONTAINER_LEN: usize = 0x60;
@@ -56,7 +57,10 @@ impl Header {
         (self.bone_count, self.sample_count) = (bones as usize, frames);
         self.rate_bits = word_at(file, RATE_AT);
         Fault::TooManyBones.unless(bones >> 16 == 0, BONES_AT)?;
-        Fault::BadRate.unless(bones == 0 || rate(self.rate_bits).is_some(), RATE_AT)?;
+        Fault::BadRate.unless(
+            bones == 0 || float::to_rate(self.rate_bits).is_some(),
+            RATE_AT,
+        )?;
         Ok(Some(
             (frames as usize).saturating_mul(self.bone_count * RECORD_LEN),
         ))

@@ -2,9 +2,8 @@
 
 use super::words::{Entry, require_words, word_at};
 use super::{Fault, Format, Kind};
+use crate::Error;
 use crate::math::float;
-use crate::{Error, Rate};
-use fixed::types::U32F32;
 
 pub(super) const HEADER_LEN: usize = 0x54;
 /// Tracks are shorter than this, so that a word can count their bits and sums of offsets fit.
@@ -136,7 +135,7 @@ impl Header {
         Fault::TooManyBones.unless(u16::try_from(self.bone_count).is_ok(), at::BONES)?;
         if self.bone_count > 0 {
             Fault::NoFrames.unless(self.sample_count > 0, at::SAMPLES)?;
-            Fault::BadRate.unless(rate(self.rate_bits).is_some(), at::RATE)?;
+            Fault::BadRate.unless(float::to_rate(self.rate_bits).is_some(), at::RATE)?;
         }
         Fault::BadSegmentStart.unless(self.segment_count > 0, at::SEGMENTS)
     }
@@ -284,11 +283,4 @@ fn check_kind_of_data(tag: u32, version_word: u32) -> Result<(), Error> {
 #[inline(never)]
 pub(super) fn offset_at(bytes: &[u8], field: usize) -> usize {
     word_at(bytes, field).min(SIZE_LIMIT) as usize + OFFSET_BASE
-}
-
-/// The rate with these float `bits`, if it is positive and fits.
-#[inline(never)]
-pub(super) fn rate(bits: u32) -> Option<Rate> {
-    let fixed = float::to_fixed(bits, 32).filter(|&fixed| fixed > 0)?;
-    Some(Rate::from_fixed(U32F32::from_bits(fixed.cast_unsigned())))
 }

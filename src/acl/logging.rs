@@ -2,37 +2,19 @@
 
 use super::{Clip, Container, Cursor, Metadata, PlainFrames, Segment, Tracks};
 use crate::Sample;
-use defmt::{Format, Formatter, write};
-
-macro_rules! log_as {
-    ($($view:ty: |$this:ident| $text:literal, $($value:expr),*;)*) => {$(
-        impl Format for $view {
-            fn format(&self, formatter: Formatter<'_>) {
-                let $this = self;
-                write!(formatter, $text, $($value),*);
-            }
-        }
-    )*};
-}
 
 log_as! {
-    Clip<'_>: |clip| "ACL clip of {} bones, {} frames", clip.bone_count(), clip.frame_count();
-    Cursor<'_, '_>: |cursor| "ACL cursor of {} bones, {}", cursor.bone_count(), cursor.timeline();
-    Tracks<'_>: |tracks| "ACL tracks of {} bones, {}", tracks.bone_count(), tracks.format();
-    Segment<'_>: |segment| "ACL segment of samples {}", segment.samples();
-    Metadata<'_>: |metadata| "ACL metadata of {}", metadata.name();
-    Container<'_>: |container| "Civilization VII container of {}", container.body();
-    PlainFrames<'_>: |frames| "plain frames of {} bones", frames.bone_count();
+    [] Clip<'_>: |clip| ("ACL clip of {} bones, {} frames", clip.bone_count(), clip.frame_count()),
+    [] Cursor<'_, '_>: |cursor| ("ACL cursor of {} bones, {}", cursor.bone_count(), cursor.timeline()),
+    [] Tracks<'_>: |tracks| ("ACL tracks of {} bones, {}", tracks.bone_count(), tracks.format()),
+    [] Segment<'_>: |segment| ("ACL segment of samples {}", segment.samples()),
+    [] Metadata<'_>: |metadata| ("ACL metadata of {}", metadata.name()),
+    [] Container<'_>: |container| ("Civilization VII container of {}", container.body()),
+    [] PlainFrames<'_>: |frames| ("plain frames of {} bones", frames.bone_count()),
 }
 
 #[cfg(feature = "embedded-io")]
-impl<D: embedded_io::Read + embedded_io::Seek> Format for super::Stream<'_, D> {
-    fn format(&self, formatter: Formatter<'_>) {
-        write!(
-            formatter,
-            "ACL stream of {} bones, {}",
-            self.bone_count(),
-            self.timeline()
-        );
-    }
+log_as! {
+    [D: embedded_io::Read + embedded_io::Seek] super::Stream<'_, D>:
+        |stream| ("ACL stream of {} bones, {}", stream.bone_count(), stream.timeline()),
 }

@@ -1,7 +1,8 @@
 //! From the frames that a clip shows to the samples that it stores.
 
 use super::container::frame_count;
-use super::header::{Header, rate};
+use super::header::Header;
+use crate::math::float;
 use crate::{Position, Rate, Seam, Timeline};
 
 /// The frames that a clip shows, and those that it stores.
@@ -23,7 +24,7 @@ impl Timing {
         } else {
             frame_count(container)
         };
-        let rate = rate(header.rate_bits).unwrap_or(Rate::per_second(0));
+        let rate = float::to_rate(header.rate_bits).unwrap_or(Rate::per_second(0));
         Self {
             timeline: Timeline::new(frame_count, rate, Seam::Closed),
             last_frame: frame_count.min(stored).saturating_sub(1),

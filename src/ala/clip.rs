@@ -5,7 +5,7 @@ use super::layout::{Bones, Layout};
 use super::plan::Plan;
 use super::sampler::{Sampler, forward_sample};
 use super::{Bone, Channel, Chunk, Version, id};
-use crate::{Animation, Error, Frames, Sample, Skeleton, Timeline};
+use crate::{Animation, Error, Frames, Rate, Sample, Skeleton, Timeline};
 use core::iter;
 
 /// An `.ala` file: one clip. Its poses have the bones in the order of the file.
@@ -49,6 +49,13 @@ impl<'a> Clip<'a> {
         let file_len = file.len() as u64;
         let layout = Layout::parse(&mut file, file_len)?;
         Ok(Self { file, layout })
+    }
+
+    /// The same clip at another rate than the stored one.
+    #[must_use]
+    pub fn with_rate(mut self, rate: Rate) -> Self {
+        self.layout.rate = rate.to_fixed();
+        self
     }
 
     /// Which of the two layouts the file has.
@@ -135,6 +142,13 @@ impl<'a> Clip<'a> {
 }
 
 impl<'a> Bound<'a> {
+    /// As [`Clip::with_rate`].
+    #[must_use]
+    pub fn with_rate(mut self, rate: Rate) -> Self {
+        self.clip = self.clip.with_rate(rate);
+        self
+    }
+
     /// The clip without the skeleton.
     pub fn clip(&self) -> Clip<'a> {
         self.clip

@@ -26,7 +26,7 @@ mod clip;
 pub mod id;
 mod layout;
 #[cfg(feature = "defmt")]
-mod log;
+mod logging;
 mod model;
 mod plan;
 mod range;

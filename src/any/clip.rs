@@ -1,10 +1,11 @@
 //! A clip of any format.
 
 use super::Cursor;
-use crate::{Animation, Error, Frames, Sample, Skeleton, Timeline};
+use crate::{Animation, Error, Frames, Rate, Sample, Skeleton, Timeline};
 
 /// A clip of any format. It rounds and costs as the clip inside, and one branch a call.
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum Clip<'a> {
     /// From Final Fantasy VII.
@@ -61,6 +62,23 @@ impl<'a> Clip<'a> {
             #[cfg(any(feature = "x8an", feature = "acl"))]
             _ => crate::skeleton::same_bone_count(self.bone_count(), skeleton.bone_count())
                 .map(|()| self),
+        }
+    }
+
+    /// The same clip at another rate than its stored or usual one.
+    #[must_use]
+    pub fn with_rate(self, rate: Rate) -> Self {
+        match self {
+            #[cfg(feature = "ff7")]
+            Self::Ff7(clip) => Self::Ff7(clip.with_rate(rate)),
+            #[cfg(feature = "x8an")]
+            Self::X8an(clip) => Self::X8an(clip.with_rate(rate)),
+            #[cfg(feature = "ala")]
+            Self::Ala(clip) => Self::Ala(clip.with_rate(rate)),
+            #[cfg(feature = "ala")]
+            Self::AlaBound(clip) => Self::AlaBound(clip.with_rate(rate)),
+            #[cfg(feature = "acl")]
+            Self::Acl(clip) => Self::Acl(clip.with_rate(rate)),
         }
     }
 

@@ -4,6 +4,7 @@ use crate::{Error, Position, Sample, Saturation, Timeline, Transform, Visibility
 
 /// One playback of a [`Clip`](super::Clip).
 #[derive(Debug)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 #[allow(clippy::large_enum_variant, reason = "there is no heap to box one in")]
 pub enum Cursor<'a, 's> {

@@ -14,6 +14,7 @@ use core::iter;
 
 /// An opened file. Match on it for what only one format has.
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum File<'a> {
     /// See [`Format::Ff7`].

@@ -1,5 +1,8 @@
 //! Stored IEEE binary32 values, read with integer code.
 
+use crate::Rate;
+use fixed::types::U32F32;
+
 /// The float with these `bits` as fixed point with `fraction_bits`, rounded to nearest with
 /// halves away from zero. `None` if it is not finite or does not fit.
 pub(crate) fn to_fixed(bits: u32, fraction_bits: i32) -> Option<i64> {
@@ -19,4 +22,11 @@ pub(crate) fn to_fixed(bits: u32, fraction_bits: i32) -> Option<i64> {
     } else {
         -magnitude
     })
+}
+
+/// The float with these `bits` as frames a second. `None` if it is not positive or does not fit.
+#[inline(never)]
+pub(crate) fn to_rate(bits: u32) -> Option<Rate> {
+    let fixed = to_fixed(bits, 32).filter(|&fixed| fixed > 0)?;
+    Some(Rate::from_fixed(U32F32::from_bits(fixed.cast_unsigned())))
 }

@@ -4,9 +4,9 @@ use super::bone::{RECORD_LEN, Record};
 use super::clip_file::starts_clip;
 use super::layout::{END_WORD, next_sector, number};
 use super::{Clip, Fault};
-use crate::stream::{read_at, read_exact};
+use crate::stream::{self, read_at, read_exact};
 use crate::{Error, StreamError};
-use embedded_io::{Read, Seek, SeekFrom};
+use embedded_io::{Read, Seek};
 
 /// Where a clip lies in an x8an file that is all of a device. Keep it, to load the clip again
 /// without a search.
@@ -44,7 +44,7 @@ impl Location {
         device: &mut D,
         index: usize,
     ) -> Result<Self, StreamError<D::Error>> {
-        let end = device.seek(SeekFrom::End(0)).map_err(StreamError::Device)?;
+        let end = stream::len(device)?;
         let file_len = usize::try_from(end).unwrap_or(usize::MAX);
         let mut search = Search { device, file_len };
         let mut location = search.measure(0)?;

@@ -171,3 +171,15 @@ fn the_largest_real_clip_plays_in_under_128_kb_and_is_read_about_once() {
         );
     }
 }
+
+#[test]
+fn a_stream_takes_another_rate_and_gives_its_device_back() {
+    let authored = author(&robot(), VERSIONS[0], Tolerance::default()).unwrap();
+    let (file, rate) = (&authored.animations[0], ossicle::Rate::per_second(7));
+    let mut scratch = scratch_for(file);
+    let stream = Stream::new(Device::new(file, 64), &mut scratch)
+        .unwrap()
+        .with_rate(rate);
+    assert_eq!(stream.timeline().rate, rate);
+    assert!(stream.into_inner().bytes_read > 0);
+}

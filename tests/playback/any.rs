@@ -2,7 +2,7 @@
 
 use crate::cast::{CAST, character};
 use ossicle::any::{File, Format};
-use ossicle::{Animation, Error, Rate, Skeleton, Transform, ff7};
+use ossicle::{Animation, Error, Rate, Sample, Skeleton, Transform, ff7};
 use ossicle_test_support::corpus;
 use std::fs;
 
@@ -127,5 +127,15 @@ fn real_files_are_found_and_their_clips_open() {
                 );
             }
         }
+    }
+}
+
+#[test]
+fn every_format_plays_at_the_rate_that_it_is_given() {
+    let rate = Rate::per_second(7);
+    for character in CAST.iter() {
+        let clip = character.clip(0).with_rate(rate);
+        let played = clip.cursor(&mut []).unwrap().timeline();
+        assert_eq!(played.rate, rate, "{}", character.name);
     }
 }

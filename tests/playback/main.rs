@@ -4,6 +4,7 @@ mod any;
 mod blending;
 mod cast;
 mod common;
+mod fitting;
 mod formats;
 mod kinematics;
 mod player;

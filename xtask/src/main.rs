@@ -1,8 +1,5 @@
 //! Set-up, tests, benchmarks and cross builds: `cargo xtask --help`.
 
-// Until every suite is written.
-#![allow(dead_code)]
-
 mod bench;
 mod capi;
 mod checks;

@@ -3,6 +3,7 @@
 use super::Outcome;
 use super::shared::{Destination, mention, with_document};
 use crate::document::{OpenOptions, Take, positive, select_takes};
+use crate::naming;
 use crate::{edit, text};
 use anyhow::Result;
 use std::io::{self, Write};
@@ -72,7 +73,5 @@ fn split_path(output: &Path, take: &Take) -> PathBuf {
     if output.extension().is_none() || output.is_dir() {
         return output.join(format!("{name}.glb"));
     }
-    let mut file_name = output.file_stem().unwrap_or_default().to_owned();
-    file_name.push(format!("_{name}.glb"));
-    output.with_file_name(file_name)
+    naming::labelled(output, &name, "glb")
 }

@@ -13,6 +13,8 @@ pub use select::{select_clips, select_takes};
 pub use stage::{Embedded, Stage, Take};
 
 use crate::format::Format;
+use ossicle::Rate;
+use ossicle::fixed::types::U32F32;
 use std::path::PathBuf;
 
 /// An opened file that holds clips. [`crate::formats::open`] makes one.
@@ -56,6 +58,12 @@ impl OpenOptions {
             ..self.clone()
         }
     }
+
+    /// The rate that was given, which never rounds to zero, or else `usual`.
+    pub(crate) fn rate_or(&self, usual: Rate) -> Rate {
+        let fixed = |rate| U32F32::saturating_from_num(rate).max(U32F32::DELTA);
+        self.rate.map(fixed).map_or(usual, Rate::from_fixed)
+    }
 }
 
 /// Parses a flag's value that must be above zero.
@@ -65,4 +73,21 @@ pub(crate) fn positive(text: &str) -> Result<f64, String> {
         .ok()
         .filter(|number| number.is_finite() && *number > 0.0);
     number.ok_or_else(|| "expected a number above zero".into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tiny_rate_does_not_round_to_zero() {
+        let options = OpenOptions {
+            rate: Some(1e-20),
+            ..OpenOptions::default()
+        };
+        assert_eq!(
+            options.rate_or(Rate::per_second(30)).to_fixed(),
+            U32F32::DELTA
+        );
+    }
 }

@@ -1,9 +1,12 @@
 //! Coloured, skinned triangles.
 
-use super::Rig;
+use super::{Model, Rig};
 use crate::{Cause, Error};
 use alloc::{string::String, vec::Vec};
 use glam::{DAffine3, DVec3};
+
+/// A share this small does not make a triangle bend.
+const NEGLIGIBLE_WEIGHT: f32 = 0.01;
 
 /// One corner of a [`Mesh`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,6 +30,44 @@ pub struct Mesh {
     pub vertices: Vec<Vertex>,
     /// Three vertex numbers each.
     pub triangles: Vec<[u32; 3]>,
+}
+
+/// One triangle of a model, for formats in which it must follow a single bone.
+#[derive(Clone, Copy)]
+pub(crate) struct Triangle<'a>(pub [&'a Vertex; 3]);
+
+impl Model {
+    /// The triangles of every mesh, which must have been checked.
+    pub(crate) fn triangles(&self) -> impl Iterator<Item = Triangle<'_>> {
+        self.meshes.iter().flat_map(|mesh| {
+            let vertex = |number: u32| &mesh.vertices[number as usize];
+            (mesh.triangles.iter()).map(move |corners| Triangle(corners.map(vertex)))
+        })
+    }
+}
+
+impl Triangle<'_> {
+    /// The bone with the largest share in its corners.
+    pub(crate) fn owner(self) -> usize {
+        let total = |bone| -> f32 {
+            let own = self.shares().filter(|&(other, _)| other == bone);
+            own.map(|(_, weight)| weight).sum()
+        };
+        let totals = self.shares().map(|(bone, _)| (bone, total(bone)));
+        (totals.max_by(|a, b| a.1.total_cmp(&b.1))).map_or(0, |(bone, _)| bone.into())
+    }
+
+    /// Whether more than one bone moves it.
+    pub(crate) fn bends(self) -> bool {
+        let mut bones = self
+            .shares()
+            .filter(|&(_, weight)| weight > NEGLIGIBLE_WEIGHT);
+        (bones.next()).is_some_and(|(first, _)| bones.any(|(bone, _)| bone != first))
+    }
+
+    fn shares(self) -> impl Iterator<Item = (u16, f32)> {
+        (self.0.into_iter()).flat_map(|vertex| vertex.bones.into_iter().zip(vertex.weights))
+    }
 }
 
 impl Vertex {

@@ -83,9 +83,9 @@ pub(super) struct Channel<'a, V> {
 /// Runs `$body`, which may use `?`, on the three channels of each of some bones together.
 macro_rules! each_channel {
     ($($channel:ident in $bone:expr),+ => $body:expr) => {{
-        { $(#[allow(unused_mut)] let mut $channel = Channel::translation($bone);)+ $body; }
-        { $(#[allow(unused_mut)] let mut $channel = Channel::rotation($bone);)+ $body; }
-        { $(#[allow(unused_mut)] let mut $channel = Channel::scale($bone);)+ $body; }
+        { $(#[allow(unused_mut, reason = "some bodies only read")] let mut $channel = Channel::translation($bone);)+ $body; }
+        { $(#[allow(unused_mut, reason = "some bodies only read")] let mut $channel = Channel::rotation($bone);)+ $body; }
+        { $(#[allow(unused_mut, reason = "some bodies only read")] let mut $channel = Channel::scale($bone);)+ $body; }
     }};
 }
 pub(super) use each_channel;

@@ -43,15 +43,12 @@ impl RigidMeshes {
         let to_bone: Vec<_> = at_rest.iter().map(|matrix| matrix.inverse()).collect();
         let mut builders = vec![Vec::<Builder>::new(); to_bone.len()];
         let mut stiffened = 0;
-        for mesh in &model.meshes {
-            for triangle in &mesh.triangles {
-                let corners = triangle.map(|corner| mesh.vertices[corner as usize]);
-                let (bone, is_rigid) = owner(&corners);
-                stiffened += usize::from(!is_rigid);
-                let local = corners.map(|corner| to_bone[bone].transform_point3(corner.position));
-                (with_room(&mut builders[bone]).add(local, mean_color(&corners)))
-                    .ok_or(Error::from(Fault::ValueOutOfRange).at_bone(bone))?;
-            }
+        for triangle in model.triangles() {
+            let (corners, bone) = (triangle.0, triangle.owner());
+            stiffened += usize::from(triangle.bends());
+            let local = corners.map(|corner| to_bone[bone].transform_point3(corner.position));
+            (with_room(&mut builders[bone]).add(local, mean_color(corners)))
+                .ok_or(Error::from(Fault::ValueOutOfRange).at_bone(bone))?;
         }
         let finish = |builders: Vec<Builder>| builders.into_iter().map(Builder::finish).collect();
         Ok(Self {
@@ -111,23 +108,7 @@ fn with_room(builders: &mut Vec<Builder>) -> &mut Builder {
     &mut builders[last]
 }
 
-/// The bone with the largest share in a triangle, and whether no other has any.
-fn owner(corners: &[Vertex; 3]) -> (usize, bool) {
-    let shares = || {
-        corners
-            .iter()
-            .flat_map(|corner| corner.bones.into_iter().zip(corner.weights))
-    };
-    let total = |bone: u16| -> f32 { shares().filter(|it| it.0 == bone).map(|it| it.1).sum() };
-    let bones = shares().map(|(bone, _)| bone);
-    let owner = bones
-        .max_by(|&a, &b| total(a).total_cmp(&total(b)))
-        .unwrap_or(0);
-    let is_rigid = shares().all(|(bone, weight)| bone == owner || weight == 0.0);
-    (owner.into(), is_rigid)
-}
-
-fn mean_color(corners: &[Vertex; 3]) -> u16 {
+fn mean_color(corners: [&Vertex; 3]) -> u16 {
     (0..3).fold(FLAT.color, |color, channel| {
         let sum: u16 = corners
             .iter()

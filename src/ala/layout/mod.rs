@@ -41,6 +41,8 @@ pub(super) struct Layout {
     pub(super) version: Version,
     pub(super) frame_count: u32,
     pub(super) rate_bits: u32,
+    /// Frames a second, as stored unless the caller has set another rate.
+    pub(super) rate: U32F32,
     pub(super) bone_count: u32,
     pub(super) tracks: TrackCounts,
     pools: [Pool; 3],
@@ -112,8 +114,7 @@ impl Layout {
     }
 
     pub(super) fn timeline(&self) -> Timeline {
-        let rate = rate(self.rate_bits).unwrap_or(Rate::per_second(0));
-        Timeline::new(self.frame_count, rate, Seam::Closed)
+        Timeline::new(self.frame_count, Rate::from_fixed(self.rate), Seam::Closed)
     }
 
     pub(super) fn pool(&self, channel: Channel) -> &Pool {
@@ -154,7 +155,10 @@ impl Layout {
             *place = field.u32(storage)?;
             match (field.id, *place) {
                 (id::FRAME_COUNT, 0) => Err(field.fault(Fault::NoFrames))?,
-                (id::RATE, bits) if rate(bits).is_none() => Err(field.fault(Fault::BadRate))?,
+                (id::RATE, bits) => {
+                    let rate = float::to_rate(bits).ok_or(field.fault(Fault::BadRate))?;
+                    self.rate = rate.to_fixed();
+                }
                 _ => {}
             }
         }
@@ -210,9 +214,4 @@ impl Layout {
         let wrong = of.fault(Fault::WrongVersion(of.id));
         (self.version == version).then_some(()).ok_or(wrong)
     }
-}
-
-fn rate(bits: u32) -> Option<Rate> {
-    let fixed = float::to_fixed(bits, 32).filter(|&fixed| fixed > 0)?;
-    Some(Rate::from_fixed(U32F32::from_bits(fixed.cast_unsigned())))
 }

@@ -6,10 +6,10 @@ use crate::ala::plan::{take, words_for};
 use crate::ala::storage::{Storage, truncated};
 use crate::ala::track::{POOL_LANES, Track};
 use crate::ala::{Channel, Version};
-use crate::stream::read_at;
+use crate::stream::{self, read_at};
 use bytemuck::{Pod, Zeroable};
 use core::cell::Cell;
-use embedded_io::{Read, Seek, SeekFrom};
+use embedded_io::{Read, Seek};
 
 /// Four rotation keys, or the visibility of 256 frames.
 const SMALL_WINDOW_LEN: usize = 32;
@@ -48,7 +48,7 @@ struct SmallWindow {
 impl<'s, D: Read + Seek> Buffered<'s, D> {
     /// Checks the clip. Only headers can be read until the buffers have been taken.
     pub(super) fn open(mut device: D) -> Result<(Self, Layout), StreamError<D::Error>> {
-        let file_len = device.seek(SeekFrom::End(0)).map_err(StreamError::Device)?;
+        let file_len = stream::len(&mut device)?;
         let len = file_len.try_into().unwrap_or(u32::MAX);
         let mut buffered = Self {
             file: File { device, len },
@@ -58,6 +58,10 @@ impl<'s, D: Read + Seek> Buffered<'s, D> {
         };
         let clip = Layout::parse(&mut buffered, file_len)?;
         Ok((buffered, clip))
+    }
+
+    pub(super) fn into_device(self) -> D {
+        self.file.device
     }
 
     /// Takes its windows from the front of `scratch`, if there is enough.

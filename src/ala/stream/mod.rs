@@ -6,7 +6,7 @@ use super::binding::Binding;
 use super::layout::Layout;
 use super::plan::Plan;
 use super::sampler::{Sampler, forward_sample};
-use crate::{Error, Sample, Skeleton, StreamError};
+use crate::{Error, Rate, Sample, Skeleton, StreamError};
 use buffered::Buffered;
 use embedded_io::{Read, Seek};
 
@@ -74,6 +74,18 @@ impl<'s, D: Read + Seek> Stream<'s, D> {
             &skeleton,
         )?);
         sampler.planned().map(Self)
+    }
+
+    /// As [`Clip::with_rate`](super::Clip::with_rate).
+    #[must_use]
+    pub fn with_rate(mut self, rate: Rate) -> Self {
+        self.0.clip.rate = rate.to_fixed();
+        self
+    }
+
+    /// Gives the device back.
+    pub fn into_inner(self) -> D {
+        self.0.storage.into_device()
     }
 }
 

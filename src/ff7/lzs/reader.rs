@@ -86,13 +86,3 @@ impl<D: Read> Read for Reader<'_, D> {
         Ok(filled)
     }
 }
-
-/// Lets one reader stand on another.
-impl<E: embedded_io::Error> embedded_io::Error for StreamError<E> {
-    fn kind(&self) -> embedded_io::ErrorKind {
-        match self {
-            Self::Device(error) => error.kind(),
-            Self::Data(_) => embedded_io::ErrorKind::InvalidData,
-        }
-    }
-}

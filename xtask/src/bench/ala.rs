@@ -1,7 +1,7 @@
 //! Sampling ALA between frames: a soldier's walk, and a clip in which every bone turns and slides.
 
 use crate::harness::{Bench, Run};
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use ossicle::{Animation, Position, Sample, Transform, ala};
 use ossicle_encoders::glam::{DQuat, DVec3};
 use ossicle_encoders::{Axes, Motion, Rig, Tolerance, Trs, ala as encoder, demo};
@@ -97,23 +97,6 @@ fn run_checked(bench: &mut Bench, file: &[u8]) -> Result<Run> {
     let run = bench.run("ala", &[file])?;
     run.check("poses", &poses.concat())?;
     run.check("cold_poses", &slow_poses)?;
-    let floats = run.output::<[f32; 10]>("f32_poses")?;
-    ensure!(
-        floats.len() == slow_poses.len(),
-        "the baseline gave other frames"
-    );
-    for (bone, floats) in slow_poses.into_iter().map(Trs::from).zip(floats) {
-        let values = [
-            &bone.rotation.to_array()[..],
-            &bone.translation.to_array(),
-            &bone.scale.to_array(),
-        ]
-        .concat();
-        let is_close = values
-            .iter()
-            .zip(floats)
-            .all(|(value, float)| (value - f64::from(float)).abs() < 2e-4);
-        ensure!(is_close, "the baseline samples another pose");
-    }
+    run.check_floats("f32_poses", &slow_poses, 2e-4)?;
     Ok(run)
 }

@@ -1,7 +1,7 @@
 //! Blending and kinematics, on the demo character's walk and its jump.
 
 use crate::harness::{Bench, Run};
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use bytemuck::cast_slice;
 use ossicle::playback::{self, Weight};
 use ossicle::{Skeleton, Transform};
@@ -84,23 +84,6 @@ fn run_checked(
     let mut blended = from.to_vec();
     playback::blend(&mut blended, to, WEIGHT)?;
     run.check("blended", &blended)?;
-    for (bone, floats) in blended
-        .into_iter()
-        .zip(run.output::<[f32; 10]>("blended_f32")?)
-    {
-        let vectors = bone
-            .translation
-            .into_iter()
-            .chain(bone.scale)
-            .map(f64::from);
-        let values = bone.rotation.map(f64::from).into_iter().chain(vectors);
-        let mut gaps = values
-            .zip(floats)
-            .map(|(value, float)| value - f64::from(float));
-        ensure!(
-            gaps.all(|gap| gap.abs() < 2e-4),
-            "the baseline blends to another pose"
-        );
-    }
+    run.check_floats("blended_f32", &blended, 2e-4)?;
     Ok(run)
 }

@@ -1,7 +1,7 @@
 //! Forward playback of every clip of `X8AN00.BIN`, between frames and a whole frame a step.
 
 use crate::harness::{Bench, Run};
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use ossicle::x8an::{Clip, ClipFile};
 use ossicle::{Animation, Position, Sample, Transform};
 use ossicle_encoders::x8an::{Layout, author};
@@ -40,7 +40,7 @@ pub fn measure(bench: &mut Bench) -> Result<()> {
     let forward = run.span("forward")?;
     let frames = forward.cycles.iter().zip(played.iter().flatten());
     let worst = frames
-        .map(|(&cycles, pose)| cycles as f64 / pose.len() as f64)
+        .map(|(&cycles, pose)| cycles / pose.len() as f64)
         .fold(0.0, f64::max);
     bench
         .cost(
@@ -60,10 +60,7 @@ pub fn measure(bench: &mut Bench) -> Result<()> {
         "x8an.baseline_cycles_per_bone",
         baseline / slow_bones.len() as f64,
     );
-    bench.note(
-        "x8an.times_faster",
-        baseline / same_frames.map(|&cycles| cycles as f64).sum::<f64>(),
-    );
+    bench.note("x8an.times_faster", baseline / same_frames.sum::<f64>());
 
     bench.cost(
         "x8an.open_cycles_per_clip",
@@ -96,20 +93,5 @@ fn check_baseline(run: &Run, clips: &[Poses]) -> Result<()> {
     let expected = clips.iter().flat_map(|poses| {
         (0..poses[0].len()).flat_map(move |bone| poses.iter().map(move |pose| pose[bone]))
     });
-    for (bone, floats) in expected.zip(run.output::<[f32; 10]>("f32")?) {
-        let vectors = bone
-            .translation
-            .into_iter()
-            .chain(bone.scale)
-            .map(f64::from);
-        let values = bone.rotation.map(f64::from).into_iter().chain(vectors);
-        let mut gaps = values
-            .zip(floats)
-            .map(|(value, float)| value - f64::from(float));
-        ensure!(
-            gaps.all(|gap| gap.abs() < 1e-3),
-            "the baseline plays another pose"
-        );
-    }
-    Ok(())
+    run.check_floats("f32", &Vec::from_iter(expected), 1e-3)
 }

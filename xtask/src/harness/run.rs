@@ -3,6 +3,7 @@
 use crate::{project, setup};
 use anyhow::{Context, Result, bail, ensure};
 use bytemuck::Pod;
+use ossicle::Transform;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::fmt::Debug;
@@ -87,6 +88,28 @@ impl Run {
             let (found, expected) = (found.get(index), expected.get(index));
             bail!(
                 "value {index} of `{name}` is {found:?} in the emulator, {expected:?} on the host"
+            );
+        }
+        Ok(())
+    }
+
+    /// Fails unless the output `name`, a baseline's transforms in floats, is close to `expected`.
+    pub fn check_floats(&self, name: &str, expected: &[Transform], tolerance: f64) -> Result<()> {
+        let found = self.output::<[f32; 10]>(name)?;
+        ensure!(found.len() == expected.len(), "`{name}` has other frames");
+        for (index, (floats, bone)) in found.iter().zip(expected).enumerate() {
+            let vectors = bone
+                .translation
+                .into_iter()
+                .chain(bone.scale)
+                .map(f64::from);
+            let values = bone.rotation.map(f64::from).into_iter().chain(vectors);
+            let mut gaps = values
+                .zip(*floats)
+                .map(|(value, float)| value - f64::from(float));
+            ensure!(
+                gaps.all(|gap| gap.abs() < tolerance),
+                "transform {index} of `{name}` is {floats:?}, but {bone:?} in fixed point"
             );
         }
         Ok(())

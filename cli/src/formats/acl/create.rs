@@ -3,6 +3,7 @@
 use super::{skeleton, table};
 use crate::document::{Created, FitOptions};
 use crate::format::Format;
+use crate::naming;
 use anyhow::{Result, ensure};
 use ossicle_encoders::acl::{Layout, author, usual_tolerance};
 use ossicle_encoders::{Motion, Rig, Scene};
@@ -75,13 +76,7 @@ fn paths(output: &Path, motions: &[Motion]) -> Vec<PathBuf> {
         while label.is_empty() || !taken.insert(label.to_lowercase()) {
             label += &clip.to_string();
         }
-        let mut name = output.file_stem().unwrap_or_default().to_owned();
-        name.push(format!("_{label}"));
-        if let Some(extension) = output.extension() {
-            name.push(".");
-            name.push(extension);
-        }
-        output.with_file_name(name)
+        naming::labelled(output, &label, output.extension().unwrap_or_default())
     };
     let later = motions.iter().enumerate().skip(1).map(path);
     [output.into()].into_iter().chain(later).collect()

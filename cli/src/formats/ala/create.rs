@@ -3,10 +3,11 @@
 use super::version_of;
 use crate::document::{Created, FitOptions};
 use crate::format::Format;
+use crate::naming;
 use anyhow::{Context, Result, ensure};
 use ossicle_encoders::{Scene, ala};
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 const LONGEST_ACTION: usize = 64;
 
@@ -41,7 +42,7 @@ pub(in crate::formats) fn create(
             .entry(action.clone())
             .and_modify(|it| *it += 1)
             .or_insert(0);
-        with_suffix(output, &format!("_{action}_{number:02}.ala"))
+        naming::labelled(output, &format!("{action}_{number:02}"), "ala")
     });
     let paths = [output.into()].into_iter().chain(later_paths);
     let model = authored.model.map(|bytes| (model_path, bytes));
@@ -62,10 +63,4 @@ fn action(name: &str) -> String {
         action if action.is_empty() => "clip".into(),
         action => action.to_ascii_lowercase(),
     }
-}
-
-fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
-    let mut name = path.file_stem().unwrap_or_default().to_owned();
-    name.push(suffix);
-    path.with_file_name(name)
 }

@@ -23,7 +23,7 @@ use anyhow::{Context, Result};
 use model::ModelFile;
 use ossicle::Rate;
 use ossicle::ff7::{self, Clip, Container, Kind, Pack, Skeleton};
-use ossicle::fixed::types::U32F32;
+
 use std::num::NonZeroU16;
 use unpacked::Unpacked;
 use view::View;
@@ -56,9 +56,7 @@ pub(super) fn open(
         _ => Unpacked::bare(source),
     };
     let bones = find_bones(source, format, &content, options)?;
-    let rate = (options.rate).map_or(ff7::DEFAULT_RATE, |rate| {
-        Rate::from_fixed(U32F32::saturating_from_num(rate).max(U32F32::DELTA))
-    });
+    let rate = options.rate_or(ff7::DEFAULT_RATE);
     let file = File {
         format,
         content,

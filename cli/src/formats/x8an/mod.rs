@@ -14,7 +14,7 @@ use crate::format::Format;
 use crate::source::Source;
 use anyhow::Result;
 use file::File;
-use ossicle::fixed::types::U32F32;
+
 use ossicle::{Rate, x8an};
 use ossicle_encoders::x8an::Layout;
 use ossicle_encoders::{Scene, x8an as encoder};
@@ -49,11 +49,11 @@ pub(super) fn open(
     options: &OpenOptions,
 ) -> Result<Box<dyn Document>> {
     let file = File::open(source, format)?;
-    let rate = |rate| Rate::from_fixed(U32F32::saturating_from_num(rate));
+
     Ok(Box::new(Opened {
         cast: Cast::find(&file, options)?,
         file,
-        rate: options.rate.map_or(x8an::DEFAULT_RATE, rate),
+        rate: options.rate_or(x8an::DEFAULT_RATE),
         action: options.action,
         group: options.group,
     }))

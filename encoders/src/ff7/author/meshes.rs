@@ -2,13 +2,10 @@
 
 use super::nodes::Nodes;
 use crate::ff7::Fault;
-use crate::{Error, Model, Trs, Vertex};
+use crate::{Error, Model, Trs};
 use alloc::collections::BTreeMap;
 use alloc::{string::String, vec, vec::Vec};
 use glam::DVec3;
-
-/// A share this small does not make a vertex bend.
-const NEGLIGIBLE_WEIGHT: f32 = 0.01;
 
 #[derive(Clone, Copy)]
 pub(super) struct Corner {
@@ -20,36 +17,15 @@ pub(super) struct Corner {
 /// Clockwise seen from outside, as both platforms store it.
 pub(super) type Triangle = [Corner; 3];
 
-fn triangles(model: &Model) -> impl Iterator<Item = [&Vertex; 3]> {
-    model.meshes.iter().flat_map(|mesh| {
-        (mesh.triangles.iter()).map(|corners| corners.map(|at| &mesh.vertices[at as usize]))
-    })
-}
-
-fn shares(corners: [&Vertex; 3]) -> impl Iterator<Item = (u16, f32)> + Clone {
-    (corners.into_iter()).flat_map(|vertex| vertex.bones.into_iter().zip(vertex.weights))
-}
-
 /// For each triangle of the model, the bone with the largest share in its corners.
 pub(super) fn owners(model: &Model) -> Vec<usize> {
-    let owner = |corners| {
-        let total = |bone| -> f32 {
-            let own = shares(corners).filter(|&(other, _)| other == bone);
-            own.map(|(_, weight)| weight).sum()
-        };
-        let totals = shares(corners).map(|(bone, _)| (bone, total(bone)));
-        (totals.max_by(|a, b| a.1.total_cmp(&b.1))).map_or(0, |(bone, _)| bone.into())
-    };
-    triangles(model).map(owner).collect()
+    model.triangles().map(|triangle| triangle.owner()).collect()
 }
 
 pub(super) fn notes(model: &Model) -> Vec<String> {
-    let bends = |corners| {
-        let mut bones = shares(corners).filter(|&(_, weight)| weight > NEGLIGIBLE_WEIGHT);
-        (bones.next()).is_some_and(|(first, _)| bones.any(|(bone, _)| bone != first))
-    };
+    let bends = model.triangles().any(|triangle| triangle.bends());
     let note = "FF7 meshes are rigid, so each triangle follows one bone and joints may open";
-    Vec::from_iter(triangles(model).any(bends).then(|| note.into()))
+    Vec::from_iter(bends.then(|| note.into()))
 }
 
 /// The triangles of each node, then those of the weapon if there is one.
@@ -62,7 +38,8 @@ pub(super) fn split(
     let numbers = nodes.bone_numbers();
     let has_weapon = numbers.contains(&nodes.nodes.len());
     let mut parts = vec![Vec::new(); nodes.nodes.len() + usize::from(has_weapon)];
-    for ([a, b, c], &bone) in triangles(model).zip(owners) {
+    for (triangle, &bone) in model.triangles().zip(owners) {
+        let [a, b, c] = triangle.0;
         let to_node = (rest[bone].rotation * nodes.aim(bone)).conjugate();
         parts[numbers[bone]].push([a, c, b].map(|vertex| Corner {
             position: to_node * (vertex.position - rest[bone].translation),

@@ -1,20 +1,9 @@
-//! What `defmt` says of the views. Deriving it would send each one's whole file down the wire.
+//! Views are logged by their counts, not by the bytes that they borrow.
 
 use super::{Bone, Bound, Chunk, Clip, Cursor, Keys, Mesh, Model, SubMesh};
 use crate::{Animation, Sample};
 
-macro_rules! summaries {
-    ($([$($generics:tt)*] $view:ty: |$it:ident| ($($message:tt)*),)*) => {$(
-        impl<$($generics)*> defmt::Format for $view {
-            fn format(&self, formatter: defmt::Formatter<'_>) {
-                let $it = self;
-                defmt::write!(formatter, $($message)*);
-            }
-        }
-    )*};
-}
-
-summaries! {
+log_as! {
     [] Clip<'_>: |it| ("ALA clip: {} bones, {} frames", it.bone_count(), it.frame_count()),
     [] Bound<'_>: |it| ("{}, bound to {} bones", it.clip(), it.bone_count()),
     [] Cursor<'_, '_>: |it| ("ALA cursor: {} bones, {}", it.bone_count(), it.timeline()),
@@ -27,7 +16,7 @@ summaries! {
 }
 
 #[cfg(feature = "embedded-io")]
-summaries! {
+log_as! {
     [D: embedded_io::Read + embedded_io::Seek] super::Stream<'_, D>:
         |it| ("ALA stream: {} bones, {}", it.bone_count(), it.timeline()),
 }
