@@ -177,6 +177,22 @@ fn cut_and_damaged_files_are_refused_with_cause_and_offset() {
 }
 
 #[test]
+fn a_container_that_is_cut_in_its_texture_is_refused() {
+    let sandbox = Sandbox::new();
+    create(&sandbox, Format::Ff7Psx, "whole");
+    let whole = sandbox.read("whole");
+    let texture = Container::parse(&whole).unwrap().sections().last().unwrap();
+    let cause = format!(
+        "ends inside the structure at byte {}",
+        whole.len() - texture.len()
+    );
+    for missing in [1, 10, 15] {
+        sandbox.write("cut", &whole[..whole.len() - missing]);
+        ossicle!(sandbox, "verify", "cut").refused(&cause);
+    }
+}
+
+#[test]
 fn an_edit_of_one_bone_changes_its_angles_alone() {
     let sandbox = armed_pack();
     let run = edit(&sandbox, 0, |mut motion| {

@@ -9,6 +9,11 @@ use ossicle_encoders::ff7::{self as owned, Slot, StatedFrameCount};
 use ossicle_test_support::corpus;
 use std::path::Path;
 
+#[track_caller]
+fn convert(sandbox: &Sandbox, input: impl AsRef<Path>, to: &str, output: &str) {
+    ossicle!(sandbox, "convert", input.as_ref(), "--to", to, "-o", output).fine();
+}
+
 fn raw(sandbox: &Sandbox, name: impl AsRef<Path>) -> String {
     let run = ossicle!(sandbox, "dump", name.as_ref(), "--raw");
     run.fine().stdout
@@ -39,17 +44,8 @@ fn odd_pack() -> Sandbox {
 #[test]
 fn ff7_slots_keep_their_values_and_numbers_on_the_other_platform() {
     let sandbox = odd_pack();
-    ossicle!(
-        sandbox,
-        "convert",
-        "robot.a00",
-        "--to",
-        "ff7-psx",
-        "-o",
-        "psx.lzs"
-    )
-    .fine();
-    ossicle!(sandbox, "convert", "psx.lzs", "--to", "ff7", "-o", "pcda").fine();
+    convert(&sandbox, "robot.a00", "ff7-psx", "psx.lzs");
+    convert(&sandbox, "psx.lzs", "ff7", "pcda");
     for name in ["psx.lzs", "pcda"] {
         assert!(raw(&sandbox, name) == raw(&sandbox, "robot.a00"), "{name}");
         assert!(model(&sandbox, name).rig == model(&sandbox, "robot.a00").rig);
@@ -88,14 +84,8 @@ fn real_ff7_files_cross_to_the_pc_and_back_with_every_value() {
         "limits/BLAVER.bin",
     ] {
         let original = corpus.path(name);
-        ossicle!(
-            sandbox, "convert", original, "--to", "ff7", "-o", "pc/x.a00"
-        )
-        .fine();
-        ossicle!(
-            sandbox, "convert", "pc/x.a00", "--to", "ff7-psx", "-o", "back"
-        )
-        .fine();
+        convert(&sandbox, &original, "ff7", "pc/x.a00");
+        convert(&sandbox, "pc/x.a00", "ff7-psx", "back");
         for copy in ["pc/x.a00", "back"] {
             assert!(raw(&sandbox, copy) == raw(&sandbox, &original), "{name}");
         }
@@ -112,7 +102,7 @@ fn real_ff7_files_cross_to_the_pc_and_back_with_every_value() {
 fn ala_clips_bring_their_model_along_once() {
     let sandbox = Sandbox::new();
     let robot = sandbox.robot(Format::Ala1, "old");
-    ossicle!(sandbox, "convert", "old", "--to", "ala2", "-o", "new").fine();
+    convert(&sandbox, "old", "ala2", "new");
     assert_eq!(std::fs::read_dir(sandbox.path("new")).unwrap().count(), 4);
     ossicle!(
         sandbox,
@@ -131,31 +121,13 @@ fn ala_clips_bring_their_model_along_once() {
         assert!(sandbox.read(copy) == sandbox.read("old/robot.alo"));
     }
     // The model is an input, so writing it again would be refused.
-    ossicle!(
-        sandbox,
-        "convert",
-        robot,
-        "--to",
-        "ala2",
-        "-o",
-        "old/robot_two.ala"
-    )
-    .fine();
+    convert(&sandbox, &robot, "ala2", "old/robot_two.ala");
 }
 
 #[test]
 fn acl_tracks_bring_their_table_along() {
     let sandbox = Sandbox::new();
     let robot = sandbox.robot(Format::CivV1, "old");
-    ossicle!(
-        sandbox,
-        "convert",
-        robot,
-        "--to",
-        "acl",
-        "-o",
-        "new/hero.acl"
-    )
-    .fine();
+    convert(&sandbox, &robot, "acl", "new/hero.acl");
     assert!(model(&sandbox, "new/hero.acl") == model(&sandbox, robot));
 }

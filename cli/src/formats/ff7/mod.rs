@@ -55,6 +55,9 @@ pub(super) fn open(
         Format::Ff7Psx => Unpacked::container(source)?,
         _ => Unpacked::bare(source),
     };
+    if format == Format::Ff7Psx {
+        content.check_end()?;
+    }
     let bones = find_bones(source, format, &content, options)?;
     let rate = options.rate_or(ff7::DEFAULT_RATE);
     let file = File {

@@ -3,11 +3,13 @@
 use crate::limits;
 use crate::source::Source;
 use anyhow::{Context, Result};
-use ossicle::ff7::{Container, lzs};
+use ossicle::ff7::{Container, Kind, lzs};
 use std::sync::Arc;
 
 /// Where a section table's first offset is, and where an LZS stream starts.
 const AFTER_COUNT: usize = 4;
+const TEXTURE_TAG: usize = 16;
+const PALETTE_FLAG: usize = 8;
 
 #[derive(Clone)]
 pub(super) struct Unpacked {
@@ -47,6 +49,22 @@ impl Unpacked {
         })
     }
 
+    /// Refuses a container that was cut inside the texture at its end. The section table cannot
+    /// show that, as it gives the last section no length. LZS does state one.
+    pub(super) fn check_end(&self) -> Result<()> {
+        let container = Container::parse(&self.bytes)?;
+        let ends_in_texture = matches!(
+            container.kind(),
+            Kind::Effect | Kind::Enemy | Kind::ArmedEnemy
+        );
+        let last = container.sections().last().unwrap_or_default();
+        if self.packed_len.is_none() && ends_in_texture && is_cut_texture(last) {
+            let offset = self.bytes.len() - last.len();
+            return Err(ossicle::Error::Truncated { offset }.into());
+        }
+        Ok(())
+    }
+
     /// `content` stored in the way that this file is.
     pub(super) fn repack(&self, content: Vec<u8>) -> Result<Vec<u8>> {
         let Some(packed_len) = self.packed_len else {
@@ -56,4 +74,14 @@ impl Unpacked {
         file.extend(&self.file[packed_len..]);
         Ok(file)
     }
+}
+
+/// A TIM image is a tag and flags, then a palette if flagged and the pixels, each led by its length.
+fn is_cut_texture(image: &[u8]) -> bool {
+    let word = |at: usize| Some(u32::from_le_bytes(*image.get(at..)?.first_chunk()?) as usize);
+    let end = || {
+        let blocks = 1 + usize::from(word(4)? & PALETTE_FLAG != 0);
+        (0..blocks).try_fold(8_usize, |at, _| at.checked_add(word(at)?))
+    };
+    word(0) == Some(TEXTURE_TAG) && end().is_none_or(|end| end > image.len())
 }
