@@ -1,7 +1,7 @@
 //! Reading from storage that is not mapped.
 
 use crate::Error;
-use embedded_io::{Read, ReadExactError, Seek, SeekFrom};
+use embedded_io::{Read, Seek, SeekFrom};
 
 /// Why playing from a device stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, displaydoc::Display)]
@@ -37,16 +37,19 @@ pub(crate) fn len<D: Seek>(device: &mut D) -> Result<u64, StreamError<D::Error>>
     device.seek(SeekFrom::End(0)).map_err(StreamError::Device)
 }
 
-/// Fills `buffer` from a device that stands at `offset`.
+/// Fills `buffer` from a device that stands at `offset`. `Read::read_exact` would panic on a device
+/// that says it read more than was asked for.
 pub(crate) fn read_exact<D: Read>(
     device: &mut D,
     offset: usize,
-    buffer: &mut [u8],
+    mut buffer: &mut [u8],
 ) -> Result<(), StreamError<D::Error>> {
-    device.read_exact(buffer).map_err(|error| match error {
-        ReadExactError::UnexpectedEof => Error::Truncated { offset }.into(),
-        ReadExactError::Other(error) => StreamError::Device(error),
-    })
+    while !buffer.is_empty() {
+        let len = device.read(buffer).map_err(StreamError::Device)?;
+        let rest = buffer.get_mut(len..).filter(|_| len > 0);
+        buffer = rest.ok_or(Error::Truncated { offset })?;
+    }
+    Ok(())
 }
 
 /// Seeks to `offset` and fills `buffer`.

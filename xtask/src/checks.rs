@@ -39,6 +39,11 @@ const OTHER_WORKSPACES: &[Workspace] = &[
         on_host: &[],
     },
     Workspace {
+        folder: "xtask/no-panic",
+        on_device: &["--lib", "--bins"],
+        on_host: &[],
+    },
+    Workspace {
         folder: "firmware-demo",
         on_device: &["--workspace", "--bin", "firmware-demo"],
         on_host: &[

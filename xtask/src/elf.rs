@@ -62,3 +62,11 @@ pub fn disassembly(elf: &Path) -> Result<Vec<String>> {
     let listing = cmd!(sh, "arm-none-eabi-objdump -d -C --no-show-raw-insn {elf}").read()?;
     Ok(listing.split("\n\n").map(String::from).collect())
 }
+
+/// The name of every symbol.
+pub fn symbols(elf: &Path) -> Result<Vec<String>> {
+    setup::arm_binutils()?;
+    let sh = project::shell()?;
+    let names = cmd!(sh, "arm-none-eabi-nm -C --format=just-symbols {elf}").read()?;
+    Ok(names.lines().map(String::from).collect())
+}

@@ -7,8 +7,10 @@ mod elf;
 mod firmware;
 mod fuzz;
 mod harness;
+mod no_panic;
 mod package;
 mod project;
+mod scaling;
 mod setup;
 mod steps;
 
@@ -28,6 +30,8 @@ enum Task {
     Firmware(firmware::Options),
     /// Fuzzes every parser and encoder, or the named targets
     Fuzz(fuzz::Options),
+    /// Measures what ten times the frames, bones or files cost the command line
+    Scaling,
 }
 
 fn main() -> anyhow::Result<()> {
@@ -37,5 +41,6 @@ fn main() -> anyhow::Result<()> {
         Task::Capi(options) => capi::run(&options),
         Task::Firmware(options) => firmware::run(&options),
         Task::Fuzz(options) => fuzz::run(&options),
+        Task::Scaling => scaling::run(),
     }
 }

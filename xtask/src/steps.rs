@@ -1,7 +1,7 @@
 //! `cargo xtask test`: runs every check, goes on past a failure, and sums up.
 
 use crate::setup::Unavailable;
-use crate::{bench, capi, checks, firmware, package, project};
+use crate::{bench, capi, checks, firmware, no_panic, package, project};
 use anyhow::{Result, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use std::fmt;
@@ -25,6 +25,7 @@ const STEPS: &[Step] = &[
     step("examples", "Runs each program of examples/", checks::examples),
     step("clippy", "Clippy with no warnings, in every workspace", checks::clippy),
     step("features", "Each feature alone, for the Cortex-M0+", checks::features),
+    step("no-panic", "The library links with no panic, heap or float", no_panic::check),
     step("doc", "rustdoc with no warnings", checks::doc),
     step("validator", "Exports through Khronos's glTF validator", checks::validator),
     step("blender", "Edits through Blender and back", checks::blender),

@@ -1,0 +1,21 @@
+//! Any format behind one type.
+
+use crate::N;
+use ossicle::any;
+
+pub fn keep() {
+    functions![
+        any::Clip::bind,
+        any::Clip::frames::<N>,
+        any::File::clip,
+        any::File::clip_count,
+        any::File::format,
+        any::File::parse,
+        any::File::parse_as,
+        any::Format::of,
+    ];
+    iterators![any::File::clips,];
+    wrapped_iterators![any::File::joints,];
+    implementations![animation: any::Clip];
+    implementations![sample: any::Cursor];
+}

@@ -1,0 +1,165 @@
+//! `cargo xtask scaling`: what ten times the frames, bones or files cost the command line.
+
+use crate::{project, setup};
+use anyhow::{Context, Result};
+use ossicle_encoders::glam::{DQuat, DVec3};
+use serde_json::json;
+use std::path::{Path, PathBuf};
+use xshell::{Shell, cmd};
+
+const RATE: f32 = 30.0;
+const BONES: usize = 20;
+/// FF7 holds no more than 64 KB in a clip, so its frames are spread over several.
+const FRAMES: usize = 500;
+const FILES: usize = 20;
+const GROWTH: usize = 10;
+
+/// Each format, the name of its file, and the clips that share the frames.
+const FORMATS: [(&str, &str, usize); 4] = [
+    ("ff7", "a.a00", 10),
+    ("x8pc", "a.x8pc", 10),
+    ("ala2", "a.ala", 1),
+    ("acl", "a.acl", 1),
+];
+
+/// In order, since each may read what an earlier one wrote.
+const COMMANDS: [&str; 7] = [
+    "convert a.gltf --to FORMAT -o one/FILE",
+    "verify one/FILE",
+    "dump one/FILE",
+    "export one/FILE -o a.glb",
+    "import a.glb --into one/FILE -o one/imported",
+    "retime one/FILE --factor 2 -o one/retimed",
+    "diff one/FILE one/FILE",
+];
+
+#[derive(Clone, Copy)]
+struct Cost {
+    cpu_seconds: f64,
+    peak_megabytes: f64,
+}
+
+struct Meter {
+    sh: Shell,
+    ossicle: PathBuf,
+}
+
+pub fn run() -> Result<()> {
+    setup::system_program("time", &["time"])?;
+    let sh = project::shell()?;
+    project::run_aside(cmd!(sh, "cargo build --release --package ossicle-cli"))?;
+    let ossicle = project::root().join("target/release/ossicle");
+    let meter = Meter { sh, ossicle };
+
+    println!("| Format | Command | Usual | {GROWTH}× frames | {GROWTH}× bones |");
+    println!("|---|---|---|---|---|");
+    let mut walks = Vec::new();
+    for (format, file, clips) in FORMATS {
+        let measure = |bones, frames| {
+            let folder = tempfile::tempdir()?;
+            meter.sh.change_dir(folder.path());
+            write_gltf(&meter.sh, bones, frames / clips, clips)?;
+            let cost = |command: &str| {
+                meter.cost(&command.replace("FORMAT", format).replace("FILE", file))
+            };
+            let costs = COMMANDS.into_iter().map(cost).collect::<Result<Vec<_>>>()?;
+            anyhow::Ok((costs, folder))
+        };
+        let (usual, folder) = measure(BONES, FRAMES)?;
+        let [few, many] = [FILES, GROWTH * FILES].map(|count| meter.walk(folder.path(), count));
+        walks.push((format, few?, many?));
+        let (longer, _) = measure(BONES, GROWTH * FRAMES)?;
+        let (wider, _) = measure(GROWTH * BONES, FRAMES)?;
+        for (number, command) in COMMANDS.iter().enumerate() {
+            let name = command.split(' ').next().unwrap_or_default();
+            let usual = usual[number];
+            let [longer, wider] = [longer[number], wider[number]].map(|it| it.against(usual));
+            println!("| {format} | `{name}` | {usual} | {longer} | {wider} |");
+        }
+    }
+
+    println!("\n| Format | `verify` of {FILES} files | {GROWTH}× files |\n|---|---|---|");
+    for (format, few, many) in walks {
+        println!("| {format} | {few} | {} |", many.against(few));
+    }
+    Ok(())
+}
+
+impl Meter {
+    /// The shell counts milliseconds, and only GNU `time` tells the peak memory.
+    fn cost(&self, command: &str) -> Result<Cost> {
+        const SCRIPT: &str =
+            r#"TIMEFORMAT="%3U %3S"; time command time -f %M -o peak "$@" >/dev/null"#;
+        let Self { sh, ossicle } = self;
+        let timed = cmd!(sh, "bash -c {SCRIPT} bash {ossicle}").args(command.split(' '));
+        let output = timed.env("LC_ALL", "C").ignore_status().output()?;
+        let said = String::from_utf8(output.stderr)?;
+        anyhow::ensure!(output.status.success(), "{command}: {said}");
+        let times = said.lines().last().context("the shell printed no time")?;
+        Ok(Cost {
+            cpu_seconds: (times.split(' ').map(str::parse::<f64>)).sum::<Result<_, _>>()?,
+            peak_megabytes: sh.read_file("peak")?.trim().parse::<f64>()? / 1024.0,
+        })
+    }
+
+    /// The cost of verifying `count` copies of what `convert` wrote in `folder`.
+    fn walk(&self, folder: &Path, count: usize) -> Result<Cost> {
+        let mut files = self.sh.read_dir(folder.join("one"))?;
+        files.retain(|file| file.extension().is_some());
+        for copy in 0..count {
+            let place = self.sh.create_dir(format!("many/{copy}"))?;
+            (files.iter()).try_for_each(|file| self.sh.copy_file(file, &place))?;
+        }
+        self.cost("verify many")
+    }
+}
+
+impl Cost {
+    fn against(self, usual: Self) -> String {
+        let growth = self.cpu_seconds / usual.cpu_seconds;
+        format!("{growth:.1}×, {:.0} MB", self.peak_megabytes)
+    }
+}
+
+impl std::fmt::Display for Cost {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let milliseconds = self.cpu_seconds * 1e3;
+        write!(f, "{milliseconds:.0} ms, {:.0} MB", self.peak_megabytes)
+    }
+}
+
+/// Writes `a.gltf`: a binary tree of bones that all swing, in `clips` equal animations.
+fn write_gltf(sh: &Shell, bones: usize, frames: usize, clips: usize) -> Result<()> {
+    const FLOAT: u32 = 5126;
+    let accessor = |shape, first_float: usize| {
+        let offset = 4 * first_float;
+        json!({"bufferView": 0, "byteOffset": offset, "componentType": FLOAT, "type": shape, "count": frames})
+    };
+    let mut floats = Vec::from_iter((0..frames).map(|frame| frame as f32 / RATE));
+    let mut accessors = vec![accessor("SCALAR", 0)];
+    let (mut nodes, mut samplers, mut channels) = (Vec::new(), Vec::new(), Vec::new());
+    for bone in 0..bones {
+        let children = Vec::from_iter((2 * bone + 1..bones).take(2));
+        nodes.push(json!({"children": children, "translation": [0.0, 0.0, 0.1]}));
+        samplers.push(json!({"input": 0, "output": accessors.len()}));
+        channels.push(json!({"sampler": bone, "target": {"node": bone, "path": "rotation"}}));
+        accessors.push(accessor("VEC4", floats.len()));
+        floats.extend((0..frames).flat_map(|frame| swing(frame, bone)));
+    }
+    let bytes: Vec<_> = floats.into_iter().flat_map(f32::to_le_bytes).collect();
+    let gltf = json!({
+        "asset": {"version": "2.0"},
+        "buffers": [{"uri": "a.bin", "byteLength": bytes.len()}],
+        "bufferViews": [{"buffer": 0, "byteLength": bytes.len()}],
+        "accessors": accessors,
+        "nodes": nodes,
+        "animations": vec![json!({"samplers": samplers, "channels": channels}); clips],
+    });
+    sh.write_file("a.bin", bytes)?;
+    Ok(sh.write_file("a.gltf", gltf.to_string())?)
+}
+
+fn swing(frame: usize, bone: usize) -> [f32; 4] {
+    let angles = DVec3::new(0.11, 0.07, 0.13).map(|pace| (frame as f64 * pace + bone as f64).sin());
+    DQuat::from_scaled_axis(0.4 * angles).as_quat().to_array()
+}
