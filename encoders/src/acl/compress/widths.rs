@@ -77,12 +77,15 @@ impl Search<'_> {
             track.run = track
                 .quantizer
                 .run(&track.values, width.unwrap_or(RAW_WIDTH));
-            for probes in &mut self.probes {
-                probes.set(&track.quantizer, &track.run);
-            }
         }
         let bones = self.gauge.rig.parents_first();
-        (self.probes.iter_mut()).all(|probes| probes.place(bones, self.budget))
+        // A deep rig fails many starts, nearly always on its first key, so the rest wait for that.
+        self.probes.iter_mut().all(|probes| {
+            for track in &self.tracks {
+                probes.set(&track.quantizer, &track.run);
+            }
+            probes.place(bones, self.budget)
+        })
     }
 
     fn narrow(&mut self) {
