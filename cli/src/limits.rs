@@ -30,7 +30,7 @@ pub const FRAMES: Limit = Limit {
     unit: "frames",
     most: 1 << 20,
 };
-/// Bones times frames, for commands that hold motion in memory.
+/// Bones times frames, over all the clips of a file that a command visits or makes.
 pub const BONE_FRAMES: Limit = Limit {
     unit: "bone poses (bones times frames)",
     most: 1 << 25,
@@ -54,6 +54,11 @@ pub const VERTICES: Limit = Limit {
 pub const PICTURES: Limit = Limit {
     unit: "pictures",
     most: 1 << 16,
+};
+/// Triangles in a preview, over all its pictures.
+pub const DRAWN_TRIANGLES: Limit = Limit {
+    unit: "triangles to draw",
+    most: 1 << 30,
 };
 /// Nodes in a glTF file.
 pub const GLTF_NODES: Limit = Limit {
@@ -91,7 +96,17 @@ impl Limit {
 
 /// Refuses a clip too large to visit every bone on every frame.
 pub fn check_motion(bones: usize, frames: u64) -> Result<()> {
-    BONES.check(bones as u64)?;
-    FRAMES.check(frames)?;
-    BONE_FRAMES.check(bones as u64 * frames)
+    check_motions([(bones, frames)])
+}
+
+/// Refuses clips, each given as its bones and frames, that are too large alone or together.
+pub fn check_motions(sizes: impl IntoIterator<Item = (usize, u64)>) -> Result<()> {
+    let mut total_poses = 0;
+    for (bones, frames) in sizes {
+        BONES.check(bones as u64)?;
+        FRAMES.check(frames)?;
+        // A frame of no bones still has to be visited.
+        total_poses += bones.max(1) as u64 * frames;
+    }
+    BONE_FRAMES.check(total_poses)
 }

@@ -5,7 +5,7 @@ use crate::limits;
 use anyhow::Result;
 use ossicle::fixed::types::U32F32;
 use ossicle::playback::{Mode, Player};
-use ossicle::{Position, Saturation, Timeline, Visibility, WideTransform};
+use ossicle::{Position, Saturation, Visibility, WideTransform};
 use std::fmt::{Display, Write};
 
 pub(crate) const POSE_COLUMNS: [&str; 14] = [
@@ -21,11 +21,10 @@ pub(crate) struct Moments {
 
 impl Moments {
     /// Every whole frame, or with `per_second` every such moment up to the last frame.
-    pub(crate) fn new(timeline: &Timeline, per_second: Option<f64>) -> Self {
+    pub(crate) fn new(frame_count: u32, rate: f64, per_second: Option<f64>) -> Self {
         /// Keeps the last frame when the two rates divide but for rounding.
         const SLACK: f64 = 1e-6;
-        let rate: f64 = timeline.rate.to_fixed().to_num();
-        match (per_second, timeline.frame_count) {
+        match (per_second, frame_count) {
             (Some(per_second), frames @ 2..) => {
                 let frames_apart = rate / per_second;
                 let intervals = (f64::from(frames - 1) / frames_apart + SLACK) as u64;
@@ -55,7 +54,12 @@ pub(crate) fn write_poses(
     per_second: Option<f64>,
     table: &mut RawTable<'_>,
 ) -> Result<Saturation> {
-    let moments = Moments::new(&cursor.timeline(), per_second);
+    let timeline = cursor.timeline();
+    let moments = Moments::new(
+        timeline.frame_count,
+        timeline.rate.to_fixed().to_num(),
+        per_second,
+    );
     limits::check_motion(cursor.bone_count(), moments.count)?;
     let mut pose = vec![WideTransform::IDENTITY; cursor.bone_count()];
     let mut visibility = vec![Visibility::Untracked; cursor.bone_count()];

@@ -2,9 +2,9 @@
 
 use super::Outcome;
 use super::shared::{mention, with_document};
-use crate::document::{Document, OpenOptions, positive, select_clips};
+use crate::document::{ClipInfo, Document, OpenOptions, positive, select_clips};
 use crate::limits;
-use crate::table::{POSE_COLUMNS, write_poses};
+use crate::table::{Moments, POSE_COLUMNS, write_poses};
 use anyhow::{Context, Result};
 use ossicle::Saturation;
 use std::io::{self, Write};
@@ -35,9 +35,9 @@ pub(super) fn run(args: &Args) -> Result<Outcome> {
 fn dump(args: &Args, document: &dyn Document) -> Result<()> {
     let clips = select_clips(document, &args.clips)?;
     // Refuse before the first row, so that a script never takes part of a table for the whole.
-    clips
-        .iter()
-        .try_for_each(|clip| limits::check_motion(clip.bones, clip.frames.into()))?;
+    limits::check_motions(clips.iter().map(|clip| (clip.bones, clip.frames.into())))?;
+    let moments = |clip: &ClipInfo| Moments::new(clip.frames, clip.rate, args.fps).count;
+    limits::check_motions(clips.iter().map(|clip| (clip.bones, moments(clip))))?;
     mention(&args.file, document.guess());
     let mut out = io::stdout().lock();
     let mut table = csv::Writer::from_writer(&mut out as &mut dyn Write);

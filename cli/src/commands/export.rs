@@ -2,8 +2,8 @@
 
 use super::Outcome;
 use super::shared::{Destination, mention, with_document};
-use crate::document::{OpenOptions, Take, positive, select_takes};
 use crate::naming;
+use crate::document::{OpenOptions, Take, check_takes, positive, select_takes};
 use crate::{edit, text};
 use anyhow::Result;
 use std::io::{self, Write};
@@ -41,6 +41,8 @@ pub(super) fn run(args: &Args) -> Result<Outcome> {
     let lines = with_document(&args.file, &open, |source, document| {
         mention(&args.file, document.warnings());
         let takes = select_takes(document, &args.clips)?;
+        // Split or not, the limits are on the total.
+        check_takes(document, &takes)?;
         let scale = args.scale.unwrap_or(edit::export_scale(document.format()));
         let rate = document.clips()?.first().map_or(0.0, |clip| clip.rate) as f32;
         let mut lines = Vec::new();

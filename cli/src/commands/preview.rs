@@ -2,7 +2,7 @@
 
 use super::Outcome;
 use super::shared::{Destination, mention, with_document};
-use crate::document::{OpenOptions, select_takes};
+use crate::document::{OpenOptions, check_takes, select_takes};
 use crate::preview;
 use anyhow::Result;
 use ossicle_encoders::{Axes, Scene};
@@ -31,6 +31,7 @@ pub(super) fn run(args: &Args) -> Result<Outcome> {
             if args.clips.is_empty() {
                 takes.truncate(1);
             }
+            preview::check_length(check_takes(document, &takes)?)?;
             let motions = takes
                 .iter()
                 .map(|take| document.motion(take))

@@ -9,8 +9,8 @@ mod stage;
 pub(crate) use inspect::play;
 pub use inspect::{ClipInfo, Cursor, Inspect, RawTable, Verdict};
 pub use rewrite::{Channels, Created, Edit, FitOptions, Looping, Rewrite, Rewritten};
-pub use select::{select_clips, select_takes};
-pub use stage::{Embedded, Stage, Take};
+pub use select::{check_takes, select_clips, select_takes};
+pub use stage::{Embedded, Extent, Stage, Take};
 
 use crate::format::Format;
 use ossicle::Rate;

@@ -1,7 +1,8 @@
 //! What `--clip` chooses.
 
-use super::{ClipInfo, Document, Take};
-use anyhow::{Result, bail, ensure};
+use super::{ClipInfo, Document, Extent, Take};
+use crate::limits;
+use anyhow::{Context, Result, bail, ensure};
 use std::collections::BTreeSet;
 
 /// The clips with these `numbers` in file order, or all of them for none.
@@ -23,6 +24,18 @@ pub fn select_takes(document: &dyn Document, numbers: &[usize]) -> Result<Vec<Ta
     takes.retain(|take| numbers.is_empty() || take.clips.iter().any(|clip| numbers.contains(clip)));
     ensure!(!takes.is_empty(), "it has no clip that can be played");
     Ok(takes)
+}
+
+/// The extent of each of `takes` that is not empty, unless together they are past the limits.
+pub fn check_takes<'a>(
+    document: &dyn Document,
+    takes: impl IntoIterator<Item = &'a Take>,
+) -> Result<Vec<Extent>> {
+    let extents = (takes.into_iter().filter(|take| !take.is_empty))
+        .map(|take| document.extent(take).with_context(|| take.name.clone()))
+        .collect::<Result<Vec<_>>>()?;
+    limits::check_motions(extents.iter().map(|extent| (extent.bones, extent.frames)))?;
+    Ok(extents)
 }
 
 fn check_present(numbers: &[usize], present: BTreeSet<usize>) -> Result<()> {

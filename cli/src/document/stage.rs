@@ -1,6 +1,7 @@
 //! Seeing a file as one model and what it performs: `export`, `convert`, `preview` and `embed`.
 
 use anyhow::Result;
+use ossicle::Timeline;
 use ossicle_encoders::{Model, Motion, Rig};
 
 /// One performance of the whole model, which glTF calls an animation: a clip, an FF7 body clip
@@ -16,6 +17,28 @@ pub struct Take {
     pub index: usize,
     /// An empty slot: it has no motion, and an import may fill it.
     pub is_empty: bool,
+}
+
+/// How much motion a take holds.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Extent {
+    /// The bones of the model.
+    pub bones: usize,
+    /// The take's frames.
+    pub frames: u64,
+    /// Frames a second.
+    pub rate: f64,
+}
+
+impl Extent {
+    pub(crate) fn new(bones: usize, timeline: Timeline) -> Self {
+        Self {
+            bones,
+            frames: timeline.frame_count.into(),
+            rate: timeline.rate.to_fixed().to_num(),
+        }
+    }
 }
 
 /// Clips cut down to what a microcontroller needs.
@@ -38,6 +61,9 @@ pub trait Stage {
 
     /// What the user should know about the model and takes, such as a skeleton that was not found.
     fn warnings(&self) -> Vec<String>;
+
+    /// The size of [`motion`](Self::motion), found without making it.
+    fn extent(&self, take: &Take) -> Result<Extent>;
 
     /// Every frame of `take` for every bone of the model, at full precision and under its name.
     fn motion(&self, take: &Take) -> Result<Motion>;

@@ -1,6 +1,6 @@
 //! glTF or any format to any format.
 
-use crate::document::{FitOptions, OpenOptions, positive, select_takes};
+use crate::document::{Extent, FitOptions, OpenOptions, check_takes, positive, select_takes};
 use crate::format::Format;
 use crate::gltf::{self, Asset};
 use crate::source::Source;
@@ -78,13 +78,18 @@ pub fn convert(
                 ..converted
             });
         }
-        let scene = super::scene(&*document, &select_takes(&*document, &options.clips)?)?;
+        let takes = select_takes(&*document, &options.clips)?;
+        if let Some(rate) = rate {
+            let resampled = |it: Extent| (it.bones, (it.frames as f64 * rate / it.rate) as u64);
+            limits::check_motions(check_takes(&*document, &takes)?.into_iter().map(resampled))?;
+        }
+        let scene = super::scene(&*document, &takes)?;
         converted.notes = document.warnings();
         converted.inputs = source.files_read();
         (scene, document.format().axes())
     };
     if let Some(rate) = rate {
-        resample(&mut scene, rate, &mut converted.notes)?;
+        resample(&mut scene, rate, &mut converted.notes);
     }
     let scale =
         (options.scale).unwrap_or_else(|| fitting_scale(&scene, &axes, to, &mut converted.notes));
@@ -126,14 +131,10 @@ pub(super) fn unstored_rate(format: Format) -> Option<f64> {
     Some(rate.to_fixed().to_num())
 }
 
-fn resample(scene: &mut Scene, rate: f64, notes: &mut Vec<String>) -> Result<()> {
-    let (mut total_poses, mut old_rate) = (0, None);
+fn resample(scene: &mut Scene, rate: f64, notes: &mut Vec<String>) {
+    let mut old_rate = None;
     for motion in &mut scene.motions {
         if (motion.rate / rate - 1.0).abs() > 1e-6 {
-            let frames = (motion.frame_count() as f64 * rate / motion.rate) as u64;
-            limits::FRAMES.check(frames)?;
-            total_poses += frames * motion.bone_count() as u64;
-            limits::BONE_FRAMES.check(total_poses)?;
             old_rate = Some(motion.rate);
             *motion = motion.resampled(rate);
         }
@@ -141,7 +142,6 @@ fn resample(scene: &mut Scene, rate: f64, notes: &mut Vec<String>) -> Result<()>
     notes.extend(old_rate.map(|old| {
         format!("resampled from {old} to {rate} frames a second; --rate chooses another")
     }));
-    Ok(())
 }
 
 /// The scale that keeps the size in metres, halved until the scene is in the target's range.

@@ -1,6 +1,6 @@
 //! Which clips of two files differ, and by how much.
 
-use crate::document::{ClipInfo, Document, Take};
+use crate::document::{ClipInfo, Document, Take, check_takes};
 use crate::limits;
 use anyhow::{Context, Result};
 use ossicle::Visibility;
@@ -55,8 +55,9 @@ pub enum Change {
 /// If a clip cannot be decoded, or is past [`limits`].
 pub fn diff(a: &dyn Document, b: &dyn Document) -> Result<Vec<Difference>> {
     let by_number = |document: &dyn Document| -> Result<BTreeMap<_, _>> {
-        let clips = document.clips()?.into_iter();
-        Ok(clips.map(|info| (info.clip, info)).collect())
+        let clips = document.clips()?;
+        limits::check_motions(clips.iter().map(|info| (info.bones, info.frames.into())))?;
+        Ok(clips.into_iter().map(|info| (info.clip, info)).collect())
     };
     let (clips_a, clips_b) = (by_number(a)?, by_number(b)?);
     let mut pair = Pair { a, b, stage: None };
@@ -148,12 +149,13 @@ impl SharedStage {
             takes.extend(a.takes()?.into_iter().zip(b.takes()?));
             takes.retain(|(a, b)| a.clips == b.clips && !a.is_empty && !b.is_empty);
         }
+        check_takes(a, takes.iter().map(|(take, _)| take))?;
+        check_takes(b, takes.iter().map(|(_, take)| take))?;
         Ok(Self { rig, takes })
     }
 }
 
 fn decode(document: &dyn Document, info: &ClipInfo) -> Result<Motion> {
-    limits::check_motion(info.bones, info.frames.into())?;
     let mut motion = None;
     document.play(info.clip, &mut |cursor| {
         motion = Some(Motion::decode(cursor)?);

@@ -10,9 +10,8 @@ pub use diff::{Change, Difference, diff};
 pub use export::{export, export_scale};
 pub use import::{ImportOptions, Imported, Outcome, TakeReport, import};
 
-use crate::document::{Document, Take};
+use crate::document::{Document, Take, check_takes};
 use crate::format::Format;
-use crate::limits;
 use anyhow::{Context, Result};
 use ossicle_encoders::{Axes, Scene};
 
@@ -30,14 +29,9 @@ fn scaled_axes(format: Format, scale: f64) -> Axes {
 
 /// The model of `document` and the motion of `takes`, in its own axes.
 fn scene(document: &dyn Document, takes: &[Take]) -> Result<Scene> {
+    check_takes(document, takes)?;
     let model = document.model()?;
-    let mut total_poses = 0;
-    let motion = |take: &Take| {
-        let motion = document.motion(take).with_context(|| take.name.clone())?;
-        total_poses += motion.frame_count() as u64 * motion.bone_count() as u64;
-        limits::BONE_FRAMES.check(total_poses)?;
-        Ok(motion)
-    };
+    let motion = |take: &Take| document.motion(take).with_context(|| take.name.clone());
     let motions = takes.iter().map(motion).collect::<Result<_>>()?;
     Ok(Scene { model, motions })
 }

@@ -3,7 +3,7 @@
 mod c;
 mod rust;
 
-use crate::document::{Document, Take};
+use crate::document::{Document, Take, check_takes};
 use anyhow::{Context, Result, ensure};
 use ossicle::{Animation, Saturation, Skeleton, Transform, any};
 use std::fmt;
@@ -32,6 +32,7 @@ pub struct Character {
 impl Character {
     /// Cuts `takes` and their skeleton out of `document`.
     pub fn new(document: &dyn Document, takes: &[Take]) -> Result<Self> {
+        check_takes(document, takes)?;
         let embedded = document.embed(takes)?;
         let bones = embedded.rig.bones();
         ensure!(!bones.is_empty(), "it has no bones");

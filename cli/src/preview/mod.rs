@@ -4,6 +4,7 @@ mod camera;
 mod canvas;
 mod figure;
 
+use crate::document::Extent;
 use crate::{limits, walk};
 use anyhow::Result;
 use camera::Camera;
@@ -32,6 +33,7 @@ pub fn write_gif(scene: &Scene, output: &mut dyn Write) -> Result<()> {
     let shots: Vec<_> = scene.motions.iter().flat_map(shots).collect();
     limits::PICTURES.check(shots.len() as u64)?;
     let figure = Figure::new(scene);
+    limits::DRAWN_TRIANGLES.check(shots.len() as u64 * triangle_count(scene))?;
     let bounds = shots
         .par_iter()
         .map(|shot| camera::Bounds::of(&figure.faces(shot.motion, shot.frame)));
@@ -61,9 +63,25 @@ pub fn write_gif(scene: &Scene, output: &mut dyn Write) -> Result<()> {
     Ok(())
 }
 
+/// Refuses takes that would need too many pictures, before they are decoded.
+pub(crate) fn check_length(takes: Vec<Extent>) -> Result<()> {
+    let pictures = |take: &Extent| take.frames.div_ceil(stride(take.rate) as u64);
+    limits::PICTURES.check(takes.iter().map(pictures).sum())
+}
+
+fn triangle_count(scene: &Scene) -> u64 {
+    let meshes = scene.model.meshes.iter();
+    meshes.map(|mesh| mesh.triangles.len() as u64).sum()
+}
+
+/// The frames from one picture to the next.
+fn stride(rate: f64) -> usize {
+    ((rate / FASTEST_RATE).ceil() as usize).max(1)
+}
+
 /// Each delay is rounded from the running time, so that the rounding does not add up.
 fn shots(motion: &Motion) -> impl Iterator<Item = Shot<'_>> {
-    let stride = ((motion.rate / FASTEST_RATE).ceil() as usize).max(1);
+    let stride = stride(motion.rate);
     let time =
         |frame: usize| (frame.min(motion.frame_count()) as f64 / motion.rate * 100.0).round();
     (0..motion.frame_count())

@@ -8,6 +8,9 @@ mod files;
 mod gltf;
 mod lgp;
 mod loops;
+#[cfg(target_os = "linux")]
+mod limits;
+mod names;
 mod outputs;
 mod sisters;
 mod x8an;

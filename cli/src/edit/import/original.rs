@@ -1,9 +1,8 @@
 //! A take as the original file has it.
 
 use super::{Outcome, TakeReport, noise};
-use crate::document::{Channels, Document, Edit, OpenOptions, Take};
+use crate::document::{Channels, Document, Edit, OpenOptions, Take, check_takes};
 use crate::edit::convert::unstored_rate;
-use crate::limits;
 use anyhow::{Context, Result};
 use ossicle_encoders::{Deviation, Motion, Rig};
 
@@ -21,8 +20,8 @@ impl Original {
         takes: &[&Take],
         options: &OpenOptions,
     ) -> Result<Vec<Self>> {
-        let mut total_poses = 0;
-        let mut read = |take: &Take| {
+        check_takes(document, takes.iter().copied())?;
+        let read = |take: &Take| {
             let motion = if take.is_empty {
                 let rate = options.rate.or(unstored_rate(document.format()));
                 let rate = rate.context("an empty slot has no frame rate: give --rate")?;
@@ -31,8 +30,6 @@ impl Original {
                 document.motion(take)?
             };
             motion.check(rig)?;
-            total_poses += (motion.frame_count() * rig.bone_count()) as u64;
-            limits::BONE_FRAMES.check(total_poses)?;
             anyhow::Ok(Self {
                 take: take.clone(),
                 motion,

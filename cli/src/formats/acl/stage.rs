@@ -1,9 +1,9 @@
 //! The file as a rig with one take.
 
 use super::{File, skeleton};
-use crate::document::{self, Embedded, Stage, Take};
+use crate::document::{self, Embedded, Extent, Stage, Take};
 use anyhow::Result;
-use ossicle::{Position, WideTransform};
+use ossicle::{Animation, Position, WideTransform};
 use ossicle_encoders::acl::Clip;
 use ossicle_encoders::{Bone, Model, Motion, Rig, Trs};
 
@@ -42,6 +42,11 @@ impl Stage for File {
             warnings.push("the clip is additive, but is taken as plain poses: bones with a scale of 0 do not show, and no error is measured on them".into());
         }
         warnings
+    }
+
+    fn extent(&self, _: &Take) -> Result<Extent> {
+        let clip = self.clip()?;
+        Ok(Extent::new(clip.bone_count(), clip.timeline()?))
     }
 
     fn motion(&self, take: &Take) -> Result<Motion> {

@@ -2,10 +2,10 @@
 
 use super::model::model_names;
 use super::{Ala, meshes};
-use crate::document::{Embedded, Stage, Take};
+use crate::document::{Embedded, Extent, Stage, Take};
 use crate::limits;
 use anyhow::{Context, Result};
-use ossicle::ala;
+use ossicle::{Animation, ala};
 use ossicle_encoders::ala::Clip;
 use ossicle_encoders::{Bone, Model, Motion, Rig};
 
@@ -43,6 +43,13 @@ impl Stage for Ala {
         vec![format!(
             "no model is beside it ({names}), so its bones are unparented; --skeleton names one"
         )]
+    }
+
+    fn extent(&self, _: &Take) -> Result<Extent> {
+        Ok(Extent::new(
+            self.rig()?.bone_count(),
+            self.view().timeline()?,
+        ))
     }
 
     fn motion(&self, take: &Take) -> Result<Motion> {

@@ -2,9 +2,9 @@
 
 use super::model::Triangles;
 use super::{Bones, File};
-use crate::document::{self, Embedded, Stage, Take};
+use crate::document::{self, Embedded, Extent, Stage, Take};
 use anyhow::{Context, Result};
-use ossicle::WideTransform;
+use ossicle::{Animation, WideTransform};
 use ossicle_encoders::ff7::{self as owned, WEAPON_BONE};
 use ossicle_encoders::glam::{DAffine3, DVec3};
 use ossicle_encoders::{Bone, Mesh, Model, Motion, Rig, Trs, Vertex};
@@ -66,6 +66,14 @@ impl Stage for File {
             }));
         }
         warnings
+    }
+
+    fn extent(&self, take: &Take) -> Result<Extent> {
+        let (body, has_weapon) = (self.clip(take.index)?, take.clips.len() > 1);
+        Ok(Extent::new(
+            body.bone_count() + usize::from(has_weapon),
+            body.timeline()?,
+        ))
     }
 
     fn motion(&self, take: &Take) -> Result<Motion> {

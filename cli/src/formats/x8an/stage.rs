@@ -1,10 +1,11 @@
 //! The model, with its actions or its group's clips as takes.
 
 use super::{Opened, meshes};
-use crate::document::{self, Embedded, Stage, Take};
+use crate::document::{self, Embedded, Extent, Stage, Take};
 use crate::format::Format;
 use crate::limits;
 use anyhow::{Context, Result};
+use ossicle::Animation;
 use ossicle::x8an::Clip;
 use ossicle_encoders::{Bone, Model, Motion, Rig, Trs, x8an as encoder};
 
@@ -85,6 +86,13 @@ impl Stage for Opened {
         self.cast.warnings.iter().cloned().chain(left_out).collect()
     }
 
+    fn extent(&self, take: &Take) -> Result<Extent> {
+        Ok(Extent::new(
+            self.cast.bone_count,
+            self.clip_of(take)?.timeline()?,
+        ))
+    }
+
     fn motion(&self, take: &Take) -> Result<Motion> {
         let clip = self.clip_of(take)?;
         limits::check_motion(self.cast.bone_count, clip.frame_count().into())?;
@@ -93,6 +101,9 @@ impl Stage for Opened {
     }
 
     fn embed(&self, takes: &[Take]) -> Result<Embedded> {
+        // Each action is cut from a copy of all its model's keys.
+        let key_count = |take| Ok(self.clip_of(take)?.key_count());
+        limits::KEYS.check(takes.iter().map(key_count).sum::<Result<_>>()?)?;
         let file = |take| {
             let view = self.clip_of(take)?;
             let last_frame = u32::from(view.first_frame()) + view.frame_count() - 1;

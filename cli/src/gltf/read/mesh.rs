@@ -28,8 +28,6 @@ enum Mount<'a> {
 struct Reader<'a> {
     asset: &'a Asset,
     accessors: Accessors<'a>,
-    /// Of every instance so far. A primitive counts as at least one.
-    vertex_count: u64,
     /// The kinds of thing that were left out.
     left_out: BTreeSet<&'static str>,
 }
@@ -50,10 +48,9 @@ pub(super) fn read_all(
     let mut reader = Reader {
         asset,
         accessors: Accessors::new(&asset.root, &asset.buffers),
-        vertex_count: 0,
         left_out: BTreeSet::new(),
     };
-    let mut meshes = Vec::new();
+    let mut instances = Vec::new();
     for (node, stored) in asset.root.nodes.iter().enumerate() {
         let Some(number) = stored.mesh else { continue };
         let mount = match (stored.skin, bone(node)) {
@@ -64,12 +61,30 @@ pub(super) fn read_all(
                 continue;
             }
         };
+        instances.push((number, mount));
+    }
+    check_vertex_count(asset, instances.iter().map(|&(number, _)| number))?;
+    let mut meshes = Vec::new();
+    for (number, mount) in instances {
         let mesh = reader.mesh(number, mount);
         meshes.push(mesh.with_context(|| format!("mesh {number}"))?);
     }
     meshes.retain(|mesh| !mesh.triangles.is_empty());
     notes.extend((reader.left_out.iter()).map(|kind| format!("{kind} were left out")));
     Ok(meshes)
+}
+
+/// Adds up what `meshes` claim, before any is read. A primitive counts as at least one vertex.
+fn check_vertex_count(asset: &Asset, meshes: impl Iterator<Item = usize>) -> Result<()> {
+    let meshes = meshes.filter_map(|number| asset.root.meshes.get(number));
+    let mut total = 0_u64;
+    for primitive in meshes.flat_map(|mesh| &mesh.primitives) {
+        let positions = primitive.attributes.get("POSITION");
+        let positions = positions.and_then(|&number| asset.root.accessors.get(number));
+        total = total.saturating_add(positions.map_or(1, |it| it.count.max(1) as u64));
+        limits::VERTICES.check(total)?;
+    }
+    Ok(())
 }
 
 impl Reader<'_> {
@@ -80,7 +95,6 @@ impl Reader<'_> {
             ..Mesh::default()
         };
         for primitive in &stored.primitives {
-            self.count_vertices(1)?;
             if (primitive.extensions).contains_key("KHR_draco_mesh_compression") {
                 self.left_out.insert("meshes compressed with Draco");
             } else if primitive.mode.is_some_and(|mode| mode < TRIANGLES) {
@@ -100,15 +114,9 @@ impl Reader<'_> {
         Ok(mesh)
     }
 
-    fn count_vertices(&mut self, count: usize) -> Result<()> {
-        self.vertex_count += count as u64;
-        limits::VERTICES.check(self.vertex_count)
-    }
-
     fn vertices(&mut self, primitive: &Primitive, mount: Mount<'_>) -> Result<Vec<Vertex>> {
         let positions = primitive.attributes.get("POSITION");
         let positions = (self.accessors).read(*positions.context("no POSITION")?, &["VEC3"])?;
-        self.count_vertices(positions.len().saturating_sub(1))?;
         let colors = self.colors(primitive, positions.len())?;
         let points = (positions.into_iter().map(|p| Vec3::from(p).as_dvec3())).zip(colors);
         match mount {
