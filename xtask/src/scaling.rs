@@ -10,14 +10,14 @@ use xshell::{Shell, cmd};
 const RATE: f32 = 30.0;
 const BONES: usize = 20;
 /// FF7 holds no more than 64 KB in a clip, so its frames are spread over several.
-const FRAMES: usize = 500;
+const FRAMES: usize = 1000;
 const FILES: usize = 20;
 const GROWTH: usize = 10;
 
 /// Each format, the name of its file, and the clips that share the frames.
 const FORMATS: [(&str, &str, usize); 4] = [
-    ("ff7", "a.a00", 10),
-    ("x8pc", "a.x8pc", 10),
+    ("ff7", "a.a00", 20),
+    ("x8pc", "a.x8pc", 1),
     ("ala2", "a.ala", 1),
     ("acl", "a.acl", 1),
 ];

@@ -75,23 +75,20 @@ fn entries_of_type(path: &str, html: &str) -> Vec<Entry> {
         .map(|method| function(format!("{path}::{}", before(method, "\"")), method));
     let traits = (section("trait-implementations").split("<section id=\"impl-"))
         .skip(1)
-        // `From<This> for Other` is on both pages, and `core::error::Error` has no methods here.
-        .filter(|block| {
-            path.ends_with(&format!("::{}", implementor(block))) || path == implementor(block)
-        })
-        .filter(|block| {
-            !before(block, "</section>").contains("trait core::error::Error\">Error</a> for")
-        })
-        .map(|block| before(before(block, "-"), "%"))
+        .map(|block| before(block, "</section>"))
+        // `From<This> for Other` is on both pages.
+        .filter(|header| implementor(header) == path)
+        // Unlike `embedded_io::Error`, it has only provided methods.
+        .filter(|header| !before(header, " for <a").contains("core::error::Error"))
+        .map(|header| before(before(header, "-"), "%"))
         .filter(|name| !EXEMPT_TRAITS.contains(name))
         .map(|name| (name.to_lowercase(), path.into()));
     methods.chain(traits).collect()
 }
 
-/// `Clip` of `Animation-for-Clip%3C'a%3E"`.
-fn implementor(block: &str) -> &str {
-    let mut words = after(block, "-for-").split(|letter: char| !letter.is_alphanumeric());
-    words.next().unwrap_or_default()
+/// The path of the type that `header` implements a trait for.
+fn implementor(header: &str) -> &str {
+    before(after(after(header, " for <a"), " ossicle::"), "\"")
 }
 
 /// A function whose result has no name can only be followed into it by the macros for iterators.

@@ -205,7 +205,7 @@ fn ff7_slots_and_retimed_frames_are_bounded() {
     }
 
     let pack = sandbox.read("a.a00");
-    let mut pack = ff7::Pack::decode(&ossicle::ff7::Pack::infer(&pack).unwrap()).unwrap();
+    let mut pack = ff7::Pack::decode(ossicle::ff7::Pack::infer(&pack).unwrap()).unwrap();
     let mut empty = pack.slots[0].clone();
     empty.content = ff7::Content::Empty(vec![0; 4]);
     pack.slots.resize(4097, empty);

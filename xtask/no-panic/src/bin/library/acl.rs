@@ -79,4 +79,5 @@ pub fn keep() {
     implementations![sample: acl::Cursor, acl::Stream<Device>];
     implementations![display: acl::Fault];
     implementations![from<acl::Tracks>: acl::Clip];
+    implementations![default: acl::Rounding, acl::Slot];
 }

@@ -68,4 +68,5 @@ pub fn keep() {
     implementations![animation: ala::Clip, ala::Bound];
     implementations![sample: ala::Cursor, ala::Stream<Device>];
     implementations![display: ala::Fault];
+    implementations![default: ala::ModelBone, ala::Range, ala::Version, ala::Vertex];
 }

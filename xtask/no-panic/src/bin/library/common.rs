@@ -40,6 +40,7 @@ pub fn keep() {
     implementations![iterator: Frames<AnyCursor, N>];
     implementations![display: Error, StreamError<ErrorKind>];
     implementations![default: Transform, WideTransform, SkeletonBuffer<N>];
+    implementations![default: Position, Saturation, Visibility];
     implementations![from<Transform>: WideTransform];
     implementations![from<Error>: StreamError<ErrorKind>];
     implementations![bit_or: Saturation];

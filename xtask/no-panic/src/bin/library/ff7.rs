@@ -63,15 +63,15 @@ pub fn keep() {
         ff7::Stream::<Device>::bone_count,
         ff7::Stream::<Device>::cursor,
         ff7::Stream::<Device>::header,
-        ff7::Stream::<Device>::into_device,
+        ff7::Stream::<Device>::into_inner,
         ff7::Stream::<Device>::next_frame,
-        ff7::Stream::<Device>::open,
+        ff7::Stream::<Device>::new,
         ff7::Stream::<Device>::scratch_len,
         ff7::Stream::<Device>::seek_scratch_len,
         ff7::Stream::<Device>::skeleton,
         ff7::Stream::<Device>::with_rate,
-        ff7::lzs::Reader::<Device>::into_device,
-        ff7::lzs::Reader::<Device>::open,
+        ff7::lzs::Reader::<Device>::into_inner,
+        ff7::lzs::Reader::<Device>::new,
         ff7::lzs::recognize,
         ff7::lzs::unpack,
         ff7::lzs::unpacked_len,
@@ -95,4 +95,5 @@ pub fn keep() {
     implementations![display: ff7::Fault];
     implementations![try_from<ossicle::Skeleton>: ff7::Skeleton];
     implementations![read: ff7::lzs::Reader<Device>];
+    implementations![default: ff7::Corner, ff7::Key, ff7::Node];
 }

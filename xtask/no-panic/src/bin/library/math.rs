@@ -1,32 +1,32 @@
 //! The consoles' arithmetic.
 
-use ossicle::math::{psx, sgl};
+use ossicle::math;
 
 pub fn keep() {
     functions![
-        psx::Matrix::apply,
-        psx::Matrix::compose,
-        psx::Matrix::multiply,
-        psx::Matrix::rotation_yxz,
-        psx::Matrix::transform_point,
-        psx::rcos,
-        psx::rsin,
-        sgl::Matrix::from_quaternion,
-        sgl::Matrix::multiply,
-        sgl::Matrix::rotate_x,
-        sgl::Matrix::rotate_y,
-        sgl::Matrix::rotate_z,
-        sgl::Matrix::scale,
-        sgl::Matrix::transform_point,
-        sgl::Matrix::translate,
-        sgl::cos,
-        sgl::div,
-        sgl::inner_product,
-        sgl::mul,
-        sgl::narrow,
-        sgl::sin,
-        sgl::sqrt,
-        sgl::widen,
+        math::psx::Matrix::apply,
+        math::psx::Matrix::compose,
+        math::psx::Matrix::multiply,
+        math::psx::Matrix::rotation_yxz,
+        math::psx::Matrix::transform_point,
+        math::psx::rcos,
+        math::psx::rsin,
+        math::sgl::Matrix::from_quaternion,
+        math::sgl::Matrix::multiply,
+        math::sgl::Matrix::rotate_x,
+        math::sgl::Matrix::rotate_y,
+        math::sgl::Matrix::rotate_z,
+        math::sgl::Matrix::scale,
+        math::sgl::Matrix::transform_point,
+        math::sgl::Matrix::translate,
+        math::sgl::cos,
+        math::sgl::div,
+        math::sgl::inner_product,
+        math::sgl::mul,
+        math::sgl::narrow,
+        math::sgl::sin,
+        math::sgl::sqrt,
+        math::sgl::widen,
     ];
-    implementations![default: psx::Matrix, sgl::Matrix];
+    implementations![default: math::psx::Matrix, math::sgl::Matrix];
 }

@@ -47,4 +47,5 @@ pub fn keep() {
         playback::transform_point,
     ];
     iterators![playback::Step::events::<&[u32], fn(&&u32) -> u32>,];
+    implementations![default: playback::RootDelta];
 }

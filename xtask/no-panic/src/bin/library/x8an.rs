@@ -45,12 +45,11 @@ pub fn keep() {
         x8an::ModelFile::parse,
         x8an::ModelFile::trailing,
         x8an::Placement::to_matrix,
-        x8an::Stream::<Device>::into_inner,
-        x8an::Stream::<Device>::load,
-        x8an::Stream::<Device>::locate,
-        x8an::Stream::<Device>::new,
+        x8an::Location::load::<Device>,
+        x8an::Location::find::<Device>,
         x8an::recognize,
-        x8an::recognize_model,
+        x8an::ModelFile::recognize,
+        x8an::ClipFile::recognize,
     ];
     iterators![
         x8an::Action::events,
