@@ -2,8 +2,8 @@
 
 use super::Outcome;
 use super::shared::{Destination, mention, with_document};
-use crate::naming;
 use crate::document::{OpenOptions, Take, check_takes, positive, select_takes};
+use crate::naming;
 use crate::{edit, text};
 use anyhow::Result;
 use std::io::{self, Write};

@@ -7,9 +7,9 @@ mod ff7;
 mod files;
 mod gltf;
 mod lgp;
-mod loops;
 #[cfg(target_os = "linux")]
 mod limits;
+mod loops;
 mod names;
 mod outputs;
 mod sisters;

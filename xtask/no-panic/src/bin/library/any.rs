@@ -7,6 +7,7 @@ pub fn keep() {
     functions![
         any::Clip::bind,
         any::Clip::frames::<N>,
+        any::Clip::with_rate,
         any::File::clip,
         any::File::clip_count,
         any::File::format,
