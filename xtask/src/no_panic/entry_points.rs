@@ -30,7 +30,8 @@ type Entry = (String, String);
 pub fn check(sh: &Shell) -> Result<usize> {
     let public = public_entries()?;
     let mut listed = BTreeSet::new();
-    for file in sh.read_dir("src/bin/library")? {
+    let files = sh.read_dir("src/bin/library")?;
+    for file in files.iter().filter(|file| !file.ends_with("main.rs")) {
         listed.extend(listed_entries(&sh.read_file(file)?));
     }
     for (entries, others, fault) in [
