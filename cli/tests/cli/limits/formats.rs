@@ -123,7 +123,7 @@ fn a_slow_rate_cannot_stretch_a_clip_past_the_limits() {
         let file = file.file_name().unwrap().to_str().unwrap();
         let commands = [
             "dump FILE --rate 1e-300 --fps 1",
-            "convert FILE --rate 1e300 --to ff7 -o out",
+            "convert FILE --rate 1e300 --scale 2 --to ff7 -o out",
         ];
         sandbox.assert_refused(file, &commands, FRAMES);
     }
