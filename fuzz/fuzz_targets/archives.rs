@@ -25,7 +25,7 @@ fn unpack(packed: &[u8]) -> Option<Vec<u8>> {
 
 fn unpack_from_device(packed: &[u8]) -> Option<Vec<u8>> {
     let mut window = [0xA5; lzs::WINDOW_LEN];
-    let mut reader = lzs::Reader::open(device(packed), &mut window).ok()?;
+    let mut reader = lzs::Reader::new(device(packed), &mut window).ok()?;
     let (mut unpacked, mut piece) = (Vec::new(), [0; 13]);
     loop {
         match reader.read(&mut piece).ok()? {
