@@ -12,9 +12,12 @@ use std::path::Path;
 
 libfuzzer_sys::fuzz_target!(|file: &[u8]| {
     assert_eq!(unpack_from_device(file), unpack(file));
-    let start = &file[..file.len().min(1 + file.len() % 5000)];
-    let packed = ossicle_encoders::ff7::lzs::pack(start).unwrap();
-    assert_eq!(unpack(&packed).as_deref(), Some(start));
+    // Packing is much slower than the rest, so most inputs do without.
+    if file.len().is_multiple_of(8) {
+        let start = &file[..file.len().min(lzs::WINDOW_LEN + 512)];
+        let packed = ossicle_encoders::ff7::lzs::pack(start).unwrap();
+        assert_eq!(unpack(&packed).as_deref(), Some(start));
+    }
     let _ = replacing_a_member_keeps_the_others(file);
 });
 

@@ -16,7 +16,7 @@ enum Values {
     X8an(x8an::ClipFile),
     X8pc(x8an::ModelFile),
     Ala(ala::Clip),
-    Acl(acl::Clip),
+    Acl(Box<acl::Clip>),
 }
 
 libfuzzer_sys::fuzz_target!(|values: Values| check(&values).unwrap());
@@ -55,7 +55,7 @@ fn check(values: &Values) -> anyhow::Result<()> {
         }
         Values::Acl(clip) => {
             let file = clip.encode()?;
-            assert_eq!(&acl::Clip::decode(view::acl::Clip::parse(&file)?), clip);
+            assert_eq!(acl::Clip::decode(view::acl::Clip::parse(&file)?), **clip);
             raw::acl::check(&file);
         }
     }

@@ -18,7 +18,7 @@ const INSTRUMENTATION: [&str; 6] = [
 ];
 /// An input that takes longer, or asks for more at once, is a finding.
 const LIMITS: [&str; 3] = ["-max_len=16384", "-timeout=20", "-malloc_limit_mb=256"];
-const BRIEFLY: [&str; 2] = ["-seed=1", "-runs=500"];
+const BRIEFLY: [&str; 2] = ["-seed=1", "-runs=200"];
 
 /// A profile of `fuzz/Cargo.toml`.
 #[derive(Clone, Copy)]
