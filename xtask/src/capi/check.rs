@@ -17,7 +17,7 @@ const DEMO_FILES: [&str; 4] = [
     "ff7/robot.a00",
     "x8an/robot.x8an",
     "ala2/robot.ala",
-    "acl/robot_walk.acl",
+    "acl/robot.acl",
 ];
 
 /// A program, and what it prints on this machine.
