@@ -32,11 +32,7 @@ struct FileInfo {
 }
 
 pub(super) fn run(args: &Args) -> Result<Outcome> {
-    let entries: Vec<_> = args
-        .paths
-        .iter()
-        .flat_map(|path| walk::list(path))
-        .collect();
+    let entries = walk::list_all(&args.paths);
     let mut out = io::stdout().lock();
     let mut files = Vec::new();
     let report = |_: &Entry, file: FileInfo| {

@@ -18,11 +18,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<Outcome> {
-    let entries: Vec<_> = args
-        .paths
-        .iter()
-        .flat_map(|path| walk::list(path))
-        .collect();
+    let entries = walk::list_all(&args.paths);
     let mut out = io::stdout().lock();
     let (mut clips, mut identical, mut files_differ) = (0, 0, false);
     let verify = |entry: &Entry| {

@@ -75,6 +75,11 @@ pub(crate) fn list(root: &Path) -> Vec<Entry> {
     entries
 }
 
+/// Everything under each of `roots` in turn.
+pub(crate) fn list_all(roots: &[PathBuf]) -> Vec<Entry> {
+    roots.iter().flat_map(|root| list(root)).collect()
+}
+
 fn members(root: &Path, path: &Path) -> Vec<Entry> {
     let directory = match Archive::open(path) {
         Ok(archive) => Directory::of_archive(archive),
@@ -134,7 +139,10 @@ impl Entry {
     }
 
     /// Reads it, unless the user did not name it and `is_wanted` says that it is of another kind.
-    pub(crate) fn read_if(&self, is_wanted: impl Fn(&Source) -> bool) -> Result<Option<Source>> {
+    pub(crate) fn read_if(
+        &self,
+        mut is_wanted: impl FnMut(&Source) -> bool,
+    ) -> Result<Option<Source>> {
         if !matches!(self.origin, Origin::Found(_)) {
             return self.read().map(Some);
         }
@@ -152,10 +160,20 @@ impl Entry {
         &self,
         options: &OpenOptions,
     ) -> Result<Option<(Source, Box<dyn Document>)>> {
-        let Some(source) = self.read_if(|source| formats::detect(source).is_some())? else {
+        // Detection may unpack the whole file, so its answer is passed on.
+        let mut detected = None;
+        let holds_clips = |source: &Source| {
+            detected = formats::detect(source);
+            detected.is_some()
+        };
+        let Some(source) = self.read_if(holds_clips)? else {
             return Ok(None);
         };
-        let document = formats::open(&source, options)?;
+        let options = OpenOptions {
+            format: options.format.or(detected),
+            ..options.clone()
+        };
+        let document = formats::open(&source, &options)?;
         Ok(Some((source, document)))
     }
 }

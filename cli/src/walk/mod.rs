@@ -2,7 +2,7 @@
 
 mod list;
 
-pub(crate) use list::{Entry, is_container, list};
+pub(crate) use list::{Entry, is_container, list, list_all};
 
 use crate::text;
 use anyhow::Result;
