@@ -9,7 +9,7 @@
 //! | `fit(&rig, &motion, .., tolerance)` | Quantises any motion, and reports its worst error |
 //! | `Clip::refit(&edit)` | As `fit`, but what was not edited keeps its stored values |
 //! | `Clip::retimed(factor, seam)` | Multiplies the frame rate, and keeps the old frames |
-//! | `author(&scene, kind, tolerance)` | Writes a whole scene as files, the skeleton included |
+//! | `author(&character, kind, tolerance)` | Writes a whole character as files, the skeleton included |
 //!
 //! | Feature | Adds |
 //! |---|---|
@@ -24,9 +24,9 @@
 extern crate alloc;
 
 mod bits;
-mod error;
 #[cfg(feature = "alloc")]
-mod scene;
+mod character;
+mod error;
 
 #[cfg(feature = "alloc")]
 pub mod acl;
@@ -40,4 +40,4 @@ pub mod x8an;
 
 pub use error::{Cause, Error};
 #[cfg(feature = "alloc")]
-pub use {glam, scene::*};
+pub use {character::*, glam};

@@ -1,10 +1,10 @@
-//! From a scene to files.
+//! From a character to files.
 
-use super::compress::{Bound, Gauge, too_tight};
+use super::compress::{Bound, Gauge};
 use super::decode::play;
 use super::split::check_motion;
 use super::{Body, Container, Metadata, PlainFrames, fit};
-use crate::{Authored, Error, Fitted, Motion, Rig, Scene, Tolerance};
+use crate::{Authored, Character, Error, Fitted, Motion, Note, Rig, Tolerance, name_to_bytes};
 use alloc::vec::Vec;
 
 /// The kind of file to write.
@@ -22,33 +22,32 @@ pub enum Layout {
     CivV1,
 }
 
-/// Writes a file for each motion of `scene`. Meshes and the rest pose have no place in them.
+/// Writes a file for each motion of `character`. Meshes and the rest pose have no place in them.
 ///
 /// Each is compressed as by [`fit`]. V0 gets the nearest floats, so a largest error is only checked.
 ///
 /// # Errors
 /// As for [`fit`], with the clip; or [`Fault::NulInName`](super::Fault::NulInName).
-pub fn author(scene: &Scene, layout: Layout, tolerance: Tolerance) -> Result<Authored, Error> {
-    let rig = &scene.model.rig;
-    let mut authored = Authored {
-        bone_numbers: (0..rig.bone_count()).collect(),
-        ..Authored::default()
-    };
-    if !scene.model.meshes.is_empty() {
-        authored
-            .notes
-            .push("the format holds no meshes, so they are left out".into());
+pub fn author(
+    character: &Character,
+    layout: Layout,
+    tolerance: Tolerance,
+) -> Result<Authored, Error> {
+    let rig = &character.rig;
+    let mut authored = Authored::new((0..rig.bone_count()).collect(), rig.rest_pose());
+    if !character.meshes.is_empty() {
+        authored.notes.push(Note::MeshesLeftOut);
     }
-    for (clip, motion) in scene.motions.iter().enumerate() {
+    for (clip, motion) in character.motions.iter().enumerate() {
         let written = match layout {
             Layout::CivV0 => plain_file(rig, motion, tolerance),
             _ => compressed_file(rig, motion, layout, tolerance),
         };
         let mut file = written.map_err(|error| error.in_clip(clip))?;
         if motion.hides_bones() {
-            (file.notes).push("the format cannot hide bones, so all are shown".into());
+            (file.notes).push(Note::VisibilityLeftOut);
         }
-        authored.record(file.deviation, &file.notes);
+        authored.record(file.deviation, file.notes);
         authored.animations.push(file.clip);
     }
     Ok(authored)
@@ -61,7 +60,7 @@ fn plain_file(rig: &Rig, motion: &Motion, tolerance: Tolerance) -> Result<Fitted
     let shell_distance = Bound::of(tolerance, rig, motion).shell_distance;
     let deviation = Gauge::new(rig, motion, shell_distance).deviation(&play(&file)?);
     if !tolerance.allows(deviation) {
-        return Err(too_tight(deviation));
+        return Err(deviation.too_tight());
     }
     Ok(Fitted::new(file, deviation))
 }
@@ -93,7 +92,7 @@ fn compressed_file(
 
 fn contained(motion: &Motion, body: Body) -> Result<Vec<u8>, Error> {
     Container::new(
-        motion.name.as_bytes(),
+        &name_to_bytes(&motion.name),
         body,
         motion.frame_count(),
         motion.rate as f32,

@@ -2,7 +2,7 @@
 
 use super::buffer::{Buffer, NONE, word};
 use super::{Fault, Tracks};
-use crate::{Error, Rig};
+use crate::{Error, Rig, name_to_bytes};
 use alloc::vec::Vec;
 
 /// The parts of a clip's metadata, each of which may be absent.
@@ -26,8 +26,8 @@ impl Metadata {
     pub(super) fn of_rig(name: &str, rig: &Rig) -> Self {
         let bones = || rig.bones().iter();
         Self {
-            name: Some(name.into()),
-            bone_names: Some(bones().map(|bone| bone.name.as_str().into()).collect()),
+            name: Some(name_to_bytes(name)),
+            bone_names: Some(bones().map(|bone| name_to_bytes(&bone.name)).collect()),
             parents: Some(
                 bones()
                     .map(|bone| bone.parent.map(|parent| parent as u16))

@@ -6,7 +6,7 @@
 //! | Compress motion | [`fit`] |
 //! | Change some channels and keep the rest | [`Clip::refit`] |
 //! | Raise the frame rate | [`Clip::retimed`] |
-//! | Write a file for each motion of a scene | [`author`] |
+//! | Write a file for each motion of a character | [`author`] |
 
 #[cfg(feature = "arbitrary")]
 mod arbitrary;

@@ -48,7 +48,7 @@ pub(super) fn check_motion(rig: &Rig, motion: &Motion) -> Result<(), Error> {
                 > LARGEST_VALUE
         });
         if let Some(bone) = too_large {
-            return Err(Error::from(Fault::ValueOutOfRange)
+            return Err(Error::from(Cause::ValueOutOfRange)
                 .at_bone(bone)
                 .at_frame(frame));
         }

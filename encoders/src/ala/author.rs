@@ -1,10 +1,10 @@
-//! Writes a scene as a model and its clips.
+//! Writes a character as a model and its clips.
 
 use super::chunks::Piece;
 use super::encode::LONGEST_NAME;
 use super::fit::{is_same, leaves_rest};
 use super::{Fault, Version, fit, mesh};
-use crate::{Authored, Bone, Error, Motion, Rig, Scene, Tolerance, Trs};
+use crate::{Authored, Bone, Character, Error, Motion, Note, Rig, Tolerance, Trs};
 use alloc::{format, string::String, vec, vec::Vec};
 use ossicle::ala::id;
 
@@ -14,24 +14,33 @@ const MOST_BONES: usize = u16::MAX as usize;
 /// The skeleton to write: one root that never moves, and every parent before its children.
 struct Skeleton {
     rig: Rig,
-    /// For each bone of the scene, its number here.
+    /// For each bone of the character, its number here.
     numbers: Vec<usize>,
 }
 
-/// Writes `scene`, in [`Axes::ALA`](crate::Axes::ALA), as an `.alo` with its skeleton and skinned
+/// Writes `character`, in [`Axes::ALA`](crate::Axes::ALA), as an `.alo` with its skeleton and skinned
 /// meshes and an `.ala` for each motion, quantised as by [`fit`].
 ///
-/// Bone 0 is a still `Root`, which is added unless the scene has one. Bones are reordered if a
+/// Bone 0 is a still `Root`, which is added unless the character has one. Bones are reordered if a
 /// parent follows its child, and names are made storable.
 ///
 /// # Errors
-/// As [`Scene::check`], [`fit`] and [`Clip::encode`](super::Clip::encode), with the clip, or
+/// As [`Character::check`], [`fit`] and [`Clip::encode`](super::Clip::encode), with the clip, or
 /// [`Fault::TooManyBones`].
-pub fn author(scene: &Scene, version: Version, tolerance: Tolerance) -> Result<Authored, Error> {
-    scene.check()?;
-    let mut authored = Authored::default();
-    let skeleton = Skeleton::new(scene, &mut authored.notes)?;
-    for (number, motion) in scene.motions.iter().enumerate() {
+pub fn author(
+    character: &Character,
+    version: Version,
+    tolerance: Tolerance,
+) -> Result<Authored, Error> {
+    character.check()?;
+    let tolerance = tolerance.resolved(&character.rig);
+    let mut notes = Vec::new();
+    let skeleton = Skeleton::new(character, &mut notes)?;
+    let mut authored = Authored {
+        notes,
+        ..Authored::new(skeleton.numbers.clone(), skeleton.rig.rest_pose())
+    };
+    for (number, motion) in character.motions.iter().enumerate() {
         let in_clip = |error: Error| error.in_clip(number);
         let fitted = fit(
             &skeleton.rig,
@@ -46,9 +55,7 @@ pub fn author(scene: &Scene, version: Version, tolerance: Tolerance) -> Result<A
             .iter()
             .any(|bone| bone.scale.keys.is_some())
         {
-            let note =
-                format!("clip {number} animates scale, which other programs refuse or ignore");
-            authored.notes.push(note);
+            authored.notes.push(Note::ScaleAnimated.in_clip(number));
         }
         authored
             .animations
@@ -62,16 +69,15 @@ pub fn author(scene: &Scene, version: Version, tolerance: Tolerance) -> Result<A
         authored.deviations.push(deviation);
     }
     let mut chunks = vec![skeleton.chunk()?];
-    chunks.extend(mesh::chunks(&scene.model.meshes, &skeleton.numbers)?);
+    chunks.extend(mesh::chunks(&character.meshes, &skeleton.numbers)?);
     authored.model = Some(Piece::file(chunks)?);
-    authored.bone_numbers = skeleton.numbers;
     Ok(authored)
 }
 
 impl Skeleton {
-    fn new(scene: &Scene, notes: &mut Vec<String>) -> Result<Self, Error> {
-        let source = &scene.model.rig;
-        let added = usize::from(!has_root(scene));
+    fn new(character: &Character, notes: &mut Vec<Note>) -> Result<Self, Error> {
+        let source = &character.rig;
+        let added = usize::from(!has_root(character));
         if source.bone_count() + added > MOST_BONES {
             return Err(Fault::TooManyBones(source.bone_count() + added).into());
         }
@@ -126,28 +132,26 @@ impl Skeleton {
 }
 
 /// Whether bone 0 is already what the format wants there.
-fn has_root(scene: &Scene) -> bool {
-    let rig = &scene.model.rig;
+fn has_root(character: &Character) -> bool {
+    let rig = &character.rig;
     rig.bones().first().is_some_and(|first| {
         first.name.eq_ignore_ascii_case(ROOT_NAME)
             && first.parent.is_none()
             && is_same(&Trs::IDENTITY, &first.rest)
-            && !scene
+            && !character
                 .motions
                 .iter()
                 .any(|motion| leaves_rest(rig, motion, 0, 0))
     })
 }
 
-fn storable_name(name: &str, bone: usize, notes: &mut Vec<String>) -> String {
+fn storable_name(name: &str, bone: usize, notes: &mut Vec<Note>) -> String {
     let mut stored = name.replace('\0', "_");
     while stored.len() > LONGEST_NAME {
         stored.pop();
     }
     if stored != name {
-        notes.push(format!(
-            "the name of bone {bone} was cut to {LONGEST_NAME} bytes with no NUL"
-        ));
+        notes.push(Note::NameChanged.at_bone(bone));
     }
     if stored.is_empty() {
         format!("bone_{bone}")

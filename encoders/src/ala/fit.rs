@@ -7,8 +7,6 @@ use alloc::{vec, vec::Vec};
 use glam::DVec3;
 use ossicle::Visibility;
 
-/// The usual distance from each bone at which errors are measured: about a soldier's hand.
-const SHELL_DISTANCE: f64 = 1.0;
 /// A translation that varies by this much of its size is still: two units of an `f32`.
 const TRANSLATION_NOISE: f64 = 2.0 * f32::EPSILON as f64;
 /// Scales come out of matrices with more noise, and other programs refuse a track of them.
@@ -19,11 +17,11 @@ const SCALE_NOISE: f64 = 1e-5;
 /// Translation and scale are within half a step on each axis, of 65,535 that span its range, and
 /// each component of a rotation is within 1 / 32767. A channel that does not move gets no track,
 /// and neither does a bone that is never hidden. Bone 0, the root, is left out unless it moves.
-/// The precision is fixed, so a largest error is only checked. The usual shell distance is 1.
+/// The precision is fixed, so a largest error is only checked.
 ///
 /// # Errors
-/// As [`Edit::check`]; [`Fault::TooManyFrames`]; [`Fault::ValueOutOfRange`] with the bone; or
-/// [`Fault::BoundTooTight`] with the bone and frame.
+/// As [`Edit::check`]; [`Fault::TooManyFrames`]; [`Cause::ValueOutOfRange`](crate::Cause::ValueOutOfRange) with the bone; or
+/// [`Cause::BoundTooTight`](crate::Cause::BoundTooTight) with the bone and frame.
 pub fn fit(
     rig: &Rig,
     motion: &Motion,
@@ -83,10 +81,10 @@ impl Clip {
         if self.bones.is_sorted_by_key(|bone| bone.index) {
             clip.bones.sort_by_key(|bone| bone.index);
         }
-        let shell_distance = tolerance.shell_distance.unwrap_or(SHELL_DISTANCE);
+        let shell_distance = tolerance.shell_distance_for(rig);
         let deviation = Deviation::between(rig, motion, &clip.motion(rig)?, shell_distance);
         if !tolerance.allows(deviation) {
-            return Err(deviation.blame(Fault::BoundTooTight));
+            return Err(deviation.too_tight());
         }
         Ok(Fitted::new(clip, deviation))
     }

@@ -1,8 +1,7 @@
 //! Writes meshes as the skinned meshes of a model.
 
-use super::Fault;
 use super::chunks::Piece;
-use crate::{Error, Mesh, Vertex};
+use crate::{Cause, Error, Mesh, Vertex};
 use alloc::collections::BTreeMap;
 use alloc::{format, vec, vec::Vec};
 use core::iter;
@@ -22,7 +21,7 @@ const EFFECT_COUNT_FIELD: u32 = 4;
 /// Some of a mesh's triangles, within the format's limits on bones and vertices.
 #[derive(Default)]
 struct SubMesh {
-    /// Bones of the scene.
+    /// Bones of the character.
     palette: Vec<u16>,
     /// Vertices of the whole mesh.
     vertices: Vec<usize>,
@@ -31,7 +30,7 @@ struct SubMesh {
 }
 
 /// A chunk for each mesh, and the one that hangs them all on the root. `bone_numbers` gives each
-/// bone of the scene its number in the model.
+/// bone of the character its number in the model.
 pub(super) fn chunks(meshes: &[Mesh], bone_numbers: &[usize]) -> Result<Vec<Piece>, Error> {
     let counts = [
         Piece::longs(OBJECT_COUNT_FIELD, [meshes.len() as u32]),
@@ -65,7 +64,7 @@ pub(super) fn floats(values: impl IntoIterator<Item = f64>) -> Result<Vec<u32>, 
         value
             .is_finite()
             .then_some(value.to_bits())
-            .ok_or(Fault::ValueOutOfRange.into())
+            .ok_or(Cause::ValueOutOfRange.into())
     };
     values.into_iter().map(|value| bits(value as f32)).collect()
 }

@@ -1,8 +1,8 @@
 //! From values to keys, keeping as much of a stored channel as still serves.
 
 use super::track::ROTATION_ONE;
-use super::{Fault, Rotations, Vectors};
-use crate::Error;
+use super::{Rotations, Vectors};
+use crate::{Cause, Error};
 use alloc::vec::Vec;
 use core::array;
 use glam::{DQuat, DVec3, DVec4};
@@ -92,7 +92,7 @@ impl Vectors {
             .iter()
             .all(|axis| axis.offset.is_finite() && axis.step.is_finite())
         {
-            return Err(Fault::ValueOutOfRange.into());
+            return Err(Cause::ValueOutOfRange.into());
         }
         let has_track = keeps_track || keys.iter().any(|&key| key != [0; 3]);
         Ok(Self {

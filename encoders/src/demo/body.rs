@@ -1,6 +1,6 @@
 //! The robot's bones and boxes: Y up, facing +Z, in metres.
 
-use crate::{Bone, Mesh, Model, Rig, Trs, Vertex};
+use crate::{Axes, Bone, Character, Mesh, Rig, Trs, Vertex};
 use alloc::{format, vec, vec::Vec};
 use glam::{DQuat, DVec3, dvec3};
 
@@ -40,7 +40,7 @@ const TEAL: [u8; 3] = [32, 144, 160];
 const SLATE: [u8; 3] = [64, 72, 96];
 const AMBER: [u8; 3] = [248, 168, 48];
 
-pub(super) fn model() -> Model {
+pub(super) fn character() -> Character {
     let rig = Rig::new(bones()).expect("every parent precedes its children");
     let rest = rig.to_model_space(&[]);
     let mut mesh = Mesh {
@@ -56,9 +56,9 @@ pub(super) fn model() -> Model {
             color,
         );
     }
-    Model {
-        rig,
+    Character {
         meshes: vec![mesh],
+        ..Character::new(rig, Axes::GLTF)
     }
 }
 

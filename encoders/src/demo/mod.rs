@@ -4,18 +4,19 @@
 mod body;
 mod clips;
 
-use crate::{Axes, Motion, Scene};
+use crate::{Axes, Character, Motion};
+use ossicle::Seam;
 
 /// The robot and its three clips at `rate` frames a second, in `axes`.
 ///
-/// It is 1.8 m tall, and every clip ends on its first pose. At a multiple of 5 frames a second,
+/// It is 1.8 m tall, and every clip is a closed loop. At a multiple of 5 frames a second,
 /// all rates give clips of the same duration.
-pub fn scene(axes: &Axes, rate: f64) -> Scene {
-    let model = body::model();
+pub fn scene(axes: &Axes, rate: f64) -> Character {
+    let mut robot = body::character();
     let motions = clips::ALL.map(|clip| {
         let intervals = (libm::round(clip.seconds * rate) as usize).max(1);
-        let mut motion = Motion::from_fn(rate, intervals + 1, model.rig.bone_count(), |_, bone| {
-            model.rig.bones()[bone].rest
+        let mut motion = Motion::from_fn(rate, intervals + 1, robot.rig.bone_count(), |_, bone| {
+            robot.rig.bones()[bone].rest
         });
         for frame in 0..=intervals {
             (clip.pose)(
@@ -23,11 +24,9 @@ pub fn scene(axes: &Axes, rate: f64) -> Scene {
                 motion.pose_mut(frame),
             );
         }
+        motion.seam = Some(Seam::Closed);
         motion.named(clip.name)
     });
-    Scene {
-        model,
-        motions: motions.into(),
-    }
-    .carried(&Axes::GLTF, axes)
+    robot.motions = motions.into();
+    robot.carried(axes)
 }

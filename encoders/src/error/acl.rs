@@ -10,10 +10,6 @@ pub enum Fault {
     TooManyBones(usize),
     /// the clip is too large for the format's 32-bit sizes
     TooLarge,
-    /// a translation or scale is too large to play
-    ValueOutOfRange,
-    /// even 32-bit floats cannot keep the error bound; they can keep 1e{0}
-    BoundTooTight(i32),
     /// a scale is stored, but the flags say that there is none
     UnflaggedScale,
     /// segment {0} does not have one run for each animated sub-track

@@ -20,10 +20,6 @@ pub enum Fault {
     ChunkTooLong,
     /// a pool of format 2 has no slot left for the track
     PoolFull,
-    /// a value is too large for a 32-bit float
-    ValueOutOfRange,
-    /// the error bound is tighter than the format's precision
-    BoundTooTight,
     /// the clip moves bone {0}, which the rig does not have
     BoneNotInRig(u32),
 }

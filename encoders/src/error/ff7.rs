@@ -24,12 +24,8 @@ pub enum Fault {
     BadSections,
     /// the file passes the 4 GB that its offsets can count
     FileTooLong,
-    /// a position or length is past ±32,767 units: use a smaller scale
-    ValueOutOfRange,
     /// the bone's mesh has more than {0} vertices or 65,535 triangles
     MeshTooLarge(usize),
-    /// no precision that fits in a clip keeps the error within the bound
-    BoundTooTight,
 }
 
 impl From<Fault> for Error {

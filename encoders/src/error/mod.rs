@@ -11,7 +11,7 @@ pub(crate) mod x8an;
 use core::fmt;
 
 /// What could not be encoded, and where it is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Error {
     /// What is wrong.
@@ -25,7 +25,7 @@ pub struct Error {
 }
 
 /// The cause of an [`Error`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, displaydoc::Display)]
+#[derive(Clone, Copy, Debug, PartialEq, displaydoc::Display)]
 #[non_exhaustive]
 pub enum Cause {
     /// {0}
@@ -46,6 +46,10 @@ pub enum Cause {
     BadParent,
     /// a mesh refers to a vertex or bone that does not exist
     BadMesh,
+    /// a position, length or scale is past the format's range: use a smaller scale
+    ValueOutOfRange,
+    /// the format cannot keep the error bound: the least that it can keep is {0}
+    BoundTooTight(f64),
     /// {0}
     Ff7(ff7::Fault),
     /// {0}

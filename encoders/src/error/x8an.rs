@@ -10,17 +10,13 @@ pub enum Fault {
     KeysOutOfOrder,
     /// the frame is past 65,535, the last that the format can number
     FrameOutOfRange,
-    /// a translation, scale or vertex is past the format's range of ±32,768
-    ValueOutOfRange,
     /// action {0} would start past frame 4,095, the latest that the format allows
     ActionOutOfRange(usize),
     /// the spare bits of action {0} do not fit, or would make it read as the end of the list
     SpareBits(usize),
     /// action {0} does not exist, has no frames, or is external
     ActionNotEmbedded(usize),
-    /// the error bound is tighter than the format's precision
-    BoundTooTight,
-    /// a file needs at least one clip or model, and a scene at least one bone
+    /// a file needs at least one clip or model, and a character at least one bone
     Empty,
     /// the skeleton has more than 65,535 bones, or nests more than 128 deep
     SkeletonTooLarge,

@@ -1,13 +1,10 @@
 //! Quantising motion for a skeleton that the format can express.
 
 use super::{Angles, Clip, Fault, Key, Translation, angles};
-use crate::{Channels, Deviation, Edit, Error, Fitted, Motion, Rig, Tolerance, Trs};
-use alloc::{format, vec, vec::Vec};
+use crate::{Cause, Channels, Deviation, Edit, Error, Fitted, Motion, Note, Rig, Tolerance, Trs};
+use alloc::{vec, vec::Vec};
 use glam::DVec3;
 use ossicle::ff7::DEFAULT_RATE;
-
-/// The usual distance from each bone at which errors are measured: about a hand.
-pub(super) const SHELL_DISTANCE: f64 = 32.0;
 
 /// A stored clip, and the channels of each bone that an edit changed.
 type Stored<'a> = (&'a Clip, &'a [Channels<bool>]);
@@ -17,11 +14,10 @@ type Stored<'a> = (&'a Clip, &'a [Channels<bool>]);
 ///
 /// Each rotation is within √3/2 of a step, and takes the angles nearest to the frame before,
 /// through gimbal lock too. With a largest error, the coarsest key that keeps it is chosen. With
-/// none, the finest is, and a note tells if 65,535 bytes force a coarser one. The usual shell
-/// distance is 32.
+/// none, the finest is, and a note tells if 65,535 bytes force a coarser one.
 ///
 /// # Errors
-/// [`Fault::ClipTooLong`], [`Fault::ValueOutOfRange`], [`Fault::BoundTooTight`], or as [`Edit::check`].
+/// [`Fault::ClipTooLong`], [`Cause::ValueOutOfRange`](crate::Cause::ValueOutOfRange), [`Cause::BoundTooTight`](crate::Cause::BoundTooTight), or as [`Edit::check`].
 pub fn fit(rig: &Rig, motion: &Motion, tolerance: Tolerance) -> Result<Fitted<Clip>, Error> {
     tolerance.check()?;
     motion.check(rig)?;
@@ -75,50 +71,39 @@ fn choose_key(
     usual: Key,
     coarsest: Key,
     tolerance: Tolerance,
-
     quantize: impl Fn(Key) -> Result<Clip, Error>,
     measure: impl Fn(&Clip) -> Deviation,
 ) -> Result<Fitted<Clip>, Error> {
-    if tolerance.max_error.is_some() {
-        let keys = Key::ALL.into_iter().rev().filter(|&key| key <= coarsest);
-        let fitted = choose_among(keys, tolerance, quantize, measure)?;
-        return fitted.ok_or(Fault::BoundTooTight.into());
-    }
-    if let Some(fitted) = choose_among([usual], tolerance, &quantize, &measure)? {
-        return Ok(fitted);
-    }
-    let coarser = Key::ALL.into_iter().filter(|&key| key > usual);
-    let mut fitted =
-        choose_among(coarser, tolerance, quantize, measure)?.ok_or(Fault::ClipTooLong)?;
-    let [from, to] = [usual, fitted.clip.key].map(|key| 1 << key.angle_bits());
-    fitted.notes.push(format!(
-        "the precision of every angle was lowered from {from} to {to} steps a turn, \
-         to keep the clip within 65,535 bytes"
-    ));
-    Ok(fitted)
-}
-
-/// The clip at the first of `keys` that fits and keeps the bound.
-fn choose_among(
-    keys: impl IntoIterator<Item = Key>,
-    tolerance: Tolerance,
-    quantize: impl Fn(Key) -> Result<Clip, Error>,
-    measure: impl Fn(&Clip) -> Deviation,
-) -> Result<Option<Fitted<Clip>>, Error> {
+    let is_bounded = tolerance.max_error.is_some();
+    let keys: Vec<Key> = match is_bounded {
+        true => (Key::ALL.into_iter().rev().filter(|&key| key <= coarsest)).collect(),
+        false => Key::ALL.into_iter().filter(|&key| key >= usual).collect(),
+    };
+    let mut misses = Vec::new();
     for key in keys {
         let clip = quantize(key)?;
-        if clip.fits() {
-            let deviation = measure(&clip);
-            if tolerance.allows(deviation) {
-                return Ok(Some(Fitted::new(clip, deviation)));
-            }
+        if !clip.fits() {
+            continue;
         }
+        let deviation = measure(&clip);
+        if tolerance.allows(deviation) {
+            let mut fitted = Fitted::new(clip, deviation);
+            (fitted.notes).extend((!is_bounded && key != usual).then(|| coarsened(key)));
+            return Ok(fitted);
+        }
+        misses.push(deviation);
     }
-    Ok(None)
+    let nearest = (misses.into_iter()).min_by(|a, b| a.distance.total_cmp(&b.distance));
+    Err(nearest.map_or(Fault::ClipTooLong.into(), Deviation::too_tight))
+}
+
+pub(super) fn coarsened(key: Key) -> Note {
+    let steps = 1 << key.angle_bits();
+    Note::AnglesCoarsened { steps }
 }
 
 fn deviation(rig: &Rig, motion: &Motion, clip: &Clip, tolerance: Tolerance) -> Deviation {
-    let shell_distance = tolerance.shell_distance.unwrap_or(SHELL_DISTANCE);
+    let shell_distance = tolerance.shell_distance_for(rig);
     Deviation::between(rig, motion, &clip.to_motion(rig), shell_distance)
 }
 
@@ -172,7 +157,7 @@ pub(super) fn whole_units(position: DVec3) -> Result<Translation, Error> {
     let whole = position.round().to_array();
     let range = f64::from(i16::MIN)..=f64::from(i16::MAX);
     if !whole.iter().all(|value| range.contains(value)) {
-        return Err(Fault::ValueOutOfRange.into());
+        return Err(Cause::ValueOutOfRange.into());
     }
     Ok(whole.map(|value| value as i16))
 }

@@ -1,36 +1,21 @@
 //! The same motion at a multiple of the frame rate.
 
 use super::clip::nearest_turn;
+use super::fit::coarsened;
 use super::writer::within_half_turn;
 use super::{Angles, Clip, Fault, Key, Translation, angles};
-use crate::{Cause, Error, Retimed};
-use alloc::{format, vec::Vec};
+use crate::{Cause, Error, Note, Retimed};
+use alloc::vec::Vec;
 use glam::DVec3;
 use ossicle::Seam;
 
-/// To judge a loop, this far a move of the root counts as much as one bone turning by a radian.
-const UNITS_PER_RADIAN: f64 = 128.0;
 /// A stream of 65,535 bytes holds fewer values than bits.
 const MOST_VALUES: usize = 8 * u16::MAX as usize;
 const HALF_TURN: i16 = 2048;
 /// A new frame strays by up to one step of this key, if that keeps the next old one's numbers.
 const LONGEST_DETOUR: Key = Key::Four;
 
-type Frame<'a> = (Translation, &'a [Angles]);
-
 impl Clip {
-    /// Whether the last frame leads back to the first: by no more than twice the mean step between
-    /// frames, nor than half of all the steps together.
-    pub fn is_loop(&self) -> bool {
-        let Some((first, last)) = self.frames().next().zip(self.frames().last()) else {
-            return false;
-        };
-        let steps = self.frames().zip(self.frames().skip(1));
-        let path: f64 = steps.map(|(from, to)| separation(from, to)).sum();
-        let mean_step = path / (self.frame_count() - 1).max(1) as f64;
-        separation(last, first) <= (2.0 * mean_step).min(path / 2.0)
-    }
-
     /// The clip with frame i as frame i × `factor`, and new frames along the shortest rotations
     /// between. With [`Seam::Open`], it also gains frames from the last to the first.
     ///
@@ -61,19 +46,9 @@ impl Clip {
             if !clip.fits() {
                 continue;
             }
-            let mut notes = Vec::new();
-            if key != Key::Zero {
-                notes.push(format!(
-                    "new frames have {} steps a turn, to keep the clip within 65,535 bytes",
-                    1 << key.angle_bits()
-                ));
-            }
+            let mut notes = Vec::from_iter((key != Key::Zero).then(|| coarsened(key)));
             if !clip.frames().step_by(factor).eq(self.frames()) {
-                notes.push(
-                    "a bone spins so fast that some old angles are stored whole turns away, \
-                            which is the same rotation"
-                        .into(),
-                );
+                notes.push(Note::AnglesWrapped);
             }
             let clip = self.replaced_by(clip);
             return Ok(Retimed { clip, notes });
@@ -144,12 +119,6 @@ fn within_reach(angle: i16, previous: i16, next: i16, key: Key) -> i16 {
     } else {
         core::cmp::min_by_key(low, high, miss)
     })
-}
-
-fn separation((from_place, from): Frame<'_>, (to_place, to): Frame<'_>) -> f64 {
-    let turn = |(&from, &to)| angles::between(angles::to_rotation(from), angles::to_rotation(to));
-    let turns: f64 = from.iter().zip(to).map(turn).sum();
-    turns + position(from_place).distance(position(to_place)) / UNITS_PER_RADIAN
 }
 
 fn position(translation: Translation) -> DVec3 {

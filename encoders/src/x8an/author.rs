@@ -1,4 +1,4 @@
-//! Whole files from a scene.
+//! Whole files from a character.
 
 use super::channel::{Channel, Value, each_channel, frame_number};
 use super::clip_file::each_clip;
@@ -6,8 +6,8 @@ use super::rigid_meshes::RigidMeshes;
 use super::{
     Action, AnimationChunk, Bone, Clip, ClipFile, Fault, Instruction, MeshChunk, Model, fit,
 };
-use crate::{Authored, Deviation, Error, Motion, Rig, Scene, Tolerance};
-use alloc::{format, vec, vec::Vec};
+use crate::{Authored, Character, Deviation, Error, Motion, Note, Rig, Tolerance};
+use alloc::{vec, vec::Vec};
 use core::mem;
 use glam::DVec3;
 use ossicle::math::sgl::Fixed;
@@ -37,31 +37,35 @@ pub enum Layout {
     X8pc,
 }
 
-/// Writes `scene`, in [`Axes::X8AN`](crate::Axes::X8AN), with each motion quantised as by [`fit`].
+/// Writes `character`, in [`Axes::X8AN`](crate::Axes::X8AN), with each motion quantised as by [`fit`].
 ///
 /// Bones are renumbered depth first, and each triangle follows one bone and takes one colour. The
 /// format has no rest pose, so vertices are stored in their bone's own space. It has no rate
 /// either: frames are stored as they come, and play at 30 a second unless the player is told.
 ///
 /// # Errors
-/// As [`Scene::check`] and [`fit`], or [`Fault::SkeletonTooLarge`]. For x8an, [`Fault::Empty`] with
+/// As [`Character::check`] and [`fit`], or [`Fault::SkeletonTooLarge`]. For x8an, [`Fault::Empty`] with
 /// no motion; for x8pc, [`Fault::ActionOutOfRange`] if the motions before the last have over 4,094
 /// frames.
-pub fn author(scene: &Scene, layout: Layout, tolerance: Tolerance) -> Result<Authored, Error> {
+pub fn author(
+    character: &Character,
+    layout: Layout,
+    tolerance: Tolerance,
+) -> Result<Authored, Error> {
     match layout {
-        Layout::X8an => clips_and_model(scene, tolerance),
-        Layout::X8pc => lone_model(scene, tolerance),
+        Layout::X8an => clips_and_model(character, tolerance),
+        Layout::X8pc => lone_model(character, tolerance),
     }
 }
 
-fn clips_and_model(scene: &Scene, tolerance: Tolerance) -> Result<Authored, Error> {
-    let mut draft = Draft::new(scene, tolerance)?;
-    let clips = each_clip(&scene.motions, |number, motion| {
+fn clips_and_model(character: &Character, tolerance: Tolerance) -> Result<Authored, Error> {
+    let mut draft = Draft::new(character, tolerance)?;
+    let clips = each_clip(&character.motions, |number, motion| {
         // A clip that starts no later than the first would open another group.
         draft.add_action(motion, FIRST_FRAME + u16::from(number > 0), true)
     })?;
-    let rest = Motion::from_fn(1.0, 1, scene.model.rig.bone_count(), |_, bone| {
-        scene.model.rig.bones()[bone].rest
+    let rest = Motion::from_fn(1.0, 1, character.rig.bone_count(), |_, bone| {
+        character.rig.bones()[bone].rest
     });
     draft.model.animation.clip = draft.fit(&rest, FIRST_FRAME)?.0;
     Ok(Authored {
@@ -71,13 +75,13 @@ fn clips_and_model(scene: &Scene, tolerance: Tolerance) -> Result<Authored, Erro
     })
 }
 
-fn lone_model(scene: &Scene, tolerance: Tolerance) -> Result<Authored, Error> {
-    let mut draft = Draft::new(scene, tolerance)?;
+fn lone_model(character: &Character, tolerance: Tolerance) -> Result<Authored, Error> {
+    let mut draft = Draft::new(character, tolerance)?;
     let mut timeline = Clip {
-        bones: vec![Bone::default(); scene.model.rig.bone_count()],
+        bones: vec![Bone::default(); character.rig.bone_count()],
     };
     let mut last_frame = FIRST_FRAME - 1;
-    each_clip(&scene.motions, |_, motion| {
+    each_clip(&character.motions, |_, motion| {
         let mut clip =
             draft.add_action(motion, frame_number(usize::from(last_frame) + 1)?, false)?;
         let end = clip.frames().map_or(last_frame, |frames| *frames.end());
@@ -99,38 +103,35 @@ fn lone_model(scene: &Scene, tolerance: Tolerance) -> Result<Authored, Error> {
 struct Draft<'a> {
     rig: &'a Rig,
     tolerance: Tolerance,
-    /// The scene's bone numbers, in the order of the skeleton program.
+    /// The character's bone numbers, in the order of the skeleton program.
     order: Vec<usize>,
     model: Model,
     authored: Authored,
 }
 
 impl<'a> Draft<'a> {
-    fn new(scene: &'a Scene, tolerance: Tolerance) -> Result<Self, Error> {
-        scene.check()?;
-        let rig = &scene.model.rig;
+    fn new(character: &'a Character, tolerance: Tolerance) -> Result<Self, Error> {
+        character.check()?;
+        let rig = &character.rig;
         if rig.bone_count() == 0 {
             return Err(Fault::Empty.into());
         }
-        let mut authored = Authored::default();
-        let rigid = RigidMeshes::of(&scene.model)?;
-        if rigid.stiffened > 0 {
-            let count = rigid.stiffened;
-            (authored.notes).push(format!(
-                "meshes are rigid: {count} skinned triangles now follow one bone each"
-            ));
-        }
+        let rigid = RigidMeshes::of(character)?;
+        let triangles = rigid.stiffened;
         let (meshes, order) = skeleton(rig, rigid);
-        authored.bone_numbers = vec![0; order.len()];
+        let mut bone_numbers = vec![0; order.len()];
         for (number, &bone) in order.iter().enumerate() {
-            authored.bone_numbers[bone] = number;
+            bone_numbers[bone] = number;
         }
+        let bind_pose = order.iter().map(|&bone| rig.bones()[bone].rest).collect();
+        let mut authored = Authored::new(bone_numbers, bind_pose);
+        (authored.notes).extend((triangles > 0).then_some(Note::MeshesMadeRigid { triangles }));
         let model = Model {
             textures: NO_TEXTURES.into(),
             pixels: NO_PIXELS.into(),
             meshes,
             animation: AnimationChunk {
-                bounds: bounds(&scene.model),
+                bounds: bounds(character),
                 ..AnimationChunk::default()
             },
             ..Model::default()
@@ -152,11 +153,8 @@ impl<'a> Draft<'a> {
     ) -> Result<Clip, Error> {
         let number = self.model.animation.actions.len();
         let (clip, deviation) = self.fit(motion, first_frame)?;
-        if motion.hides_bones() {
-            let note = format!("clip {number} hides bones, which the format cannot store");
-            self.authored.notes.push(note);
-        }
-        self.authored.deviations.push(deviation);
+        let hides = motion.hides_bones().then_some(Note::VisibilityLeftOut);
+        self.authored.record(deviation, hides);
         self.model.animation.actions.push(Action {
             first_frame,
             frame_count: frame_number(motion.frame_count())?,
@@ -208,7 +206,7 @@ fn skeleton(rig: &Rig, mut meshes: RigidMeshes) -> (MeshChunk, Vec<usize>) {
 }
 
 /// The centre and half-extents of the vertices and bones at rest.
-fn bounds(model: &crate::Model) -> [Fixed; 6] {
+fn bounds(model: &Character) -> [Fixed; 6] {
     let bones = model
         .rig
         .to_model_space(&[])

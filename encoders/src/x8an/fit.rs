@@ -12,18 +12,15 @@ use ossicle::Animation;
 /// The share of the bound that each channel gets, tried in turn. The errors of a chain of bones
 /// rarely all add up, so a large share usually holds. The last drops only keys that change nothing.
 const SHARES: [f64; 8] = [0.5, 0.35, 0.25, 0.15, 0.1, 0.05, 0.01, 0.0];
-/// The usual distance from each bone at which errors are measured: about 10 cm.
-const SHELL_DISTANCE: f64 = 1.6;
 
 /// Rounds `motion` to nearest and drops the keys that `tolerance` can spare. The clip starts on
 /// `first_frame` and has the motion's frames, whatever its rate.
 ///
-/// With no largest error, every component stays within one quantisation step. The usual shell
-/// distance is 1.6.
+/// With no largest error, every component stays within one quantisation step.
 ///
 /// # Errors
 /// As [`Edit::check`]; [`Fault::Empty`]; and [`Fault::FrameOutOfRange`],
-/// [`Fault::ValueOutOfRange`] or [`Fault::BoundTooTight`] with the bone and frame.
+/// [`Cause::ValueOutOfRange`](crate::Cause::ValueOutOfRange) or [`Cause::BoundTooTight`](crate::Cause::BoundTooTight) with the bone and frame.
 pub fn fit(
     rig: &Rig,
     motion: &Motion,
@@ -92,7 +89,7 @@ impl Fitter<'_> {
             }
             worst = fitted.deviation;
         }
-        Err(worst.blame(Fault::BoundTooTight))
+        Err(worst.too_tight())
     }
 
     /// Gives the last frame's number.
@@ -109,7 +106,7 @@ impl Fitter<'_> {
     }
 
     fn shell_distance(&self) -> f64 {
-        self.0.tolerance.shell_distance.unwrap_or(SHELL_DISTANCE)
+        self.0.tolerance.shell_distance_for(self.0.rig)
     }
 
     /// For each bone, about how far from it the furthest point that it moves can be.

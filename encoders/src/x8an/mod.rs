@@ -7,7 +7,7 @@
 //! | Change some channels, and keep the rest | [`Clip::refit`], [`AnimationChunk::refit`] |
 //! | Change the rate | [`Clip::retimed`], [`AnimationChunk::retimed`] |
 //! | Put changes into a file, and keep its other bytes | [`ClipFile::splice`], [`ModelFile::splice`] |
-//! | Make whole files from a scene | [`author`] |
+//! | Make whole files from a character | [`author`] |
 //!
 //! ```
 //! use ossicle::math::sgl::Fixed;

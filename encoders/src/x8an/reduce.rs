@@ -1,8 +1,8 @@
 //! One channel's dense samples, as few keys.
 
+use super::Key;
 use super::channel::{Channel, Value};
-use super::{Fault, Key};
-use crate::Error;
+use crate::{Cause, Error};
 use alloc::{vec, vec::Vec};
 use glam::DVec4;
 
@@ -63,7 +63,7 @@ impl Samples<'_> {
         let mut previous = before.to_real();
         let key = |(&value, frame)| {
             previous = V::toward(value, previous);
-            let out_of_range = Error::from(Fault::ValueOutOfRange).at_frame(usize::from(frame));
+            let out_of_range = Error::from(Cause::ValueOutOfRange).at_frame(usize::from(frame));
             let value = V::quantize(previous).ok_or(out_of_range)?;
             Ok(Key { frame, value })
         };

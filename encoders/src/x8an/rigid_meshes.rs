@@ -1,8 +1,8 @@
 //! Skinned triangles as a rigid mesh for each bone, in that bone's own space.
 
 use super::channel::Value;
-use super::{Attributes, Fault, Mesh, Polygon};
-use crate::{Error, Model, Vertex};
+use super::{Attributes, Mesh, Polygon};
+use crate::{Cause, Character, Error, Vertex};
 use alloc::{collections::BTreeMap, vec, vec::Vec};
 use glam::DVec3;
 use ossicle::fixed::types::I4F12;
@@ -38,7 +38,7 @@ struct Builder {
 }
 
 impl RigidMeshes {
-    pub(super) fn of(model: &Model) -> Result<Self, Error> {
+    pub(super) fn of(model: &Character) -> Result<Self, Error> {
         let at_rest = model.rig.to_model_space(&[]);
         let to_bone: Vec<_> = at_rest.iter().map(|matrix| matrix.inverse()).collect();
         let mut builders = vec![Vec::<Builder>::new(); to_bone.len()];
@@ -48,7 +48,7 @@ impl RigidMeshes {
             stiffened += usize::from(triangle.bends());
             let local = corners.map(|corner| to_bone[bone].transform_point3(corner.position));
             (with_room(&mut builders[bone]).add(local, mean_color(corners)))
-                .ok_or(Error::from(Fault::ValueOutOfRange).at_bone(bone))?;
+                .ok_or(Error::from(Cause::ValueOutOfRange).at_bone(bone))?;
         }
         let finish = |builders: Vec<Builder>| builders.into_iter().map(Builder::finish).collect();
         Ok(Self {

@@ -1,7 +1,6 @@
 //! How close a compressed clip must stay to its motion.
 
 use crate::{Motion, Rig, Tolerance};
-use glam::DVec3;
 
 /// The size of the characters that ACL's defaults are meant for: a person, in centimetres.
 const REFERENCE_SIZE: f64 = 150.0;
@@ -17,8 +16,9 @@ pub(in crate::acl) struct Bound {
 
 /// What [`fit`](super::fit) takes where a tolerance gives nothing.
 ///
-/// It is ACL's 0.01 at 3, which assume centimetres, times the power of ten that suits the size of
-/// `rig` in the first pose of `motion`: 0.0001 at 0.03 for a person in metres.
+/// The bound is ACL's 0.01, which assumes centimetres, times the power of ten that suits the size
+/// of `rig` in the first pose of `motion`: 0.0001 for a person in metres. It is measured at
+/// [`Rig::shell_distance`].
 pub fn usual_tolerance(rig: &Rig, motion: &Motion) -> Tolerance {
     let usual = Bound::of(Tolerance::default(), rig, motion);
     Tolerance::new(usual.max_error, usual.shell_distance)
@@ -27,17 +27,14 @@ pub fn usual_tolerance(rig: &Rig, motion: &Motion) -> Tolerance {
 impl Bound {
     /// What `tolerance` gives, and for the rest what is usual.
     pub fn of(tolerance: Tolerance, rig: &Rig, motion: &Motion) -> Self {
-        let placed = rig.to_model_space(motion.poses().next().unwrap_or_default());
-        let joints = placed.iter().map(|matrix| matrix.translation);
-        let greatest = joints.clone().fold(DVec3::NEG_INFINITY, DVec3::max);
-        let size = greatest.distance(joints.fold(DVec3::INFINITY, DVec3::min));
+        let size = rig.size_in(motion.poses().next().unwrap_or_default());
         // A lone joint has no size. It is taken for a metre, the unit of glTF.
         let size = if size.is_normal() { size } else { 1.0 };
         let exponent = libm::round(libm::log10(REFERENCE_SIZE / size));
         let centimetres = libm::exp10(exponent.min(MOST_CENTIMETRES_EXPONENT));
         Self {
             max_error: tolerance.max_error.unwrap_or(1.0 / (100.0 * centimetres)),
-            shell_distance: tolerance.shell_distance.unwrap_or(3.0 / centimetres),
+            shell_distance: tolerance.shell_distance_for(rig),
         }
     }
 }

@@ -15,8 +15,8 @@ pub(super) use gauge::Gauge;
 use super::flags::{self, Switch};
 use super::quantize::{self, Quantizer};
 use super::split::{check_motion, key_mask, segments};
-use super::{Fault, Segment, SubTrack, Tracks, value};
-use crate::{Deviation, Error, Fitted, Motion, Rig, Tolerance};
+use super::{Segment, SubTrack, Tracks, value};
+use crate::{Deviation, Error, Fitted, Motion, Note, Rig, Tolerance};
 use alloc::vec::Vec;
 use ossicle::acl::{Format, Kind};
 use stills::Stills;
@@ -42,8 +42,8 @@ const KEY_MASK_LEN: usize = 4;
 /// bones gives ACL's empty clip, which has no frames.
 ///
 /// # Errors
-/// As [`Edit::check`](crate::Edit::check); [`Fault::TooManyBones`], [`Fault::ValueOutOfRange`];
-/// or [`Fault::BoundTooTight`] with the bone and the frame.
+/// As [`Edit::check`](crate::Edit::check); [`Fault::TooManyBones`](super::Fault::TooManyBones), [`Cause::ValueOutOfRange`](crate::Cause::ValueOutOfRange);
+/// or [`Cause::BoundTooTight`](crate::Cause::BoundTooTight) with the bone and the frame.
 pub fn fit(rig: &Rig, motion: &Motion, tolerance: Tolerance) -> Result<Fitted<Tracks>, Error> {
     tolerance.check()?;
     check_motion(rig, motion)?;
@@ -55,8 +55,7 @@ pub fn fit(rig: &Rig, motion: &Motion, tolerance: Tolerance) -> Result<Fitted<Tr
     let with_full_rotations = flags::QUANTIZED.with(flags::QUANTIZED_ROTATION, false);
     prove(&gauge, flags::QUANTIZED, bound.max_error).or_else(|_| {
         let mut fitted = prove(&gauge, with_full_rotations, bound.max_error)?;
-        let note = "rotations take four floats each, since the error bound is too tight for fewer";
-        fitted.notes.push(note.into());
+        fitted.notes.push(Note::FullRotations);
         Ok(fitted)
     })
 }
@@ -75,7 +74,7 @@ fn prove(gauge: &Gauge<'_>, format: Format, max_error: f64) -> Result<Fitted<Tra
     }
     let floats = attempt(0.0)?;
     if floats.deviation.distance > max_error {
-        return Err(too_tight(floats.deviation));
+        return Err(floats.deviation.too_tight());
     }
     for retreat in RETREATS {
         budget *= max_error / fitted.deviation.distance / retreat;
@@ -85,11 +84,6 @@ fn prove(gauge: &Gauge<'_>, format: Format, max_error: f64) -> Result<Fitted<Tra
         }
     }
     Ok(floats)
-}
-
-pub(super) fn too_tight(reached: Deviation) -> Error {
-    let exponent = libm::ceil(libm::log10(reached.distance)) as i32;
-    reached.blame(Fault::BoundTooTight(exponent))
 }
 
 fn compress(gauge: &Gauge<'_>, format: Format, budget: f64) -> Tracks {

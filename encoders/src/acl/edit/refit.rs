@@ -2,7 +2,7 @@
 
 use super::recode::{Recoder, Wish};
 use super::{Held, is_same_pose, unchanged};
-use crate::acl::compress::{Bound, Gauge, too_tight};
+use crate::acl::compress::{Bound, Gauge};
 use crate::acl::decode::play;
 use crate::acl::flags::{self, Switch};
 use crate::acl::split::check_motion;
@@ -81,7 +81,7 @@ impl Clip {
         let clip = self.with_body(body, motion)?;
         let deviation = gauge.deviation(&play(&clip.encode()?)?);
         if !edit.tolerance.allows(deviation) {
-            return Err(too_tight(deviation));
+            return Err(deviation.too_tight());
         }
         Ok(Fitted::new(clip, deviation))
     }
@@ -160,7 +160,7 @@ impl Change<'_> {
                 }
             }
         }
-        Err(too_tight(latest))
+        Err(latest.too_tight())
     }
 
     /// Stores each touched sub-track within `tolerance(bone, kind, a fine tolerance for it)`.

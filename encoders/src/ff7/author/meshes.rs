@@ -2,9 +2,9 @@
 
 use super::nodes::Nodes;
 use crate::ff7::Fault;
-use crate::{Error, Model, Trs};
+use crate::{Character, Error, Note, Trs};
 use alloc::collections::BTreeMap;
-use alloc::{string::String, vec, vec::Vec};
+use alloc::{vec, vec::Vec};
 use glam::DVec3;
 
 #[derive(Clone, Copy)]
@@ -18,19 +18,18 @@ pub(super) struct Corner {
 pub(super) type Triangle = [Corner; 3];
 
 /// For each triangle of the model, the bone with the largest share in its corners.
-pub(super) fn owners(model: &Model) -> Vec<usize> {
+pub(super) fn owners(model: &Character) -> Vec<usize> {
     model.triangles().map(|triangle| triangle.owner()).collect()
 }
 
-pub(super) fn notes(model: &Model) -> Vec<String> {
-    let bends = model.triangles().any(|triangle| triangle.bends());
-    let note = "FF7 meshes are rigid, so each triangle follows one bone and joints may open";
-    Vec::from_iter(bends.then(|| note.into()))
+pub(super) fn notes(model: &Character) -> Vec<Note> {
+    let triangles = model.triangles().filter(|it| it.bends()).count();
+    Vec::from_iter((triangles > 0).then_some(Note::MeshesMadeRigid { triangles }))
 }
 
 /// The triangles of each node, then those of the weapon if there is one.
 pub(super) fn split(
-    model: &Model,
+    model: &Character,
     owners: &[usize],
     nodes: &Nodes,
     rest: &[Trs],

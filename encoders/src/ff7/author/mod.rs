@@ -1,4 +1,4 @@
-//! A whole scene as a skeleton, meshes and clips.
+//! A whole character as a skeleton, meshes and clips.
 
 mod meshes;
 mod nodes;
@@ -10,10 +10,10 @@ mod psx;
 
 pub use port::Model;
 
-use super::fit::{SHELL_DISTANCE, fit_measuring};
+use super::fit::fit_measuring;
 use super::{Clip, Slot};
-use crate::{Authored, Deviation, Error, Motion, Rig, Scene, Tolerance};
-use alloc::{format, string::String, vec::Vec};
+use crate::{Authored, Character, Deviation, Error, Motion, Note, Rig, Tolerance};
+use alloc::vec::Vec;
 use meshes::Triangle;
 use nodes::Nodes;
 use placement::Placements;
@@ -47,7 +47,7 @@ struct Weapon {
     slots: Vec<Slot>,
 }
 
-/// Writes any scene in FF7's axes, frame for frame: motion i becomes clip i.
+/// Writes any character in FF7's axes, frame for frame: motion i becomes clip i.
 ///
 /// In this format only the root translates, and a bone's children all stand at one point of its
 /// Z axis. So bones are aimed at their first child, and helper bones reach the other children and
@@ -57,23 +57,49 @@ struct Weapon {
 /// after the skeleton's last.
 ///
 /// # Errors
-/// [`Fault::ValueOutOfRange`](super::Fault::ValueOutOfRange), [`Fault::BadBoneCount`](super::Fault::BadBoneCount),
-/// [`Fault::MeshTooLarge`](super::Fault::MeshTooLarge), or as [`Scene::check`] and [`fit`](super::fit).
-pub fn author(scene: &Scene, platform: Platform, tolerance: Tolerance) -> Result<Authored, Error> {
+/// [`Cause::ValueOutOfRange`](crate::Cause::ValueOutOfRange), [`Fault::BadBoneCount`](super::Fault::BadBoneCount),
+/// [`Fault::MeshTooLarge`](super::Fault::MeshTooLarge), or as [`Character::check`] and [`fit`](super::fit).
+pub fn author(
+    character: &Character,
+    platform: Platform,
+    tolerance: Tolerance,
+) -> Result<Authored, Error> {
     tolerance.check()?;
-    scene.check()?;
-    let rig = &scene.model.rig;
-    let has_room = platform == Platform::Pc || scene.motions.len() <= psx::MOST_ARMED_CLIPS;
+    character.check()?;
+    let rig = &character.rig;
+    let tolerance = tolerance.resolved(rig);
+    let has_room = platform == Platform::Pc || character.motions.len() <= psx::MOST_ARMED_CLIPS;
     let weapon_bone = weapon_bone(rig).filter(|_| has_room);
-    let placements = Placements::new(scene);
-    let owners = meshes::owners(&scene.model);
+    let placements = Placements::new(character);
+    let owners = meshes::owners(character);
     let nodes = plan::plan(rig, &placements, weapon_bone, &owners)?;
     let mut authored = Authored {
         bone_numbers: nodes.bone_numbers(),
-        notes: [nodes.notes(), meshes::notes(&scene.model), lost(scene)].concat(),
+        bone_frames: (rig
+            .to_model_space(&[])
+            .iter()
+            .zip(&placements.rest)
+            .enumerate())
+        .map(|(bone, (bind, at))| {
+            let node = crate::Trs::new(at.translation, at.rotation * nodes.aim(bone));
+            node.to_affine().inverse() * *bind
+        })
+        .collect(),
+        bind_pose: {
+            let rest = Motion::from_fn(1.0, 1, rig.bone_count(), |_, bone| placements.rest[bone]);
+            let weapon = weapon_bone.map(|bone| placements.rest[bone]);
+            nodes
+                .follow(&rest)
+                .pose(0)
+                .iter()
+                .copied()
+                .chain(weapon)
+                .collect()
+        },
+        notes: [nodes.notes(), meshes::notes(character), lost(character)].concat(),
         ..Authored::default()
     };
-    let mut meshes = meshes::split(&scene.model, &owners, &nodes, &placements.rest);
+    let mut meshes = meshes::split(character, &owners, &nodes, &placements.rest);
     let mut parts = Parts {
         weapon: weapon_bone.and_then(|_| meshes.pop()).map(|mesh| Weapon {
             meshes: alloc::vec![mesh],
@@ -86,7 +112,7 @@ pub fn author(scene: &Scene, platform: Platform, tolerance: Tolerance) -> Result
     for (clip, motion) in placements.motions.iter().enumerate() {
         let mut notes = Vec::new();
         let deviation = parts.add_clips(motion, tolerance, &mut notes);
-        authored.record(deviation.map_err(|error| error.in_clip(clip))?, &notes);
+        authored.record(deviation.map_err(|error| error.in_clip(clip))?, notes);
     }
     parts.write(platform, &mut authored)?;
     Ok(authored)
@@ -100,14 +126,14 @@ impl Parts {
         }
     }
 
-    /// Fits the body and the weapon to `placed`, the model-space motion of the scene's bones.
+    /// Fits the body and the weapon to `placed`, the model-space motion of the character's bones.
     fn add_clips(
         &mut self,
         placed: &Motion,
         tolerance: Tolerance,
-        notes: &mut Vec<String>,
+        notes: &mut Vec<Note>,
     ) -> Result<Deviation, Error> {
-        let shell_distance = tolerance.shell_distance.unwrap_or(SHELL_DISTANCE);
+        let shell_distance = tolerance.shell_distance.unwrap_or_default();
         let measure = |clip: &Clip| self.nodes.deviation(placed, clip, shell_distance);
         let body = fit_measuring(&self.nodes.follow(placed), tolerance, measure)?;
         notes.extend(body.notes);
@@ -138,24 +164,19 @@ fn weapon_bone(rig: &Rig) -> Option<usize> {
 }
 
 /// A sentence for each kind of motion that the format has no place for.
-fn lost(scene: &Scene) -> Vec<String> {
-    let rig = &scene.model.rig;
+fn lost(character: &Character) -> Vec<Note> {
+    let rig = &character.rig;
     let mut notes = Vec::new();
-    for (clip, motion) in scene.motions.iter().enumerate() {
+    for (clip, motion) in character.motions.iter().enumerate() {
         let scales = |&bone: &usize| {
             let rest = rig.bones()[bone].rest.scale;
             (motion.track(bone)).any(|at| (at.scale - rest).length() > 1e-3 * rest.length())
         };
         if let Some(bone) = (0..rig.bone_count()).find(scales) {
-            notes.push(format!(
-                "clip {clip}: FF7 stores no scale, so the meshes keep their size where bones \
-                 change it, first at bone {bone}"
-            ));
+            notes.push(Note::ScaleLeftOut.at_bone(bone).in_clip(clip));
         }
         if motion.hides_bones() {
-            notes.push(format!(
-                "clip {clip}: FF7 stores no visibility, so hidden bones are shown"
-            ));
+            notes.push(Note::VisibilityLeftOut.in_clip(clip));
         }
     }
     notes

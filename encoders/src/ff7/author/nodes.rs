@@ -1,10 +1,10 @@
-//! The written skeleton, and how it follows the scene's.
+//! The written skeleton, and how it follows the character's.
 //!
-//! A "bone" here is the scene's, and a "node" is the written skeleton's.
+//! A "bone" here is the character's, and a "node" is the written skeleton's.
 
 use crate::ff7::{Clip, Fault};
-use crate::{Bone, Deviation, Error, Motion, Rig, Trs};
-use alloc::{format, string::String, vec, vec::Vec};
+use crate::{Bone, Deviation, Error, Motion, Note, Rig, Trs};
+use alloc::{vec, vec::Vec};
 use glam::{DQuat, DVec3};
 
 /// A PlayStation parent number is a signed 16-bit integer.
@@ -75,15 +75,12 @@ impl Nodes {
         }
     }
 
-    pub(super) fn notes(&self) -> Vec<String> {
+    pub(super) fn notes(&self) -> Vec<Note> {
         let aimed = (0..self.node_of.len()).filter(|&bone| self.aim(bone) != DQuat::IDENTITY);
         let helpers = self.nodes.len() - self.node_of.iter().flatten().count();
         match (aimed.count(), helpers) {
             (0, 0) => Vec::new(),
-            (aimed, helpers) => vec![format!(
-                "the rig was adapted to FF7's kind (bones re-aimed: {aimed}, helper bones added: \
-                 {helpers})"
-            )],
+            (aimed, helpers) => vec![Note::RigAdapted { aimed, helpers }],
         }
     }
 
@@ -109,7 +106,7 @@ impl Nodes {
         )
     }
 
-    /// How far `clip` strays from `placed`, measured at the scene's bones.
+    /// How far `clip` strays from `placed`, measured at the character's bones.
     pub(super) fn deviation(&self, placed: &Motion, clip: &Clip, shell_distance: f64) -> Deviation {
         let mut played = placed.clone();
         for (frame, pose) in clip.to_motion(&self.rig).poses().enumerate() {

@@ -1,18 +1,18 @@
-//! Where each bone of a scene is in model space, which is all that adapting a rig must keep.
+//! Where each bone of a character is in model space, which is all that adapting a rig must keep.
 
-use crate::{Motion, Scene, Trs};
+use crate::{Character, Motion, Trs};
 use alloc::vec::Vec;
 use glam::{DAffine3, DQuat, DVec3};
 
-/// Model-space transforms of the scene's bones. Scale is relative to the rest pose's.
+/// Model-space transforms of the character's bones. Scale is relative to the rest pose's.
 pub(super) struct Placements {
     pub(super) rest: Vec<Trs>,
     pub(super) motions: Vec<Motion>,
 }
 
 impl Placements {
-    pub(super) fn new(scene: &Scene) -> Self {
-        let rig = &scene.model.rig;
+    pub(super) fn new(character: &Character) -> Self {
+        let rig = &character.rig;
         let scaled_rest: Vec<Trs> = rig.to_model_space(&[]).iter().map(decompose).collect();
         let place = |pose: &[Trs], placed: &mut [Trs]| {
             let matrices = rig.to_model_space(pose);
@@ -24,7 +24,7 @@ impl Placements {
         };
         let mut rest = scaled_rest.clone();
         place(&[], &mut rest);
-        let motions = scene.motions.iter().map(|motion| {
+        let motions = character.motions.iter().map(|motion| {
             let mut placed = motion.clone();
             for (frame, pose) in motion.poses().enumerate() {
                 place(pose, placed.pose_mut(frame));

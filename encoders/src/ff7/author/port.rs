@@ -69,10 +69,7 @@ impl Model {
             body_slots: slots(&self.body_slots),
             weapon: (!weapon.slots.is_empty()).then_some(weapon),
         };
-        let mut authored = Authored {
-            bone_numbers: (0..bone_count).collect(),
-            ..Authored::default()
-        };
+        let mut authored = Authored::new((0..bone_count).collect(), Vec::new());
         parts.write(platform, &mut authored)?;
         Ok(authored)
     }

@@ -5,8 +5,8 @@ use super::meshes::{Indexed, Triangle};
 use crate::ff7::fit::whole_units;
 use crate::ff7::slot::word;
 use crate::ff7::{Container, Slot};
-use crate::{Authored, Error};
-use alloc::{format, vec, vec::Vec};
+use crate::{Authored, Error, Note};
+use alloc::{vec, vec::Vec};
 use ossicle::ff7::Kind;
 
 /// A player has the most body slots before its weapon slots.
@@ -40,7 +40,7 @@ pub(super) fn write(parts: Parts, authored: &mut Authored) -> Result<(), Error> 
         }
         let first_weapon_slot = kind.first_weapon_slot().unwrap_or(0);
         if first_weapon_slot != slots.len() {
-            (authored.notes).push(format!("weapon clips start at slot {first_weapon_slot}"));
+            (authored.notes).push(Note::WeaponClipsMoved(first_weapon_slot));
         }
         slots.resize_with(first_weapon_slot, Slot::default);
         slots.extend(weapon.slots);

@@ -1,17 +1,19 @@
-//! What every format's `fit`, `refit` and `retimed` take and give.
+//! What every format's `fit`, `refit`, `retimed` and `author` take and give.
 
-use super::{Deviation, Motion, Rig};
+use super::{Deviation, Motion, Note, Rig, Trs};
 use crate::{Cause, Error};
-use alloc::{string::String, vec::Vec};
+use alloc::{vec, vec::Vec};
+use glam::DAffine3;
 
-/// How closely to fit motion. What is not given is left to the format, whose `fit` tells its choice.
+/// How closely to fit motion. With no largest error, each format's `fit` tells its choice.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Tolerance {
     /// The largest [`Deviation`] allowed, in the motion's units. A format that can trade error for
     /// size does so up to here, and any that cannot keep it fails.
     pub max_error: Option<f64>,
-    /// How far from each bone the error is measured. It stands for the skin.
+    /// How far from each bone the error is measured. It stands for the skin, and is
+    /// [`Rig::shell_distance`] unless it is given.
     pub shell_distance: Option<f64>,
 }
 
@@ -49,8 +51,8 @@ pub struct Fitted<T> {
     pub clip: T,
     /// Their worst error, measured by decoding them.
     pub deviation: Deviation,
-    /// What had to be lowered or adapted, a sentence each.
-    pub notes: Vec<String>,
+    /// What had to be lowered or adapted.
+    pub notes: Vec<Note>,
 }
 
 /// The result of multiplying a clip's frame rate.
@@ -59,8 +61,31 @@ pub struct Fitted<T> {
 pub struct Retimed<T> {
     /// The values to encode.
     pub clip: T,
-    /// What had to be lowered or adapted, a sentence each.
-    pub notes: Vec<String>,
+    /// What had to be lowered or adapted.
+    pub notes: Vec<Note>,
+}
+
+/// A [`Character`](super::Character) as the files of one format.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Authored {
+    /// One file with every clip, or a file for each where the format holds only one.
+    pub animations: Vec<Vec<u8>>,
+    /// The skeleton's file, where the format keeps it apart from the clips.
+    pub model: Option<Vec<u8>>,
+    /// Mesh files and their bones, where the format keeps them apart from the skeleton.
+    pub meshes: Vec<(usize, Vec<u8>)>,
+    /// For each bone of the character, its number in the written skeleton, which may have more.
+    pub bone_numbers: Vec<usize>,
+    /// For each bone of the character, its axes in those of its written bone: the written bone's
+    /// model-space matrix times this is the character's.
+    pub bone_frames: Vec<DAffine3>,
+    /// For each bone of the written skeleton, its local transform in the character's bind pose.
+    pub bind_pose: Vec<Trs>,
+    /// The worst error of each motion.
+    pub deviations: Vec<Deviation>,
+    /// What was adapted or could not be stored.
+    pub notes: Vec<Note>,
 }
 
 impl Tolerance {
@@ -72,7 +97,7 @@ impl Tolerance {
         }
     }
 
-    /// At most `max_error`, measured at the format's usual distance.
+    /// At most `max_error`, measured at the rig's own shell distance.
     pub const fn within(max_error: f64) -> Self {
         Self {
             max_error: Some(max_error),
@@ -87,6 +112,19 @@ impl Tolerance {
             max_error: self.max_error.or(fallback.max_error),
             shell_distance: self.shell_distance.or(fallback.shell_distance),
         }
+    }
+
+    /// The same tolerance with a shell distance: its own, or else that of `rig`.
+    #[must_use]
+    pub fn resolved(self, rig: &Rig) -> Self {
+        Self {
+            shell_distance: Some(self.shell_distance_for(rig)),
+            ..self
+        }
+    }
+
+    pub(crate) fn shell_distance_for(self, rig: &Rig) -> f64 {
+        self.shell_distance.unwrap_or_else(|| rig.shell_distance())
     }
 
     pub(crate) fn allows(self, deviation: Deviation) -> bool {
@@ -163,5 +201,24 @@ impl<T> Retimed<T> {
             clip,
             notes: Vec::new(),
         }
+    }
+}
+
+impl Authored {
+    /// No files yet, for a skeleton whose bones keep their axes.
+    pub(crate) fn new(bone_numbers: Vec<usize>, bind_pose: Vec<Trs>) -> Self {
+        Self {
+            bone_frames: vec![DAffine3::IDENTITY; bone_numbers.len()],
+            bone_numbers,
+            bind_pose,
+            ..Self::default()
+        }
+    }
+
+    /// Takes the error of the next motion, and the notes on it.
+    pub(crate) fn record(&mut self, deviation: Deviation, notes: impl IntoIterator<Item = Note>) {
+        let clip = self.deviations.len();
+        self.deviations.push(deviation);
+        (self.notes).extend(notes.into_iter().map(|note| note.in_clip(clip)));
     }
 }

@@ -3,7 +3,7 @@
 use super::{Rig, Trs};
 use crate::{Cause, Error};
 use alloc::{string::String, vec, vec::Vec};
-use ossicle::{Position, Sample, Visibility, WideTransform};
+use ossicle::{Position, Sample, Seam, Visibility, WideTransform};
 
 /// Every bone's local transform and visibility on every frame.
 #[derive(Clone, Debug, PartialEq)]
@@ -12,14 +12,17 @@ pub struct Motion {
     pub name: String,
     /// Frames a second.
     pub rate: f64,
-    bone_count: usize,
-    frame_count: usize,
+    /// How it loops, or `None` if it plays once.
+    pub seam: Option<Seam>,
+    pub(super) bone_count: usize,
+    pub(super) frame_count: usize,
     pub(super) transforms: Vec<Trs>,
-    visibility: Vec<Visibility>,
+    pub(super) visibility: Vec<Visibility>,
 }
 
 impl Motion {
-    /// Calls `transform(frame, bone)` for every frame and bone. Visibility starts untracked.
+    /// Calls `transform(frame, bone)` for every frame and bone. It plays once, and its visibility
+    /// is untracked.
     pub fn from_fn(
         rate: f64,
         frame_count: usize,
@@ -30,6 +33,7 @@ impl Motion {
         Self {
             name: String::new(),
             rate,
+            seam: None,
             bone_count,
             frame_count,
             transforms: (0..len)
@@ -109,31 +113,6 @@ impl Motion {
     /// One bone's transform on every frame.
     pub fn track(&self, bone: usize) -> impl ExactSizeIterator<Item = Trs> + Clone {
         self.poses().map(move |pose| pose[bone])
-    }
-
-    /// The same motion at another rate, over the nearest whole number of frames. The first and
-    /// last frames stay the first and last, so a loop stays a loop.
-    #[must_use]
-    pub fn resampled(&self, rate: f64) -> Self {
-        let Some(last) = self.frame_count.checked_sub(1) else {
-            return Self {
-                rate,
-                ..self.clone()
-            };
-        };
-        let intervals = (libm::round(last as f64 * rate / self.rate) as usize).max(last.min(1));
-        let place = |frame: usize| (frame * last) as f64 / intervals.max(1) as f64;
-        let mut resampled = Self::from_fn(rate, intervals + 1, self.bone_count, |frame, bone| {
-            let before = place(frame) as usize;
-            let after = &self.pose(last.min(before + 1))[bone];
-            self.pose(before)[bone].lerp(after, place(frame) - before as f64)
-        });
-        for frame in 0..=intervals {
-            resampled
-                .visibility_mut(frame)
-                .copy_from_slice(self.visibility(place(frame) as usize));
-        }
-        resampled.named(self.name.clone())
     }
 
     /// Whether any bone is hidden on any frame.

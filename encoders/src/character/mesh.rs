@@ -1,6 +1,6 @@
 //! Coloured, skinned triangles.
 
-use super::{Model, Rig};
+use super::{Character, Rig};
 use crate::{Cause, Error};
 use alloc::{string::String, vec::Vec};
 use glam::{DAffine3, DVec3};
@@ -11,7 +11,7 @@ const NEGLIGIBLE_WEIGHT: f32 = 0.01;
 /// One corner of a [`Mesh`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Vertex {
-    /// In model space, at the rig's rest pose.
+    /// In model space, at the bind pose.
     pub position: DVec3,
     /// Red, green and blue, in sRGB.
     pub color: [u8; 3],
@@ -36,7 +36,7 @@ pub struct Mesh {
 #[derive(Clone, Copy)]
 pub(crate) struct Triangle<'a>(pub [&'a Vertex; 3]);
 
-impl Model {
+impl Character {
     /// The triangles of every mesh, which must have been checked.
     pub(crate) fn triangles(&self) -> impl Iterator<Item = Triangle<'_>> {
         self.meshes.iter().flat_map(|mesh| {

@@ -1,6 +1,6 @@
 //! Each game's idea of up, forward and a unit of length.
 
-use super::{Model, Motion, Scene, Trs};
+use super::{Character, Motion, Trs};
 use glam::{DMat3, DQuat, DVec3};
 
 /// A right-handed space, described by how it lies in glTF's: Y up, facing +Z, in metres.
@@ -78,31 +78,19 @@ impl Motion {
     }
 }
 
-impl Model {
-    /// The same model, moved from one space to another.
+impl Character {
+    /// The same character, moved from its own space to another.
     #[must_use]
-    pub fn carried(mut self, from: &Axes, to: &Axes) -> Self {
+    pub fn carried(mut self, to: &Axes) -> Self {
+        let from = core::mem::replace(&mut self.axes, *to);
         for bone in &mut self.rig.bones {
             bone.rest = from.carry(bone.rest, to);
         }
         for vertex in self.meshes.iter_mut().flat_map(|mesh| &mut mesh.vertices) {
             vertex.position = from.carry_point(vertex.position, to);
         }
+        let motions = self.motions.into_iter();
+        self.motions = motions.map(|motion| motion.carried(&from, to)).collect();
         self
-    }
-}
-
-impl Scene {
-    /// The same scene, moved from one space to another.
-    #[must_use]
-    pub fn carried(self, from: &Axes, to: &Axes) -> Self {
-        Self {
-            model: self.model.carried(from, to),
-            motions: self
-                .motions
-                .into_iter()
-                .map(|motion| motion.carried(from, to))
-                .collect(),
-        }
     }
 }

@@ -1,18 +1,22 @@
 //! A checked hierarchy of named bones.
 
-use super::Trs;
+use super::{Trs, name_from_bytes};
 use crate::{Cause, Error};
 use alloc::{string::String, vec, vec::Vec};
-use glam::DAffine3;
+use glam::{DAffine3, DVec3};
+
+/// The skin is about a twentieth of a figure's size from its bones.
+const SHELLS_PER_SIZE: f64 = 20.0;
 
 /// One bone of a [`Rig`].
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Bone {
-    /// Empty where the format has no names. Names may repeat.
+    /// Empty where the format has no names. Names may repeat, and [`name_from_bytes`] tells how
+    /// one that is not UTF-8 is held.
     pub name: String,
     /// The parent's number, or `None` for a root.
     pub parent: Option<usize>,
-    /// The local transform in the pose that the meshes are modelled in.
+    /// The local transform in the bind pose, in which the meshes are modelled.
     pub rest: Trs,
 }
 
@@ -64,7 +68,7 @@ impl Rig {
         }
     }
 
-    /// The rig of a model file's joints. Names that are not UTF-8 get replacement characters.
+    /// The rig of a model file's joints.
     ///
     /// # Errors
     /// As [`Rig::new`].
@@ -72,7 +76,7 @@ impl Rig {
         joints: impl IntoIterator<Item = ossicle::Joint<'a>>,
     ) -> Result<Self, Error> {
         let bone = |joint: ossicle::Joint<'_>| Bone {
-            name: String::from_utf8_lossy(joint.name).into_owned(),
+            name: name_from_bytes(joint.name),
             parent: joint.parent.map(usize::from),
             rest: joint.rest.into(),
         };
@@ -99,6 +103,30 @@ impl Rig {
         self.bones.iter().map(|bone| bone.rest).collect()
     }
 
+    /// The diagonal of the box around the joints in the bind pose.
+    pub fn size(&self) -> f64 {
+        self.size_in(&[])
+    }
+
+    /// Where errors are measured unless a [`Tolerance`](super::Tolerance) says: a twentieth of the
+    /// [`size`](Self::size), to two digits. A rig of no size is taken to be one unit across.
+    pub fn shell_distance(&self) -> f64 {
+        let usual = to_digits(self.size() / SHELLS_PER_SIZE, 2, libm::round);
+        if usual.is_normal() {
+            usual
+        } else {
+            1.0 / SHELLS_PER_SIZE
+        }
+    }
+
+    /// The diagonal of the box around the joints in `pose`.
+    pub(crate) fn size_in(&self, pose: &[Trs]) -> f64 {
+        let placed = self.to_model_space(pose);
+        let joints = placed.iter().map(|matrix| matrix.translation);
+        let corners = (joints.clone().reduce(DVec3::min)).zip(joints.reduce(DVec3::max));
+        corners.map_or(0.0, |(least, greatest)| least.distance(greatest))
+    }
+
     /// Each bone's matrix in model space. Bones past the end of `pose` are at rest.
     pub fn to_model_space(&self, pose: &[Trs]) -> Vec<DAffine3> {
         let mut matrices = vec![DAffine3::IDENTITY; self.bones.len()];
@@ -108,5 +136,16 @@ impl Rig {
             matrices[number] = bone.parent.map_or(local, |parent| matrices[parent] * local);
         }
         matrices
+    }
+}
+
+/// A positive `value` as `round` takes it to that many significant digits.
+pub(super) fn to_digits(value: f64, digits: u8, round: fn(f64) -> f64) -> f64 {
+    let decimals = f64::from(digits) - 1.0 - libm::floor(libm::log10(value));
+    // Only positive powers of ten are exact, and the result should print as a short number.
+    match libm::exp10(decimals.abs()) {
+        power if !power.is_finite() => value,
+        power if decimals < 0.0 => round(value / power) * power,
+        power => round(value * power) / power,
     }
 }
