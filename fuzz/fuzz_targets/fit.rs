@@ -5,14 +5,12 @@
 use libfuzzer_sys::arbitrary::{self, Arbitrary, Unstructured};
 use ossicle::{self as view, Animation};
 use ossicle_encoders::glam::{DQuat, DVec3, DVec4};
-use ossicle_encoders::{Bone, Deviation, Motion, Rig, Tolerance, Trs, acl, ala, ff7, x8an};
+use ossicle_encoders::{Bone, Cause, Deviation, Motion, Rig, Tolerance, Trs, acl, ala, ff7, x8an};
 use std::num::NonZeroU16;
 
 const SHELL_DISTANCE: f64 = 2.0;
 /// For the rounding of wide samples, whose translations and scales have 24 fraction bits.
 const SLACK: f64 = 1e-5;
-/// ACL can store floats, which keep this bound on any motion made here.
-const KEPT_BY_FLOATS: f64 = 0.25;
 
 #[derive(Arbitrary, Debug)]
 enum Format {
@@ -68,9 +66,18 @@ impl Job {
     }
 
     fn acl(&self) -> anyhow::Result<()> {
-        let fitted = acl::fit(&self.rig, &self.motion, self.tolerance());
-        if fitted.is_ok() || self.max_error >= KEPT_BY_FLOATS {
-            self.assert_within_bound(&play(view::acl::Clip::parse(&fitted?.clip.encode()?)?)?);
+        match acl::fit(&self.rig, &self.motion, self.tolerance()) {
+            Ok(fitted) => {
+                let file = fitted.clip.encode()?;
+                self.assert_within_bound(&play(view::acl::Clip::parse(&file)?)?);
+                self.assert_within_bound(&acl::play_in_floats(&file)?);
+            }
+            Err(error) => {
+                let Cause::BoundTooTight(least) = error.cause else {
+                    return Err(error.into());
+                };
+                acl::fit(&self.rig, &self.motion, Tolerance::new(least, SHELL_DISTANCE))?;
+            }
         }
         Ok(())
     }
@@ -133,7 +140,9 @@ impl Arbitrary<'_> for Job {
             input.int_in_range(1..=40)?,
             vec![Trs::IDENTITY; bones.len()],
         );
-        let mut motion = Motion::from_fn(30.0, frame_count, bones.len(), |_, _| Trs::IDENTITY);
+        // At the rate that FF7 and x8an play, so that every frame is stored.
+        let rate = if matches!(format, Format::Ff7) { 15.0 } else { 30.0 };
+        let mut motion = Motion::from_fn(rate, frame_count, bones.len(), |_, _| Trs::IDENTITY);
         for frame in 0..frame_count {
             pose.iter_mut().try_for_each(|bone| nudge(bone, input))?;
             motion.pose_mut(frame).copy_from_slice(&pose);

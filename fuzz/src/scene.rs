@@ -6,7 +6,7 @@ use ossicle_cli::format::Format;
 use ossicle_cli::formats;
 use ossicle_cli::source::Source;
 use ossicle_encoders::glam::{DQuat, DVec3};
-use ossicle_encoders::{Bone, Mesh, Motion, Rig, Scene, Trs, Vertex};
+use ossicle_encoders::{Axes, Bone, Mesh, Motion, Rig, Character, Trs, Vertex};
 
 /// Every format of the command line.
 pub const FORMATS: [Format; 9] = [
@@ -22,7 +22,7 @@ pub const FORMATS: [Format; 9] = [
 ];
 
 /// An arm of three bones and a triangle, which bends for four frames.
-pub fn arm() -> Scene {
+pub fn arm() -> Character {
     let rest = Trs::new(DVec3::Z * 8.0, DQuat::IDENTITY);
     let bone = |(name, number): (&str, usize)| Bone {
         name: name.into(),
@@ -48,9 +48,8 @@ pub fn arm() -> Scene {
     mesh.vertices.extend(DVec3::AXES.map(vertex));
     mesh.triangles.push([0, 1, 2]);
 
-    let mut scene = Scene::default();
-    scene.model.rig = Rig::new(bones.collect()).unwrap();
-    scene.model.meshes.push(mesh);
+    let mut scene = Character::new(Rig::new(bones.collect()).unwrap(), Axes::GLTF);
+    scene.meshes.push(mesh);
     scene.motions.push(bend.named("bend"));
     scene
 }

@@ -3,11 +3,11 @@
 use ossicle::{Animation, acl};
 use ossicle_encoders::acl::{Clip, Tracks, fit};
 use ossicle_encoders::glam::{DQuat, DVec3};
-use ossicle_encoders::{Axes, Bone, Motion, Rig, Scene, Tolerance, Trs, demo};
+use ossicle_encoders::{Axes, Bone, Character, Motion, Rig, Tolerance, Trs, demo};
 
 pub const CENTIMETRES: Tolerance = Tolerance::new(0.01, 3.0);
 
-pub fn robot(rate: f64) -> Scene {
+pub fn robot(rate: f64) -> Character {
     demo::scene(&Axes::GLTF.with_units_per_metre(100.0), rate)
 }
 

@@ -1,26 +1,34 @@
 //! The compressor's guarantee, and its sizes.
 
 use crate::common::*;
-use ossicle::acl::Kind;
-use ossicle_encoders::acl::{Fault, SubTrack, Tracks, fit, usual_tolerance};
+use ossicle_encoders::acl::{
+    Fault, RAW_WIDTH, SubTrack, Tracks, fit, play_in_floats, usual_tolerance,
+};
 use ossicle_encoders::glam::{DQuat, DVec3};
-use ossicle_encoders::{Cause, Deviation, Motion, Rig, Tolerance, Trs};
+use ossicle_encoders::{Cause, Deviation, Motion, Note, Rig, Tolerance, Trs};
 use ossicle_test_support::{corpus, seeded};
 use proptest::prelude::*;
 use serde::Deserialize;
 
-/// Compresses, and checks the bound by both ways of composing transforms.
+/// Compresses, and checks the bound by both ways of composing transforms, in both ways of decoding
+/// them, on frames and halfway between.
 #[track_caller]
 fn kept(rig: &Rig, motion: &Motion, bound: Tolerance) -> Tracks {
     let fitted = fit(rig, motion, bound).unwrap();
-    let played = play(&fitted.clip.encode().unwrap());
-    let error = acl_error(rig, motion, &played, bound.shell_distance.unwrap())
-        .max(Deviation::between(rig, motion, &played, bound.shell_distance.unwrap()).distance);
-    assert!(
-        error <= bound.max_error.unwrap(),
-        "{error} is past {bound:?}"
+    let (file, shell) = (fitted.clip.encode().unwrap(), bound.shell_distance.unwrap());
+    let halved = |motion: &Motion| motion.resampled(2.0 * motion.rate);
+    for played in [play(&file), play_in_floats(&file).unwrap()] {
+        let (wanted, played) = (halved(motion), halved(&played));
+        let error = acl_error(rig, &wanted, &played, shell)
+            .max(Deviation::between(rig, &wanted, &played, shell).distance);
+        assert!(error <= fitted.deviation.distance + 1e-9, "{error}");
+    }
+    assert!(Some(fitted.deviation.distance) <= bound.max_error);
+    assert_eq!(
+        fitted.clip.format.flags() & 0xFC,
+        0x3C,
+        "only variable formats"
     );
-    assert!((error - fitted.deviation.distance).abs() < 1e-9);
     fitted.clip
 }
 
@@ -59,6 +67,7 @@ fn files_are_no_larger_than_acls_at_acls_own_error() {
             Tolerance::new(row.default_max_error, row.shell_distance),
         );
         let len = tracks.encode().unwrap().len();
+        println!("{} {len} {}", row.clip, row.default_bytes);
         assert!(len <= row.default_bytes, "{}: {len} bytes", row.clip);
     }
 }
@@ -138,7 +147,12 @@ fn a_clip_of_65536_frames_keeps_the_bound() {
 #[test]
 fn a_long_chain_keeps_the_bound_with_quantised_rotations() {
     let tracks = kept(&chain(300), &swaying(4, 300), Tolerance::new(0.1, 3.0));
-    assert!(tracks.format.is_variable(Kind::Rotation));
+    assert!(
+        tracks.segments[0]
+            .runs
+            .iter()
+            .all(|run| run.slot.width < RAW_WIDTH)
+    );
 }
 
 #[test]
@@ -151,33 +165,33 @@ fn parents_may_follow_their_children() {
 }
 
 #[test]
-fn rotations_become_four_floats_only_where_w_cannot_be_rebuilt() {
+fn a_bound_that_a_rebuilt_w_cannot_keep_is_refused_or_if_it_is_the_usual_one_loosened() {
     let near_half_turn = |frame: usize, _| {
-        Trs::new(
-            DVec3::ZERO,
-            DQuat::from_rotation_x(std::f64::consts::PI - 1e-4 * (frame * frame) as f64),
-        )
+        let angle = std::f64::consts::PI - 1e-4 * (frame * frame) as f64;
+        Trs::new(DVec3::ZERO, DQuat::from_rotation_z(angle))
     };
     let motion = Motion::from_fn(30.0, 30, 1, near_half_turn);
-    let is_quantised = |max_error| {
-        kept(&chain(1), &motion, Tolerance::new(max_error, 1.0))
-            .format
-            .is_variable(Kind::Rotation)
-    };
-    assert!(is_quantised(1e-3));
-    assert!(!is_quantised(1e-6));
+    kept(&chain(1), &motion, Tolerance::new(1e-3, 1.0));
+    let refusal = fit(&chain(1), &motion, Tolerance::new(1e-6, 1.0)).unwrap_err();
+    assert!(matches!(refusal.cause, Cause::BoundTooTight(1e-5..1e-3)));
+
+    let mut far_skin = Tolerance::default();
+    far_skin.shell_distance = Some(100.0);
+    let fitted = fit(&chain(1), &motion, far_skin).unwrap();
+    assert!(
+        matches!(fitted.notes[..], [Note::BoundLoosened(to)] if fitted.deviation.distance <= to)
+    );
 }
 
 #[test]
-fn a_bone_that_points_backwards_does_not_cost_the_clip_its_quantised_rotations() {
+fn a_bone_that_points_backwards_keeps_a_tight_bound() {
     for tilt in 1..40 {
         let mut motion = swaying(8, 2);
         let axis = DQuat::from_rotation_x(0.013 * f64::from(tilt)) * DVec3::Z;
         for frame in 0..8 {
             motion.pose_mut(frame)[0].rotation = DQuat::from_axis_angle(axis, std::f64::consts::PI);
         }
-        let tracks = kept(&chain(2), &motion, Tolerance::new(0.004, 3.0));
-        assert!(tracks.format.is_variable(Kind::Rotation), "{tilt}");
+        kept(&chain(2), &motion, Tolerance::new(0.004, 3.0));
     }
 }
 
@@ -185,15 +199,11 @@ fn a_bone_that_points_backwards_does_not_cost_the_clip_its_quantised_rotations()
 fn a_bound_that_floats_cannot_keep_is_refused_with_one_that_they_can() {
     let motion = swaying(5, 3);
     let error = fit(&chain(3), &motion, Tolerance::new(1e-12, 3.0)).unwrap_err();
-    let Cause::Acl(Fault::BoundTooTight(exponent)) = error.cause else {
+    let Cause::BoundTooTight(least) = error.cause else {
         panic!("{error}")
     };
-    assert!(error.bone.is_some() && error.frame.is_some() && exponent < -3);
-    kept(
-        &chain(3),
-        &motion,
-        Tolerance::new(10f64.powi(exponent), 3.0),
-    );
+    assert!(error.bone.is_some() && error.frame.is_some() && least < 1e-4);
+    kept(&chain(3), &motion, Tolerance::new(least, 3.0));
 }
 
 #[test]
@@ -205,7 +215,7 @@ fn what_cannot_be_compressed_is_refused_by_name() {
     };
     let mut far = swaying(2, 1);
     far.pose_mut(1)[0].translation.z = 1e20;
-    assert_eq!(cause(&far, CENTIMETRES), Cause::Acl(Fault::ValueOutOfRange));
+    assert_eq!(cause(&far, CENTIMETRES), Cause::ValueOutOfRange);
     assert_eq!(cause(&swaying(0, 1), CENTIMETRES), Cause::NoFrames);
     assert_eq!(
         cause(&swaying(1, 65_536), CENTIMETRES),
@@ -223,18 +233,15 @@ fn what_cannot_be_compressed_is_refused_by_name() {
 #[test]
 fn the_default_bound_follows_the_unit() {
     for (units_per_metre, expected) in [
-        (100.0, CENTIMETRES),
-        (1.0, Tolerance::new(0.0001, 0.03)),
-        (1000.0, Tolerance::new(0.1, 30.0)),
+        (100.0, Tolerance::new(0.01, 8.7)),
+        (1.0, Tolerance::new(0.0001, 0.087)),
+        (1000.0, Tolerance::new(0.1, 87.0)),
     ] {
         let scene = ossicle_encoders::demo::scene(
             &ossicle_encoders::Axes::GLTF.with_units_per_metre(units_per_metre),
             5.0,
         );
-        assert_eq!(
-            usual_tolerance(&scene.model.rig, &scene.motions[0]),
-            expected
-        );
+        assert_eq!(usual_tolerance(&scene.rig, &scene.motions[0]), expected);
     }
 }
 

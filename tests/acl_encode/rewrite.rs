@@ -33,7 +33,7 @@ fn every_layout_is_rebuilt_and_plays_within_its_reported_error() {
         assert_eq!(authored.animations.len(), scene.motions.len());
         for (clip, file) in authored.animations.iter().enumerate() {
             assert!(decode(file).encode().unwrap() == *file, "{layout:?}");
-            let error = acl_error(&scene.model.rig, &scene.motions[clip], &play(file), 3.0);
+            let error = acl_error(&scene.rig, &scene.motions[clip], &play(file), 3.0);
             assert!(
                 error <= authored.deviations[clip].distance + 1e-9 && error <= 0.01,
                 "{layout:?}: {error}"
@@ -52,7 +52,7 @@ fn named_tracks_give_their_joints_back() {
     let stored: Vec<_> = joints
         .map(|joint| (joint.name, joint.parent.map(usize::from)))
         .collect();
-    let bones = scene.model.rig.bones().iter();
+    let bones = scene.rig.bones().iter();
     assert_eq!(
         stored,
         Vec::from_iter(bones.map(|bone| (bone.name.as_bytes(), bone.parent)))

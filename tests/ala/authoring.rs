@@ -6,20 +6,19 @@ use ossicle::{Animation, SkeletonBuffer, Visibility};
 use ossicle_encoders::ala::{self as encoder, Bits, Fault, author, fit};
 use ossicle_encoders::glam::{DQuat, DVec3, Vec3};
 use ossicle_encoders::{
-    Bone, Cause, Deviation, Error, Mesh, Motion, Rig, Scene, Tolerance, Trs, Vertex,
+    Axes, Bone, Cause, Character, Deviation, Error, Mesh, Motion, Rig, Tolerance, Trs, Vertex,
 };
 use ossicle_test_support::seeded;
 use proptest::prelude::*;
 
-fn scene(bones: Vec<Bone>, meshes: Vec<Mesh>) -> Scene {
+fn scene(bones: Vec<Bone>, meshes: Vec<Mesh>) -> Character {
     let rig = Rig::new(bones).unwrap();
     let motions = vec![Motion::from_fn(30.0, 2, rig.bone_count(), |_, bone| {
         rig.bones()[bone].rest
     })];
-    Scene {
-        model: ossicle_encoders::Model { rig, meshes },
-        motions,
-    }
+    let mut scene = Character::new(rig, Axes::ALA);
+    (scene.meshes, scene.motions) = (meshes, motions);
+    scene
 }
 
 fn bone(name: &str, parent: Option<usize>) -> Bone {
@@ -51,7 +50,7 @@ fn the_robot_plays_on_its_model_within_the_reported_error() {
                 |frame, bone| played.pose(frame)[authored.bone_numbers[bone]],
             );
             let (error, reported) = (
-                Deviation::between(&scene.model.rig, motion, &played, 1.0),
+                Deviation::between(&scene.rig, motion, &played, scene.rig.shell_distance()),
                 authored.deviations[clip],
             );
             assert!(
@@ -254,7 +253,7 @@ fn values_that_cannot_be_stored_are_refused_with_their_bone() {
             Tolerance::default()
         )
         .unwrap_err(),
-        at_bone(Fault::ValueOutOfRange)
+        Error::from(Cause::ValueOutOfRange).at_bone(1)
     );
 }
 

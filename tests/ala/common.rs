@@ -2,7 +2,7 @@
 
 use ossicle::ala::{Clip, Version};
 use ossicle::{Animation, Position, Sample, Saturation, Transform, Visibility, WideTransform};
-use ossicle_encoders::{Axes, Scene, ala as encoder, demo};
+use ossicle_encoders::{Axes, Character, ala as encoder, demo};
 use std::fmt::Debug;
 
 pub const VERSIONS: [Version; 2] = [Version::One, Version::Two];
@@ -55,6 +55,6 @@ pub fn decode(file: &[u8]) -> encoder::Clip {
     encoder::Clip::decode(Clip::parse(file).unwrap())
 }
 
-pub fn robot() -> Scene {
+pub fn robot() -> Character {
     demo::scene(&Axes::ALA, 15.0)
 }

@@ -204,13 +204,15 @@ fn retiming_keeps_old_keys_and_fills_in_the_shortest_way() {
 }
 
 #[test]
-fn an_open_loop_gains_frames_from_its_last_to_its_first() {
+fn an_open_loop_is_closed_with_frames_from_its_last_to_its_first() {
     let retimed = stored().0.retimed(4, Seam::Open).unwrap().clip;
-    assert_eq!(retimed.frame_count, 12);
+    assert_eq!(retimed.frame_count, 13);
     assert_eq!(
         retimed.bones[0].scale.keys.as_ref().unwrap()[8..],
-        [[4; 3], [3; 3], [2; 3], [1; 3]]
+        [[4; 3], [3; 3], [2; 3], [1; 3], [0; 3]]
     );
+    let again = retimed.retimed(2, Seam::Open).unwrap().clip;
+    assert_eq!(again.frame_count, 25, "a closed loop gains nothing");
     assert_eq!(
         retimed.retimed(u32::MAX, Seam::Open),
         Err(Fault::TooManyFrames.into())

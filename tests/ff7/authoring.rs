@@ -6,7 +6,7 @@ use ossicle::Animation;
 use ossicle::ff7::{Clip, Container, Corner, Kind, Pack, PcMesh, Skeleton};
 use ossicle_encoders::ff7::{Fault, Platform, WEAPON_BONE, author};
 use ossicle_encoders::{
-    Authored, Axes, Bone, Cause, Model, Motion, Rig, Scene, Tolerance, Trs, demo,
+    Authored, Axes, Bone, Cause, Character, Motion, Note, Rig, Tolerance, Trs, demo,
 };
 use ossicle_test_support::seeded;
 use proptest::prelude::*;
@@ -27,27 +27,28 @@ fn pack(authored: &Authored) -> Pack<'_> {
 }
 
 /// The furthest that a joint of the written files is from the scene's.
-fn joint_error(scene: &Scene, authored: &Authored, clip: usize) -> f64 {
+fn joint_error(scene: &Character, authored: &Authored, clip: usize) -> f64 {
     let played = play(pack(authored).clip(clip).unwrap());
-    assert_eq!(played.len(), scene.motions[clip].frame_count());
+    assert_eq!(
+        played.len(),
+        scene.motions[clip].clone().opened().frame_count()
+    );
     let frames = scene.motions[clip].poses().zip(played);
     let errors = frames.flat_map(|(pose, played)| {
-        let joints = scene.model.rig.to_model_space(pose).into_iter();
+        let joints = scene.rig.to_model_space(pose).into_iter();
         (joints.zip(&authored.bone_numbers))
             .map(move |(joint, &node)| joint.translation.distance(played[node].translation))
     });
     errors.fold(0.0, f64::max)
 }
 
-fn scene_of(bones: Vec<Bone>, frames: usize, mut pose: impl FnMut(usize, Trs) -> Trs) -> Scene {
+fn scene_of(bones: Vec<Bone>, frames: usize, mut pose: impl FnMut(usize, Trs) -> Trs) -> Character {
     let motion = Motion::from_fn(15.0, frames, bones.len(), |frame, at| {
         pose(frame, bones[at].rest)
     });
-    let (rig, meshes) = (Rig::new(bones).unwrap(), Vec::new());
-    Scene {
-        model: Model { rig, meshes },
-        motions: vec![motion],
-    }
+    let mut scene = Character::new(Rig::new(bones).unwrap(), Axes::FF7);
+    scene.motions.push(motion);
+    scene
 }
 
 fn bone(parent: Option<usize>, offset: DVec3) -> Bone {
@@ -58,7 +59,7 @@ fn bone(parent: Option<usize>, offset: DVec3) -> Bone {
     }
 }
 
-fn author_pc(scene: &Scene) -> Result<Authored, ossicle_encoders::Error> {
+fn author_pc(scene: &Character) -> Result<Authored, ossicle_encoders::Error> {
     author(scene, Platform::Pc, Tolerance::default())
 }
 
@@ -78,7 +79,7 @@ fn both_platforms_put_every_triangle_where_the_scene_has_it() {
         robot(Platform::Pc),
         robot(Platform::Psx),
     );
-    let (rig, mesh) = (&scene.model.rig, &scene.model.meshes[0]);
+    let (rig, mesh) = (&scene.rig, &scene.meshes[0]);
     let (rest, posed) = (
         rig.to_model_space(&[]),
         rig.to_model_space(scene.motions[2].pose(7)),
@@ -121,14 +122,14 @@ fn both_platforms_put_every_triangle_where_the_scene_has_it() {
 fn a_rig_of_the_formats_own_kind_is_written_as_it_is() {
     let first = robot(Platform::Pc);
     let clip = pack(&first).clip(0).unwrap();
-    let mut scene = Scene::default();
-    scene.model.rig = Rig::from_joints(clip.skeleton().joints()).unwrap();
+    let rig = Rig::from_joints(clip.skeleton().joints()).unwrap();
+    let mut scene = Character::new(rig, Axes::FF7);
     scene
         .motions
         .push(Motion::decode(clip.cursor(&mut []).unwrap()).unwrap());
     let second = author_pc(&scene).unwrap();
     assert_eq!(second.bone_numbers, Vec::from_iter(0..clip.bone_count()));
-    assert_eq!(second.notes, [""; 0]);
+    assert_eq!(second.notes, []);
     assert!(second.deviations[0].distance < 1e-3);
 }
 
@@ -196,15 +197,15 @@ fn scale_and_visibility_that_are_lost_are_reported() {
     let mut scene = scene_of(vec![bone(None, DVec3::ZERO)], 2, grow);
     scene.motions[0].visibility_mut(1)[0] = ossicle::Visibility::Hidden;
     let authored = author_pc(&scene).unwrap();
-    assert!(
-        matches!(&authored.notes[..], [a, b] if a.contains("scale") && b.contains("visibility"))
-    );
+    let scale = Note::AtBone(0, Note::ScaleLeftOut.into());
+    let notes = [scale, Note::VisibilityLeftOut].map(|note| Note::InClip(0, note.into()));
+    assert_eq!(authored.notes, notes);
     assert_eq!(
         (
             authored.deviations[0].distance,
             authored.deviations[0].frame
         ),
-        (32.0, 1)
+        (scene.rig.shell_distance(), 1)
     );
 }
 
@@ -217,7 +218,7 @@ fn a_rig_that_is_empty_or_too_large_is_refused() {
     };
     assert_eq!(cause(Vec::new()), Cause::Ff7(Fault::BadBoneCount(0)));
     let long = vec![bone(None, DVec3::ZERO), bone(Some(0), DVec3::X * 40_000.0)];
-    assert_eq!(cause(long), Cause::Ff7(Fault::ValueOutOfRange));
+    assert_eq!(cause(long), Cause::ValueOutOfRange);
 }
 
 proptest! {

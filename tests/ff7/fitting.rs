@@ -4,7 +4,7 @@ use crate::common::*;
 use glam::{DQuat, DVec3, EulerRot};
 use ossicle::{Animation, Seam, ff7};
 use ossicle_encoders::ff7::{Clip, Fault, Key, fit};
-use ossicle_encoders::{Cause, Channels, Edit, Motion, Rig, Tolerance, Trs};
+use ossicle_encoders::{Cause, Channels, Edit, Motion, Note, Rig, Tolerance, Trs};
 use ossicle_test_support::seeded;
 use proptest::prelude::*;
 use std::f64::consts::TAU;
@@ -36,8 +36,8 @@ fn motion_of(clip: &Clip) -> Motion {
     })
 }
 
-fn fitted(motion: &Motion, max_error: Option<f64>) -> Result<(Clip, Vec<String>), Cause> {
-    let tolerance = max_error.map(Tolerance::within).unwrap_or_default();
+fn fitted(motion: &Motion, max_error: Option<f64>) -> Result<(Clip, Vec<Note>), Cause> {
+    let tolerance = max_error.map_or(Tolerance::default(), |bound| Tolerance::new(bound, 32.0));
     let fitted = fit(&Rig::unparented(motion.bone_count()), motion, tolerance);
     let fitted = fitted.map_err(|error| error.cause)?;
     Ok((fitted.clip, fitted.notes))
@@ -76,7 +76,7 @@ fn a_bound_chooses_the_coarsest_key_that_keeps_it() {
     let between_steps = turning(1, |_| rotation([0.5, 0.0, 0.0]));
     assert_eq!(
         fitted(&between_steps, Some(0.01)),
-        Err(Cause::Ff7(Fault::BoundTooTight))
+        Err(Cause::BoundTooTight(0.0246))
     );
 }
 
@@ -84,7 +84,7 @@ fn a_bound_chooses_the_coarsest_key_that_keeps_it() {
 fn a_clip_past_65535_bytes_is_lowered_with_a_note_or_refused() {
     let (clip, notes) = fitted(&motion_of(&noisy_clip(40, 300)), None).unwrap();
     assert_eq!(clip.key, Key::Two);
-    assert!(notes[0].contains("lowered from 4096 to 1024"), "{notes:?}");
+    assert_eq!(notes, [Note::AnglesCoarsened { steps: 1024 }]);
     let hopeless = motion_of(&noisy_clip(40, 500));
     assert_eq!(fitted(&hopeless, None), Err(Cause::Ff7(Fault::ClipTooLong)));
 }
@@ -94,7 +94,7 @@ fn a_root_beyond_16_bits_is_refused() {
     let far = Motion::from_fn(15.0, 1, 1, |_, _| {
         Trs::new(DVec3::X * 32_767.5, DQuat::IDENTITY)
     });
-    assert_eq!(fitted(&far, None), Err(Cause::Ff7(Fault::ValueOutOfRange)));
+    assert_eq!(fitted(&far, None), Err(Cause::ValueOutOfRange));
 }
 
 #[test]
@@ -122,18 +122,6 @@ fn an_edit_keeps_the_key_and_the_stored_values_of_other_bones() {
             assert_eq!(angles, old.angles[index], "frame {frame}, bone {bone}");
         }
     }
-}
-
-#[test]
-fn a_loop_is_told_from_a_clip_that_ends_elsewhere() {
-    let clip = |turns: &[i16]| {
-        let angles = turns.iter().map(|&turn| [0, turn, 0]).collect();
-        Clip::new(vec![[0; 3]; turns.len()], angles).unwrap()
-    };
-    assert!(clip(&[0, 70, 100, 70, 0, -70, -100, -70]).is_loop());
-    assert!(clip(&[0, 1024, 2048, 3072]).is_loop());
-    assert!(!clip(&[0, 50, 100, 150, 200]).is_loop());
-    assert!(!clip(&[0, 50]).is_loop());
 }
 
 #[test]
@@ -172,7 +160,7 @@ proptest! {
         for (a, b) in motion.track(0).zip(played.track(0)) {
             prop_assert!(steps_between(a.rotation, b.unit_rotation()) <= 0.867);
         }
-        let measured = ossicle_encoders::Deviation::between(&rig, &motion, &played, 32.0);
+        let measured = ossicle_encoders::Deviation::between(&rig, &motion, &played, rig.shell_distance());
         prop_assert!((measured.distance - fitted.deviation.distance).abs() < 1e-6);
     }
 

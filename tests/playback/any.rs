@@ -27,7 +27,7 @@ fn every_format_is_found_and_lists_its_bones_length_and_rate() {
             }
         }
         let bones = character.clip(0).bone_count();
-        assert!(bones >= character.scene.model.rig.bone_count());
+        assert!(bones >= character.scene.rig.bone_count());
         let motions = character.scene.motions.iter();
         let expected = motions.map(|motion| {
             (

@@ -3,7 +3,9 @@ use ossicle::Animation;
 use ossicle::x8an as view;
 use ossicle_encoders::glam::{DQuat, DVec3};
 use ossicle_encoders::x8an::{self, Fault, Instruction};
-use ossicle_encoders::{Bone, Cause, Deviation, Error, Model, Motion, Rig, Scene, Tolerance, Trs};
+use ossicle_encoders::{
+    Axes, Bone, Cause, Character, Deviation, Error, Motion, Rig, Tolerance, Trs,
+};
 
 fn play(clip: view::Clip<'_>) -> Motion {
     Motion::decode(clip.cursor(&mut []).unwrap()).unwrap()
@@ -16,7 +18,7 @@ fn one_bone(frames: usize, x: impl Fn(usize) -> f64) -> Motion {
 }
 
 /// A still scene on bones with these parents.
-fn scene(parents: impl IntoIterator<Item = Option<usize>>, frames: &[usize]) -> Scene {
+fn scene(parents: impl IntoIterator<Item = Option<usize>>, frames: &[usize]) -> Character {
     let bone = |(number, parent)| Bone {
         parent,
         rest: Trs::new(DVec3::Y * number as f64, DQuat::IDENTITY),
@@ -28,20 +30,17 @@ fn scene(parents: impl IntoIterator<Item = Option<usize>>, frames: &[usize]) -> 
             rig.bones()[bone].rest
         })
     };
-    Scene {
-        motions: frames.iter().map(still).collect(),
-        model: Model {
-            rig,
-            meshes: Vec::new(),
-        },
-    }
+    let motions = frames.iter().map(still).collect();
+    let mut scene = Character::new(rig, Axes::X8AN);
+    scene.motions = motions;
+    scene
 }
 
 #[test]
 fn a_looser_bound_drops_more_keys_and_each_is_kept() {
-    let Scene { model, motions } = robot();
+    let Character { rig, motions, .. } = robot();
     let sizes = [0.02, 0.1, 1.0].map(|bound| {
-        let fitted = x8an::fit(&model.rig, &motions[0], 35, Tolerance::within(bound)).unwrap();
+        let fitted = x8an::fit(&rig, &motions[0], 35, Tolerance::within(bound)).unwrap();
         let bytes = fitted.clip.encode().unwrap();
         let view = view::Clip::parse(&bytes).unwrap();
         assert_eq!(
@@ -49,7 +48,7 @@ fn a_looser_bound_drops_more_keys_and_each_is_kept() {
             (35, motions[0].frame_count())
         );
         assert_eq!(
-            Deviation::between(&model.rig, &motions[0], &play(view), 1.6),
+            Deviation::between(&rig, &motions[0], &play(view), rig.shell_distance()),
             fitted.deviation
         );
         assert!(fitted.deviation.distance <= bound);
@@ -76,15 +75,15 @@ fn what_does_not_fit_is_refused_with_its_bone_and_frame() {
     let refusal = |motion, first_frame, tolerance| {
         x8an::fit(&Rig::unparented(1), &motion, first_frame, tolerance).unwrap_err()
     };
-    let at = |fault: Fault, frame| Error::from(fault).at_bone(0).at_frame(frame);
+    let at = |cause: Cause, frame| Error::from(cause).at_bone(0).at_frame(frame);
     let exact = Tolerance::default();
     assert_eq!(
         refusal(one_bone(5, |frame| frame as f64 * 11e3), 0, exact),
-        at(Fault::ValueOutOfRange, 3)
+        at(Cause::ValueOutOfRange, 3)
     );
     assert_eq!(
         refusal(one_bone(10, |_| 0.0), 65_530, exact),
-        at(Fault::FrameOutOfRange, 65_539)
+        at(Cause::X8an(Fault::FrameOutOfRange), 65_539)
     );
     assert_eq!(
         refusal(
@@ -92,7 +91,7 @@ fn what_does_not_fit_is_refused_with_its_bone_and_frame() {
             0,
             Tolerance::within(1e-9)
         ),
-        at(Fault::BoundTooTight, 1)
+        at(Cause::BoundTooTight(5.09e-6), 1)
     );
 }
 
@@ -114,7 +113,12 @@ fn each_motion_becomes_an_action_that_plays_it() {
             motion.bone_count(),
             |frame, bone| played.pose(frame)[authored.bone_numbers[bone]],
         );
-        let deviation = Deviation::between(&scene.model.rig, motion, &in_scene_order, 1.6);
+        let deviation = Deviation::between(
+            &scene.rig,
+            motion,
+            &in_scene_order,
+            scene.rig.shell_distance(),
+        );
         assert_eq!(
             (played.frame_count(), deviation),
             (motion.frame_count(), authored.deviations[action])
@@ -130,7 +134,7 @@ fn meshes_stand_where_they_were_modelled_in_the_rest_pose() {
     let at_rest = Rig::from_joints(model.joints())
         .unwrap()
         .to_model_space(play(model.clip()).pose(0));
-    let modelled = Vec::from_iter(scene.model.meshes.iter().flat_map(|mesh| &mesh.vertices));
+    let modelled = Vec::from_iter(scene.meshes.iter().flat_map(|mesh| &mesh.vertices));
     let bones = model
         .program()
         .filter(|(_, step)| matches!(step, Instruction::Mesh { .. }));
@@ -145,12 +149,7 @@ fn meshes_stand_where_they_were_modelled_in_the_rest_pose() {
             );
         }
     }
-    let triangles: usize = scene
-        .model
-        .meshes
-        .iter()
-        .map(|mesh| mesh.triangles.len())
-        .sum();
+    let triangles: usize = scene.meshes.iter().map(|mesh| mesh.triangles.len()).sum();
     assert_eq!(
         model
             .meshes()

@@ -4,11 +4,11 @@ use ossicle::math::sgl::{CFixed, Fixed};
 use ossicle::x8an as view;
 use ossicle::{Animation, Position, Sample, Transform};
 use ossicle_encoders::x8an::{self, Bone, Clip, Key};
-use ossicle_encoders::{Axes, Scene, Tolerance, demo};
+use ossicle_encoders::{Axes, Character, Tolerance, demo};
 use proptest::collection::{btree_map, vec};
 use proptest::prelude::*;
 
-pub fn robot() -> Scene {
+pub fn robot() -> Character {
     demo::scene(&Axes::X8AN, 15.0)
 }
 

@@ -1,7 +1,6 @@
 //! From a character to files.
 
 use super::compress::{Bound, Gauge};
-use super::decode::play;
 use super::split::check_motion;
 use super::{Body, Container, Metadata, PlainFrames, fit};
 use crate::{Authored, Character, Error, Fitted, Motion, Note, Rig, Tolerance, name_to_bytes};
@@ -11,7 +10,7 @@ use alloc::vec::Vec;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Layout {
-    /// ACL tracks with the clip's name and the bones' names and parents.
+    /// ACL tracks with the clip's name and the bones' names, parents and bind pose.
     #[default]
     Named,
     /// ACL tracks with no metadata, which is the smallest.
@@ -22,7 +21,7 @@ pub enum Layout {
     CivV1,
 }
 
-/// Writes a file for each motion of `character`. Meshes and the rest pose have no place in them.
+/// Writes a file for each motion of `character`. Meshes have no place in them.
 ///
 /// Each is compressed as by [`fit`]. V0 gets the nearest floats, so a largest error is only checked.
 ///
@@ -39,6 +38,7 @@ pub fn author(
         authored.notes.push(Note::MeshesLeftOut);
     }
     for (clip, motion) in character.motions.iter().enumerate() {
+        let motion = &motion.clone().closed();
         let written = match layout {
             Layout::CivV0 => plain_file(rig, motion, tolerance),
             _ => compressed_file(rig, motion, layout, tolerance),
@@ -58,7 +58,7 @@ fn plain_file(rig: &Rig, motion: &Motion, tolerance: Tolerance) -> Result<Fitted
     check_motion(rig, motion)?;
     let file = contained(motion, Body::Plain(PlainFrames::from_motion(motion)))?;
     let shell_distance = Bound::of(tolerance, rig, motion).shell_distance;
-    let deviation = Gauge::new(rig, motion, shell_distance).deviation(&play(&file)?);
+    let deviation = Gauge::new(rig, motion, shell_distance).deviation(&file)?;
     if !tolerance.allows(deviation) {
         return Err(deviation.too_tight());
     }
@@ -77,7 +77,12 @@ fn compressed_file(
         notes,
     } = fit(rig, motion, tolerance)?;
     if layout == Layout::Named {
-        tracks.metadata = Some(Metadata::of_rig(&motion.name, rig));
+        let bound = Bound::of(tolerance, rig, motion);
+        let precision = bound.max_error.max(deviation.distance);
+        tracks.metadata = Some(Metadata {
+            descriptions: Some(tracks.describe(rig, [precision, bound.shell_distance])),
+            ..Metadata::of_rig(&motion.name, rig)
+        });
     }
     let clip = match layout {
         Layout::CivV1 => contained(motion, Body::Compressed(tracks))?,

@@ -28,10 +28,6 @@ impl Tracks {
                 .then(|| Metadata::decode(view.metadata())),
         }
     }
-
-    pub(super) fn to_motion(&self) -> Result<Motion, Error> {
-        play(&self.encode()?)
-    }
 }
 
 /// Every frame of `file` as the player gives it.

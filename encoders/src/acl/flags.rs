@@ -4,9 +4,8 @@ use ossicle::acl::Format;
 
 pub(super) const HAS_SCALE: u32 = 1;
 const UNIT_DEFAULT_SCALE: u32 = 1 << 1;
-const QUANTIZED_VECTORS: u32 = 0b11 << 2;
-/// With both bits clear, rotations are four floats.
-pub(super) const QUANTIZED_ROTATION: u32 = 0b11 << 4;
+/// Every kind is quantised and rotations drop w, which is all that ACL's default decoder reads.
+pub(super) const VARIABLE_FORMATS: u32 = 0b1111 << 2;
 const IDENTITY_DEFAULTS: u32 = 1 << 9;
 pub(super) const STRIPPED_KEYS: u32 = 1 << 10;
 pub(super) const WRAPS: u32 = 1 << 30;
@@ -18,7 +17,7 @@ pub(super) const STRIPPING_VERSION: u16 = 9;
 /// What ACL 2.1 writes by default.
 pub(super) const QUANTIZED: Format = Format::new(
     10,
-    UNIT_DEFAULT_SCALE | QUANTIZED_VECTORS | QUANTIZED_ROTATION | IDENTITY_DEFAULTS,
+    UNIT_DEFAULT_SCALE | VARIABLE_FORMATS | IDENTITY_DEFAULTS,
 );
 
 /// Setting and clearing flags.

@@ -2,7 +2,7 @@
 
 use super::flags::STRIPPING_VERSION;
 use super::tracks::WIDEST;
-use super::value::{self, Form, Value};
+use super::value::{self, Arithmetic, Form, Value};
 use super::{RAW_WIDTH, Run, SubTrack, Tracks};
 use alloc::vec::Vec;
 use glam::{DVec3, DVec4, Vec3};
@@ -123,7 +123,7 @@ impl Quantizer {
         match width {
             0 => {
                 let middle = value::middle(self.kind, values.iter().copied());
-                let [x, y, z, _] = self.integers(&self.grid(run.slot), middle);
+                let [x, y, z, _] = self.integers(run.slot, middle);
                 let bytes = [x, y, z].map(|integer| self.held_order(integer as u16).to_le_bytes());
                 run.slot.range.copy_from_slice(bytes.as_flattened());
             }
@@ -136,24 +136,39 @@ impl Quantizer {
                 if self.has_segment_ranges {
                     run.slot.range = self.segment_range(values);
                 }
-                let grid = self.grid(run.slot);
                 run.keys
-                    .extend(values.iter().map(|&value| self.integers(&grid, value)));
+                    .extend(values.iter().map(|&value| self.integers(run.slot, value)));
             }
         }
         run
     }
 
-    /// What the player makes of key number `key` of `run`.
-    pub fn played(&self, run: &Run, key: usize) -> Value {
+    /// What a player makes of key number `key` of `run`.
+    pub fn played(&self, run: &Run, key: usize, arithmetic: Arithmetic) -> Value {
         let integers = match run.slot.width {
-            RAW_WIDTH => return self.form.read(run.keys[key].map(f32::from_bits)),
+            RAW_WIDTH => return (self.form).read(run.keys[key].map(f32::from_bits), arithmetic),
             0 => self.held(run.slot),
             _ => run.keys[key],
         };
-        let integers = DVec4::from(integers.map(f64::from)).truncate();
-        self.form
-            .complete(self.grid(run.slot).point(integers).extend(0.0))
+        self.play(
+            run.slot,
+            DVec4::from(integers.map(f64::from)).truncate(),
+            arithmetic,
+        )
+    }
+
+    fn play(&self, slot: Slot, integers: DVec3, arithmetic: Arithmetic) -> Value {
+        let grid = self.grid(slot);
+        if arithmetic == Arithmetic::Exact {
+            return self.form.complete(grid.point(integers).extend(0.0));
+        }
+        let mut share = integers.as_vec3() * (1.0 / grid.top as f32);
+        if self.has_segment_ranges && slot.width != 0 {
+            let range = (slot.range).map(|parts| f32::from(parts) * (1.0 / RANGE_PARTS as f32));
+            share = share * Vec3::from_slice(&range[3..]) + Vec3::from_slice(&range);
+        }
+        let floats = share * self.clip_range.extent.as_vec3() + self.clip_range.base.as_vec3();
+        self.form.read(floats.extend(0.0).into(), arithmetic)
     }
 
     /// Every way to round `value` up or down in a quantised run with `slot`. None in other runs.
@@ -167,7 +182,9 @@ impl Quantizer {
 
     /// The furthest that any key of `run` plays from its value.
     pub fn error(&self, run: &Run, values: &[Value]) -> f64 {
-        let error = |(key, &value)| value::distance(self.kind, self.played(run, key), value);
+        let error = |(key, &value)| {
+            value::distance(self.kind, self.played(run, key, Arithmetic::Exact), value)
+        };
         values.iter().enumerate().map(error).fold(0.0, f64::max)
     }
 
@@ -201,13 +218,13 @@ impl Quantizer {
         grid
     }
 
-    fn integers(&self, grid: &Grid, value: Value) -> [u32; 4] {
-        let place = grid.place(value.truncate());
+    fn integers(&self, slot: Slot, value: Value) -> [u32; 4] {
+        let place = self.grid(slot).place(value.truncate());
         if self.form.magnifies_errors(value) {
             let around = value::corners(place.floor(), place.ceil());
-            key(self
-                .form
-                .nearest(value, around, |integers| grid.point(integers)))
+            key(value::nearest(value, around, |integers, arithmetic| {
+                self.play(slot, integers, arithmetic)
+            }))
         } else {
             key(place + 0.5)
         }

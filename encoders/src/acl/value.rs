@@ -9,6 +9,8 @@ pub(super) type Value = DVec4;
 
 /// Above this w, rounding x, y and z each on its own gives about the nearest rotation.
 const WELL_CONDITIONED_W: f64 = 0.7;
+/// Below this w, the last place of a float moves the rebuilt w a hundred times as far.
+const DELICATE_W: f64 = 0.01;
 
 pub(super) fn get(transform: &Trs, kind: Kind) -> Value {
     match kind {
@@ -86,6 +88,19 @@ pub(super) fn corners(low: DVec3, high: DVec3) -> impl Iterator<Item = DVec3> {
     })
 }
 
+/// How a player computes a value from what is stored.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Arithmetic {
+    /// As ossicle's wide samples, whose rounding hardly counts.
+    Exact,
+    /// As ACL: in 32-bit floats, in its order of operations.
+    Floats,
+}
+
+impl Arithmetic {
+    pub const BOTH: [Self; 2] = [Self::Exact, Self::Floats];
+}
+
 /// The numbers that a clip keeps of a value.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Form {
@@ -103,7 +118,7 @@ impl Form {
         }
     }
 
-    /// The value that the player makes of stored numbers.
+    /// The value that stored numbers stand for.
     pub fn complete(self, stored: DVec4) -> Value {
         let xyz = stored.truncate();
         match self {
@@ -115,8 +130,13 @@ impl Form {
         }
     }
 
-    /// The value that the player makes of stored floats.
-    pub fn read(self, floats: [f32; 4]) -> Value {
+    /// The value that a player makes of stored floats.
+    pub fn read(self, floats: [f32; 4], arithmetic: Arithmetic) -> Value {
+        if self == Self::DroppedW && arithmetic == Arithmetic::Floats {
+            let [x, y, z, _] = floats;
+            let w = libm::sqrtf((1.0 - x * x - y * y - z * z).abs());
+            return DVec4::from([x, y, z, w].map(f64::from)).normalize();
+        }
         self.complete(floats.map(f64::from).into())
     }
 
@@ -125,35 +145,45 @@ impl Form {
         self == Self::DroppedW && value.w < WELL_CONDITIONED_W
     }
 
-    /// The candidate whose x, y and z come out nearest to the rotation `target`.
-    pub fn nearest(
-        self,
-        target: Value,
-        candidates: impl Iterator<Item = DVec3>,
-        to_xyz: impl Fn(DVec3) -> DVec3,
-    ) -> DVec3 {
-        let error = |candidate| {
-            let played = self.complete(to_xyz(candidate).extend(0.0));
-            played.distance_squared(target)
-        };
-        let rated = candidates.map(|candidate| (error(candidate), candidate));
-        let best = rated.min_by(|a, b| a.0.total_cmp(&b.0));
-        best.map_or(DVec3::ZERO, |(_, candidate)| candidate)
-    }
-
     /// The floats that play nearest to `value`.
     pub fn floats(self, value: Value) -> [f32; 4] {
         if self == Self::Quaternion {
             return value.as_vec4().into();
         }
-        let mut xyz = value.truncate();
-        if self.magnifies_errors(value) {
-            let around = corners(floats_below(xyz).as_dvec3(), floats_above(xyz).as_dvec3());
-            let rebalanced = (0..3).map(|axis| rebalanced(value, axis));
-            xyz = self.nearest(value, around.chain(rebalanced), |xyz| xyz);
+        let floats = |xyz: DVec3| xyz.as_vec3().extend(0.0).to_array();
+        let xyz = value.truncate();
+        if !self.magnifies_errors(value) {
+            return floats(xyz);
         }
-        xyz.as_vec3().extend(0.0).into()
+        // Steps of a few last places harm nothing, and give many more values of w to choose from.
+        let reach = if value.w < DELICATE_W { 4 } else { 1 };
+        let step = xyz.abs() * f64::from(f32::EPSILON) / 2.0;
+        let boxes = (1..=reach)
+            .flat_map(|far| corners(xyz - step * f64::from(far), xyz + step * f64::from(far)));
+        let around = boxes.chain([xyz]).flat_map(|near| {
+            let [x, y, z] = [0, 1, 2].map(|axis| rebalanced(near.extend(value.w), axis));
+            [near, x, y, z]
+        });
+        floats(nearest(value, around, |xyz, arithmetic| {
+            self.read(floats(xyz), arithmetic)
+        }))
     }
+}
+
+/// The candidate that comes out nearest to the rotation `target`, in the worse of the arithmetics.
+pub(super) fn nearest(
+    target: Value,
+    candidates: impl Iterator<Item = DVec3>,
+    play: impl Fn(DVec3, Arithmetic) -> Value,
+) -> DVec3 {
+    let error = |candidate| {
+        let [exact, floats] =
+            Arithmetic::BOTH.map(|it| play(candidate, it).distance_squared(target));
+        exact.max(floats)
+    };
+    let rated = candidates.map(|candidate| (error(candidate), candidate));
+    let best = rated.min_by(|a, b| a.0.total_cmp(&b.0));
+    best.map_or(DVec3::ZERO, |(_, candidate)| candidate)
 }
 
 /// x, y and z as floats, with `axis` making up for the rounding of the other two. A small

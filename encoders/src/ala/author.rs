@@ -3,12 +3,15 @@
 use super::chunks::Piece;
 use super::encode::LONGEST_NAME;
 use super::fit::{is_same, leaves_rest};
-use super::{Fault, Version, fit, mesh};
-use crate::{Authored, Bone, Character, Error, Motion, Note, Rig, Tolerance, Trs};
+use super::mesh::{self, Meshes};
+use super::{Fault, Version, fit};
+use crate::{Authored, Bone, Character, Error, Motion, Note, Rig, Tolerance, Trs, name_to_bytes};
 use alloc::{format, string::String, vec, vec::Vec};
 use ossicle::ala::id;
 
 const ROOT_NAME: &str = "Root";
+/// What ossicle's own tools read of one file. The largest real models take a few megabytes.
+const MOST_MODEL_BYTES: usize = 256 << 20;
 const MOST_BONES: usize = u16::MAX as usize;
 
 /// The skeleton to write: one root that never moves, and every parent before its children.
@@ -22,11 +25,12 @@ struct Skeleton {
 /// meshes and an `.ala` for each motion, quantised as by [`fit`].
 ///
 /// Bone 0 is a still `Root`, which is added unless the character has one. Bones are reordered if a
-/// parent follows its child, and names are made storable.
+/// parent follows its child, and names are made storable. The games draw no vertex colours, so
+/// each triangle takes its mean colour from a small texture, in [`Authored::textures`].
 ///
 /// # Errors
 /// As [`Character::check`], [`fit`] and [`Clip::encode`](super::Clip::encode), with the clip, or
-/// [`Fault::TooManyBones`].
+/// [`Fault::TooManyBones`] or [`Fault::ModelTooLarge`].
 pub fn author(
     character: &Character,
     version: Version,
@@ -40,6 +44,11 @@ pub fn author(
         notes,
         ..Authored::new(skeleton.numbers.clone(), skeleton.rig.rest_pose())
     };
+    let skeleton_chunk = Piece::file([skeleton.chunk()?])?;
+    let meshes = Meshes::new(
+        character,
+        MOST_MODEL_BYTES.saturating_sub(skeleton_chunk.len()),
+    )?;
     for (number, motion) in character.motions.iter().enumerate() {
         let in_clip = |error: Error| error.in_clip(number);
         let fitted = fit(
@@ -68,9 +77,7 @@ pub fn author(
             .unwrap_or(0);
         authored.deviations.push(deviation);
     }
-    let mut chunks = vec![skeleton.chunk()?];
-    chunks.extend(mesh::chunks(&character.meshes, &skeleton.numbers)?);
-    authored.model = Some(Piece::file(chunks)?);
+    meshes.write(skeleton_chunk, &mut authored)?;
     Ok(authored)
 }
 
@@ -116,6 +123,7 @@ impl Skeleton {
                 renumbered.visibility_mut(frame)[number] = motion.visibility(frame)[original];
             }
         }
+        renumbered.seam = motion.seam;
         renumbered
     }
 
@@ -146,8 +154,8 @@ fn has_root(character: &Character) -> bool {
 }
 
 fn storable_name(name: &str, bone: usize, notes: &mut Vec<Note>) -> String {
-    let mut stored = name.replace('\0', "_");
-    while stored.len() > LONGEST_NAME {
+    let mut stored: String = name.replace('\0', "_").chars().take(LONGEST_NAME).collect();
+    while name_to_bytes(&stored).len() > LONGEST_NAME {
         stored.pop();
     }
     if stored != name {
@@ -168,7 +176,7 @@ fn bone_chunk(bone: &Bone) -> Result<Piece, Error> {
     let matrix = mesh::floats((0..3).flat_map(|row| columns.map(|column| column[row])))?;
     let pose = [parent, IS_VISIBLE, NO_BILLBOARD].into_iter().chain(matrix);
     let chunks = [
-        Piece::text(id::MODEL_BONE_NAME, &bone.name),
+        Piece::text(id::MODEL_BONE_NAME, name_to_bytes(&bone.name)),
         Piece::longs(id::BIND_POSE, pose),
     ];
     Piece::container(id::MODEL_BONE, chunks)

@@ -2,7 +2,7 @@
 
 use super::quantize::{is_near, tool_noise};
 use super::{Bits, Bone, Channel, Clip, Fault, Vectors, Version};
-use crate::{Channels, Deviation, Edit, Error, Fitted, Motion, Rig, Tolerance, Trs};
+use crate::{Channels, Deviation, Edit, Error, Fitted, Motion, Rig, Tolerance, Trs, name_to_bytes};
 use alloc::{vec, vec::Vec};
 use glam::DVec3;
 use ossicle::Visibility;
@@ -12,7 +12,8 @@ const TRANSLATION_NOISE: f64 = 2.0 * f32::EPSILON as f64;
 /// Scales come out of matrices with more noise, and other programs refuse a track of them.
 const SCALE_NOISE: f64 = 1e-5;
 
-/// Quantises `motion` for the model whose bones are `rig`, scale and visibility included.
+/// Quantises `motion` for the model whose bones are `rig`, scale and visibility included. A loop
+/// is stored closed.
 ///
 /// Translation and scale are within half a step on each axis, of 65,535 that span its range, and
 /// each component of a rotation is within 1 / 32767. A channel that does not move gets no track,
@@ -28,6 +29,7 @@ pub fn fit(
     version: Version,
     tolerance: Tolerance,
 ) -> Result<Fitted<Clip>, Error> {
+    let motion = &motion.clone().closed();
     let mut blank = Clip::new(version, 0, motion.rate as f32);
     blank.bones = (1..rig.bone_count())
         .map(|index| Bone::of_rig(rig, index))
@@ -45,7 +47,8 @@ pub fn fit(
 }
 
 impl Clip {
-    /// The clip with the length, visibility and touched channels of `edit`. The rate stays.
+    /// The clip with the length, visibility and touched channels of `edit`. The rate stays, and
+    /// the frames are stored as they come, whatever their seam.
     ///
     /// A channel that is not edited keeps its floats, and its keys on the frames that it had; only
     /// if added frames leave its range is that axis quantised again. A bone of the rig that the
@@ -92,7 +95,7 @@ impl Clip {
 
 impl Bone {
     fn of_rig(rig: &Rig, index: usize) -> Self {
-        Self::new(rig.bones()[index].name.as_str(), index as u32)
+        Self::new(name_to_bytes(&rig.bones()[index].name), index as u32)
     }
 
     /// Takes its values from `motion`, but for the first `kept` frames of untouched channels.

@@ -1,16 +1,22 @@
 //! Writes meshes as the skinned meshes of a model.
 
+use super::Fault;
 use super::chunks::Piece;
-use crate::{Cause, Error, Mesh, Vertex};
+use super::material::Swatches;
+use crate::character::{ReferencePose, mean_color};
+use crate::{Authored, Cause, Character, Error, Mesh, Vertex, name_to_bytes};
 use alloc::collections::BTreeMap;
 use alloc::{format, vec, vec::Vec};
 use core::iter;
 use glam::DVec3;
 use ossicle::ala::id;
 
-const SHADER: &str = "RSkinGloss.fx";
-/// Skinned, with a normal, texture coordinates and a colour.
-const VERTEX_FORMAT: &str = "alD3dVertRSkinNU2C";
+/// Skinned, with a normal and texture coordinates: what the material's shader takes.
+const VERTEX_FORMAT: &str = "alD3dVertRSkinNU2";
+const VERTEX_LEN: usize = 144;
+const TRIANGLE_LEN: usize = 6;
+/// More than the headers, material and palette of a mesh or a sub-mesh take.
+const OVERHEAD_LEN: usize = 600;
 /// The most that any sub-mesh of the games has.
 const PALETTE_LEN: usize = 24;
 const MOST_VERTICES: usize = u16::MAX as usize;
@@ -18,36 +24,77 @@ const HEADER_LONGS: usize = 32;
 const OBJECT_COUNT_FIELD: u32 = 1;
 const EFFECT_COUNT_FIELD: u32 = 4;
 
+/// A vertex of the whole mesh, and the colour of the triangles that use this copy of it.
+type Corner = (usize, [u8; 3]);
+
 /// Some of a mesh's triangles, within the format's limits on bones and vertices.
 #[derive(Default)]
 struct SubMesh {
     /// Bones of the character.
     palette: Vec<u16>,
-    /// Vertices of the whole mesh.
-    vertices: Vec<usize>,
-    places: BTreeMap<usize, u16>,
+    vertices: Vec<Corner>,
     corners: Vec<u16>,
 }
 
-/// A chunk for each mesh, and the one that hangs them all on the root. `bone_numbers` gives each
-/// bone of the character its number in the model.
-pub(super) fn chunks(meshes: &[Mesh], bone_numbers: &[usize]) -> Result<Vec<Piece>, Error> {
-    let counts = [
-        Piece::longs(OBJECT_COUNT_FIELD, [meshes.len() as u32]),
-        Piece::longs(EFFECT_COUNT_FIELD, [0]),
-    ];
-    let mut connections = vec![Piece::of_fields(id::CONNECTION_COUNTS, counts)?];
-    let mut chunks = Vec::new();
-    for (object, mesh) in (0..).zip(meshes) {
-        chunks.push(mesh_chunk(mesh, object, bone_numbers)?);
-        let fields = [
-            Piece::longs(id::CONNECTED_OBJECT, [object]),
-            Piece::longs(id::CONNECTED_BONE, [0]),
-        ];
-        connections.push(Piece::of_fields(id::CONNECTION, fields)?);
+/// A character's meshes, each with its sub-meshes.
+pub(super) struct Meshes<'a>(Vec<(&'a Mesh, Vec<SubMesh>)>);
+
+impl<'a> Meshes<'a> {
+    /// Splits the meshes, and stops as soon as their chunks would take more than `room` bytes.
+    pub fn new(character: &'a Character, mut room: usize) -> Result<Self, Error> {
+        let reference = ReferencePose::of(character);
+        let mut take = |len: usize| {
+            room = room.checked_sub(len).ok_or(Fault::ModelTooLarge)?;
+            Ok(())
+        };
+        let with_parts = |mesh| Ok((mesh, split(mesh, &reference, &mut take)?));
+        character
+            .meshes
+            .iter()
+            .map(with_parts)
+            .collect::<Result<_, _>>()
+            .map(Self)
     }
-    chunks.push(Piece::container(id::CONNECTIONS, connections)?);
-    Ok(chunks)
+
+    /// Finishes the model that starts with `file`: a chunk for each mesh, and one that hangs them
+    /// all on the root.
+    pub fn write(&self, mut file: Vec<u8>, authored: &mut Authored) -> Result<(), Error> {
+        let sub_meshes = || self.0.iter().flat_map(|(_, sub_meshes)| sub_meshes);
+        let corners = sub_meshes().flat_map(|sub_mesh| &sub_mesh.vertices);
+        let swatches = Swatches::new(corners.map(|&(_, color)| color));
+        let counts = [
+            Piece::longs(OBJECT_COUNT_FIELD, [self.0.len() as u32]),
+            Piece::longs(EFFECT_COUNT_FIELD, [0]),
+        ];
+        let mut connections = vec![Piece::of_fields(id::CONNECTION_COUNTS, counts)?];
+        for (object, (mesh, sub_meshes)) in (0..).zip(&self.0) {
+            let mut chunks = Vec::from(mesh_head(mesh, object, sub_meshes.len())?);
+            let normals = normals(mesh);
+            for sub_mesh in sub_meshes {
+                chunks.push(swatches.material()?);
+                chunks.push(sub_mesh.geometry(
+                    mesh,
+                    &normals,
+                    &swatches,
+                    &authored.bone_numbers,
+                )?);
+            }
+            file.extend(Piece::file([Piece::container(id::MESH, chunks)?])?);
+            let fields = [
+                Piece::longs(id::CONNECTED_OBJECT, [object]),
+                Piece::longs(id::CONNECTED_BONE, [0]),
+            ];
+            connections.push(Piece::of_fields(id::CONNECTION, fields)?);
+        }
+        file.extend(Piece::file([Piece::container(
+            id::CONNECTIONS,
+            connections,
+        )?])?);
+        authored.model = Some(file);
+        let is_used = sub_meshes().next().is_some();
+        (authored.textures).extend(is_used.then_some((swatches.name, swatches.file)));
+        Ok(())
+    }
 }
 
 /// A chunk of 128 bytes that starts with `longs`.
@@ -69,8 +116,8 @@ pub(super) fn floats(values: impl IntoIterator<Item = f64>) -> Result<Vec<u32>, 
     values.into_iter().map(|value| bits(value as f32)).collect()
 }
 
-fn mesh_chunk(mesh: &Mesh, object: u32, bone_numbers: &[usize]) -> Result<Piece, Error> {
-    let sub_meshes = split(mesh);
+/// The chunks that come before a mesh's sub-meshes.
+fn mesh_head(mesh: &Mesh, object: u32, sub_mesh_count: usize) -> Result<[Piece; 2], Error> {
     let positions = || mesh.vertices.iter().map(|vertex| vertex.position);
     let bounds = [
         positions().reduce(DVec3::min),
@@ -85,42 +132,40 @@ fn mesh_chunk(mesh: &Mesh, object: u32, bone_numbers: &[usize]) -> Result<Piece,
         "" => format!("mesh_{object}"),
         name => name.replace('\0', "_"),
     };
-    let mut chunks = vec![
-        Piece::text(id::MESH_NAME, name),
+    Ok([
+        Piece::text(id::MESH_NAME, name_to_bytes(&name)),
         header(
             id::MESH_HEADER,
-            iter::once(sub_meshes.len() as u32).chain(bounds),
+            iter::once(sub_mesh_count as u32).chain(bounds),
         ),
-    ];
-    let normals = normals(mesh);
-    for sub_mesh in sub_meshes {
-        chunks.push(Piece::container(
-            id::MATERIAL,
-            [Piece::text(id::SHADER, SHADER)],
-        )?);
-        chunks.push(sub_mesh.geometry(mesh, &normals, bone_numbers)?);
-    }
-    Piece::container(id::MESH, chunks)
+    ])
 }
 
-fn split(mesh: &Mesh) -> Vec<SubMesh> {
-    let mut sub_meshes = Vec::<SubMesh>::new();
-    for triangle in &mesh.triangles {
-        let corners = triangle.map(|corner| corner as usize);
-        let mut bones: Vec<u16> = (corners
-            .iter()
-            .flat_map(|&corner| shares(&mesh.vertices[corner])))
-        .map(|(bone, _)| bone)
-        .collect();
+/// Fills one sub-mesh after another, and tells `take` the bytes that they need as they grow.
+fn split(
+    mesh: &Mesh,
+    reference: &ReferencePose,
+    take: &mut impl FnMut(usize) -> Result<(), Error>,
+) -> Result<Vec<SubMesh>, Error> {
+    take(OVERHEAD_LEN + mesh.name.len())?;
+    let (mut full, mut open, mut places) = (Vec::new(), SubMesh::default(), BTreeMap::new());
+    for &triangle in &mesh.triangles {
+        let corners = reference.wound(&mesh.vertices, triangle);
+        let vertices = corners.map(|corner| &mesh.vertices[corner]);
+        let mut bones = Vec::from_iter(vertices.into_iter().flat_map(shares).map(|(bone, _)| bone));
         bones.sort_unstable();
         bones.dedup();
-        if !sub_meshes.last().is_some_and(|last| last.has_room(&bones)) {
-            sub_meshes.push(SubMesh::default());
+        if !open.has_room(&bones) {
+            full.push(core::mem::take(&mut open));
+            places.clear();
         }
-        let last = sub_meshes.len() - 1;
-        sub_meshes[last].add(corners, bones);
+        let (color, known) = (mean_color(vertices.map(|it| it.color)), open.vertices.len());
+        open.add(corners.map(|corner| (corner, color)), bones, &mut places);
+        let overhead = if known == 0 { OVERHEAD_LEN } else { 0 };
+        take(overhead + TRIANGLE_LEN + VERTEX_LEN * (open.vertices.len() - known))?;
     }
-    sub_meshes
+    full.extend((!open.corners.is_empty()).then_some(open));
+    Ok(full)
 }
 
 /// The bones that move `vertex`, the strongest first, since some shaders use no other.
@@ -152,11 +197,16 @@ impl SubMesh {
         self.palette.len() + new_bones <= PALETTE_LEN && self.vertices.len() + 3 <= MOST_VERTICES
     }
 
-    fn add(&mut self, corners: [usize; 3], mut bones: Vec<u16>) {
+    fn add(
+        &mut self,
+        corners: [Corner; 3],
+        mut bones: Vec<u16>,
+        places: &mut BTreeMap<Corner, u16>,
+    ) {
         bones.retain(|bone| !self.palette.contains(bone));
         self.palette.extend(bones);
         for corner in corners {
-            let place = self.places.entry(corner).or_insert_with(|| {
+            let place = places.entry(corner).or_insert_with(|| {
                 self.vertices.push(corner);
                 (self.vertices.len() - 1) as u16
             });
@@ -168,11 +218,13 @@ impl SubMesh {
         &self,
         mesh: &Mesh,
         normals: &[DVec3],
+        swatches: &Swatches,
         bone_numbers: &[usize],
     ) -> Result<Piece, Error> {
         let counts = [self.vertices.len(), self.corners.len() / 3].map(|count| count as u32);
-        let vertices =
-            (self.vertices.iter()).flat_map(|&it| self.vertex(&mesh.vertices[it], normals[it]));
+        let vertices = (self.vertices.iter()).flat_map(|&(it, color)| {
+            self.vertex(&mesh.vertices[it], normals[it], swatches.coordinates(color))
+        });
         let palette = self
             .palette
             .iter()
@@ -187,8 +239,8 @@ impl SubMesh {
         Piece::container(id::GEOMETRY, chunks)
     }
 
-    fn vertex(&self, vertex: &Vertex, normal: DVec3) -> Vec<u32> {
-        const NO_TEXTURE_SPACE: [f32; 14] = [0.0; 14];
+    fn vertex(&self, vertex: &Vertex, normal: DVec3, coordinates: [f32; 2]) -> Vec<u32> {
+        const OTHER_COORDINATES_AND_TANGENTS: [f32; 12] = [0.0; 12];
         const ALPHA_AND_UNUSED: [f32; 5] = [1.0; 5];
         let (mut places, mut weights) = ([0; 4], [0; 4]);
         for (slot, (bone, weight)) in shares(vertex).into_iter().enumerate() {
@@ -198,7 +250,8 @@ impl SubMesh {
         let floats = [
             &vertex.position.as_vec3().to_array()[..],
             &normal.as_vec3().to_array(),
-            &NO_TEXTURE_SPACE,
+            &coordinates,
+            &OTHER_COORDINATES_AND_TANGENTS,
             &vertex.color.map(|level| f32::from(level) / 255.0),
             &ALPHA_AND_UNUSED,
         ];

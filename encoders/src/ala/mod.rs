@@ -16,6 +16,7 @@ mod chunks;
 mod clip;
 mod encode;
 mod fit;
+mod material;
 mod mesh;
 mod pool;
 mod quantize;

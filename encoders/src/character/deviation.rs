@@ -3,6 +3,7 @@
 use super::rig::to_digits;
 use super::{Motion, Rig};
 use crate::{Cause, Error};
+use alloc::vec::Vec;
 use core::fmt;
 use glam::{DAffine3, DVec3};
 
@@ -22,16 +23,23 @@ impl Deviation {
     /// Compares the frames that both motions have. Each bone carries three points, at
     /// `shell_distance` along its axes, and the error is the furthest that any point strays.
     pub fn between(rig: &Rig, a: &Motion, b: &Motion, shell_distance: f64) -> Self {
-        let on_frame = |(frame, (a, b))| Self {
+        let [a, b] = [a, b].map(|motion| motion.poses().map(|pose| rig.to_model_space(pose)));
+        Self::in_model_space(a.zip(b), shell_distance)
+    }
+
+    /// As [`between`](Self::between), for each frame's two sets of model-space matrices.
+    pub(crate) fn in_model_space(
+        frames: impl Iterator<Item = (Vec<DAffine3>, Vec<DAffine3>)>,
+        shell_distance: f64,
+    ) -> Self {
+        let on_frame = |(frame, (a, b)): (usize, (Vec<_>, Vec<_>))| Self {
             frame,
-            ..separation(
-                &rig.to_model_space(a),
-                &rig.to_model_space(b),
-                shell_distance,
-            )
+            ..separation(&a, &b, shell_distance)
         };
-        let frames = a.poses().zip(b.poses()).enumerate();
-        frames.map(on_frame).fold(Self::default(), Self::max)
+        frames
+            .enumerate()
+            .map(on_frame)
+            .fold(Self::default(), Self::max)
     }
 
     /// The error for a bound below this deviation, which is the least that could be reached.
@@ -52,7 +60,7 @@ impl Deviation {
 }
 
 /// The deviation between two poses in model space.
-pub(super) fn separation(a: &[DAffine3], b: &[DAffine3], shell_distance: f64) -> Deviation {
+pub(crate) fn separation(a: &[DAffine3], b: &[DAffine3], shell_distance: f64) -> Deviation {
     let on_bone = |(bone, (a, b)): (usize, (&DAffine3, &DAffine3))| {
         let points = DVec3::AXES.map(|axis| axis * shell_distance);
         points.map(|point| Deviation {

@@ -2,7 +2,7 @@
 
 use super::{Deviation, Motion, Note, Rig, Trs};
 use crate::{Cause, Error};
-use alloc::{vec, vec::Vec};
+use alloc::{string::String, vec, vec::Vec};
 use glam::DAffine3;
 
 /// How closely to fit motion. With no largest error, each format's `fit` tells its choice.
@@ -75,6 +75,8 @@ pub struct Authored {
     pub model: Option<Vec<u8>>,
     /// Mesh files and their bones, where the format keeps them apart from the skeleton.
     pub meshes: Vec<(usize, Vec<u8>)>,
+    /// Texture files, with the names under which the model looks for them beside itself.
+    pub textures: Vec<(String, Vec<u8>)>,
     /// For each bone of the character, its number in the written skeleton, which may have more.
     pub bone_numbers: Vec<usize>,
     /// For each bone of the character, its axes in those of its written bone: the written bone's

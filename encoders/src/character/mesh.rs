@@ -1,12 +1,9 @@
 //! Coloured, skinned triangles.
 
-use super::{Character, Rig};
+use super::Rig;
 use crate::{Cause, Error};
 use alloc::{string::String, vec::Vec};
 use glam::{DAffine3, DVec3};
-
-/// A share this small does not make a triangle bend.
-const NEGLIGIBLE_WEIGHT: f32 = 0.01;
 
 /// One corner of a [`Mesh`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,7 +18,8 @@ pub struct Vertex {
     pub weights: [f32; 4],
 }
 
-/// Triangles that wind counter-clockwise seen from outside.
+/// Triangles that wind counter-clockwise seen from outside, in the bind pose. Where clips mirror
+/// them, the encoders keep that side outside.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Mesh {
     /// May be empty.
@@ -30,44 +28,6 @@ pub struct Mesh {
     pub vertices: Vec<Vertex>,
     /// Three vertex numbers each.
     pub triangles: Vec<[u32; 3]>,
-}
-
-/// One triangle of a model, for formats in which it must follow a single bone.
-#[derive(Clone, Copy)]
-pub(crate) struct Triangle<'a>(pub [&'a Vertex; 3]);
-
-impl Character {
-    /// The triangles of every mesh, which must have been checked.
-    pub(crate) fn triangles(&self) -> impl Iterator<Item = Triangle<'_>> {
-        self.meshes.iter().flat_map(|mesh| {
-            let vertex = |number: u32| &mesh.vertices[number as usize];
-            (mesh.triangles.iter()).map(move |corners| Triangle(corners.map(vertex)))
-        })
-    }
-}
-
-impl Triangle<'_> {
-    /// The bone with the largest share in its corners.
-    pub(crate) fn owner(self) -> usize {
-        let total = |bone| -> f32 {
-            let own = self.shares().filter(|&(other, _)| other == bone);
-            own.map(|(_, weight)| weight).sum()
-        };
-        let totals = self.shares().map(|(bone, _)| (bone, total(bone)));
-        (totals.max_by(|a, b| a.1.total_cmp(&b.1))).map_or(0, |(bone, _)| bone.into())
-    }
-
-    /// Whether more than one bone moves it.
-    pub(crate) fn bends(self) -> bool {
-        let mut bones = self
-            .shares()
-            .filter(|&(_, weight)| weight > NEGLIGIBLE_WEIGHT);
-        (bones.next()).is_some_and(|(first, _)| bones.any(|(bone, _)| bone != first))
-    }
-
-    fn shares(self) -> impl Iterator<Item = (u16, f32)> {
-        (self.0.into_iter()).flat_map(|vertex| vertex.bones.into_iter().zip(vertex.weights))
-    }
 }
 
 impl Vertex {
@@ -102,6 +62,7 @@ impl Vertex {
         self.bones
             .into_iter()
             .zip(self.weights)
+            .filter(|&(_, weight)| weight != 0.0)
             .filter_map(share)
             .sum()
     }
@@ -129,4 +90,10 @@ impl Mesh {
             .then_some(())
             .ok_or(Cause::NotFinite.into())
     }
+}
+
+/// The mean of a triangle's colours, rounded to nearest.
+pub(crate) fn mean_color(corners: [[u8; 3]; 3]) -> [u8; 3] {
+    let sum = |channel: usize| -> u16 { corners.iter().map(|it| u16::from(it[channel])).sum() };
+    [0, 1, 2].map(|channel| ((sum(channel) + 1) / 3) as u8)
 }

@@ -7,7 +7,9 @@ mod mesh;
 mod motion;
 mod name;
 mod note;
+mod resampling;
 mod rig;
+mod rigid;
 mod timing;
 mod trs;
 
@@ -20,6 +22,12 @@ pub use name::{name_from_bytes, name_to_bytes};
 pub use note::Note;
 pub use rig::{Bone, Rig};
 pub use trs::Trs;
+pub(crate) use {
+    deviation::separation,
+    mesh::mean_color,
+    resampling::Resampling,
+    rigid::{ReferencePose, RigidTriangle},
+};
 
 use crate::Error;
 use alloc::vec::Vec;

@@ -41,8 +41,10 @@ pub enum Note {
     },
     /// a bone spins so fast that some old angles are stored whole turns away, which is the same rotation
     AnglesWrapped,
-    /// rotations take four floats each, since the error bound is too tight for fewer
-    FullRotations,
+    /// the usual error bound is finer than ACL's floats can keep here, so it is {0}
+    BoundLoosened(f64),
+    /// the tracks now have ACL's variable formats, the only ones that its default decoder reads
+    FormatsMadeVariable,
 }
 
 impl Note {

@@ -110,8 +110,15 @@ impl Rig {
 
     /// Where errors are measured unless a [`Tolerance`](super::Tolerance) says: a twentieth of the
     /// [`size`](Self::size), to two digits. A rig of no size is taken to be one unit across.
+    ///
+    /// It is a length in the bones' own units, so it is divided by their median scale: a person whose
+    /// bones count centimetres, under a root that scales them to metres, gets about 10.
     pub fn shell_distance(&self) -> f64 {
-        let usual = to_digits(self.size() / SHELLS_PER_SIZE, 2, libm::round);
+        let scale = |matrix: &DAffine3| libm::cbrt(matrix.matrix3.determinant().abs());
+        let mut scales = Vec::from_iter(self.to_model_space(&[]).iter().map(scale));
+        scales.sort_by(f64::total_cmp);
+        let median_scale = scales.get(scales.len() / 2).unwrap_or(&1.0);
+        let usual = to_digits(self.size() / median_scale / SHELLS_PER_SIZE, 2, libm::round);
         if usual.is_normal() {
             usual
         } else {

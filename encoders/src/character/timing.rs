@@ -8,8 +8,8 @@ use ossicle::Seam;
 
 /// A place this near to a whole frame is on it, and only rounding says otherwise.
 const FRAME_NOISE: f64 = 1e-6;
-/// A repeated pose may differ by this many shell distances, a thousandth of the figure's size.
-const REPEAT_SHELLS: f64 = 0.02;
+/// A repeated pose may differ by this share of the figure's size.
+const REPEAT_SHARE: f64 = 1e-3;
 /// It also differs by less than this share of the mean step between frames.
 const REPEAT_STEPS: f64 = 0.2;
 /// How far an open loop's last pose is from its first, in the steps on either side of that gap.
@@ -63,6 +63,9 @@ impl Motion {
         let last = self.frame_count.checked_sub(1).filter(|&last| last > 1)?;
         let shell_distance = rig.shell_distance();
         let first_pose = rig.to_model_space(self.pose(0));
+        let size = Some(rig.size_in(self.pose(0)))
+            .filter(|size| size.is_normal())
+            .unwrap_or(1.0);
         let mut previous = first_pose.clone();
         let step_to = |pose| {
             let from = core::mem::replace(&mut previous, rig.to_model_space(pose));
@@ -70,7 +73,7 @@ impl Motion {
         };
         let steps: Vec<f64> = self.poses().skip(1).map(step_to).collect();
         let gap = separation(&previous, &first_pose, shell_distance).distance;
-        let (path, noise) = (steps.iter().sum::<f64>(), REPEAT_SHELLS * shell_distance);
+        let (path, noise) = (steps.iter().sum::<f64>(), REPEAT_SHARE * size);
         if path <= noise {
             None
         } else if gap <= noise.min(REPEAT_STEPS * path / last as f64) {
@@ -103,7 +106,12 @@ impl Motion {
     }
 
     /// `frame_count` frames, each from the place in this motion's frames that `place` gives.
-    fn sampled(&self, rate: f64, frame_count: usize, place: impl Fn(usize) -> f64) -> Self {
+    pub(crate) fn sampled(
+        &self,
+        rate: f64,
+        frame_count: usize,
+        place: impl Fn(usize) -> f64,
+    ) -> Self {
         let mut sampled = Self::from_fn(rate, frame_count, self.bone_count, |frame, bone| {
             let (from, to, weight) = self.frames_around(place(frame));
             blend(&self.pose(from)[bone], &self.pose(to)[bone], weight)
@@ -116,7 +124,7 @@ impl Motion {
         sampled.named(self.name.clone())
     }
 
-    fn interval_count(&self) -> usize {
+    pub(super) fn interval_count(&self) -> usize {
         (self.frame_count).saturating_sub(usize::from(self.seam != Some(Seam::Open)))
     }
 

@@ -22,6 +22,8 @@ pub enum Fault {
     PoolFull,
     /// the clip moves bone {0}, which the rig does not have
     BoneNotInRig(u32),
+    /// the model would take over 256 MiB: use meshes with fewer vertices
+    ModelTooLarge,
 }
 
 impl From<Fault> for Error {

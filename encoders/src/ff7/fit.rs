@@ -1,6 +1,7 @@
 //! Quantising motion for a skeleton that the format can express.
 
 use super::{Angles, Clip, Fault, Key, Translation, angles};
+use crate::character::Resampling;
 use crate::{Cause, Channels, Deviation, Edit, Error, Fitted, Motion, Note, Rig, Tolerance, Trs};
 use alloc::{vec, vec::Vec};
 use glam::DVec3;
@@ -12,7 +13,8 @@ type Stored<'a> = (&'a Clip, &'a [Channels<bool>]);
 /// Quantises the root's translation and every bone's rotation. Other translations and all scales
 /// are those of `rig`, and count toward the error where `motion` has others.
 ///
-/// Each rotation is within √3/2 of a step, and takes the angles nearest to the frame before,
+/// The motion is resampled to the game's 15 frames a second, which counts toward the error too, and
+/// a loop is stored open. Each rotation is within √3/2 of a step, and takes the angles nearest to the frame before,
 /// through gimbal lock too. With a largest error, the coarsest key that keeps it is chosen. With
 /// none, the finest is, and a note tells if 65,535 bytes force a coarser one.
 ///
@@ -21,11 +23,19 @@ type Stored<'a> = (&'a Clip, &'a [Channels<bool>]);
 pub fn fit(rig: &Rig, motion: &Motion, tolerance: Tolerance) -> Result<Fitted<Clip>, Error> {
     tolerance.check()?;
     motion.check(rig)?;
-    let measure = |clip: &Clip| deviation(rig, motion, clip, tolerance);
-    fit_measuring(motion, tolerance, measure)
+    let frames = resampling(motion, DEFAULT_RATE.to_fixed().to_num())?;
+    let shell_distance = tolerance.shell_distance_for(rig);
+    let between = |a: &_, b: &_| Deviation::between(rig, a, b, shell_distance);
+    let measure = |clip: &Clip| frames.deviation(clip.to_motion(rig), between);
+    fit_measuring(&frames.stored, tolerance, measure)
 }
 
-/// As [`fit`], for a checked motion whose error is measured in another way.
+/// The frames to store of a checked motion, for a game that plays `rate` of them a second.
+pub(super) fn resampling(motion: &Motion, rate: f64) -> Result<Resampling<'_>, Error> {
+    Resampling::new(motion, rate, Motion::opened, Fault::ClipTooLong)
+}
+
+/// As [`fit`], for frames that are stored as they are, and whose error is measured in another way.
 pub(super) fn fit_measuring(
     motion: &Motion,
     tolerance: Tolerance,
@@ -38,6 +48,7 @@ pub(super) fn fit_measuring(
 impl Clip {
     /// As [`fit`], for an edit of this clip, whose key stays unless a largest error needs a finer
     /// one. What was not touched keeps its stored values, unless the key has to be lowered.
+    /// The frames are stored as they come, whatever their rate and seam.
     ///
     /// # Errors
     /// As for [`fit`].
@@ -47,7 +58,10 @@ impl Clip {
             let clip = quantize(edit.motion, key, Some((self, edit.touched)))?;
             Ok(self.replaced_by(clip.with_key(key)))
         };
-        let measure = |clip: &Self| deviation(edit.rig, edit.motion, clip, edit.tolerance);
+        let Edit { rig, motion, .. } = *edit;
+        let shell_distance = edit.tolerance.shell_distance_for(rig);
+        let measure =
+            |clip: &Self| Deviation::between(rig, motion, &clip.to_motion(rig), shell_distance);
         // A bound must not coarsen the bones that were left alone.
         choose_key(self.key, self.key, edit.tolerance, quantize, measure)
     }
@@ -100,11 +114,6 @@ fn choose_key(
 pub(super) fn coarsened(key: Key) -> Note {
     let steps = 1 << key.angle_bits();
     Note::AnglesCoarsened { steps }
-}
-
-fn deviation(rig: &Rig, motion: &Motion, clip: &Clip, tolerance: Tolerance) -> Deviation {
-    let shell_distance = tolerance.shell_distance_for(rig);
-    Deviation::between(rig, motion, &clip.to_motion(rig), shell_distance)
 }
 
 fn quantize(motion: &Motion, key: Key, edit: Option<Stored<'_>>) -> Result<Clip, Error> {

@@ -2,21 +2,22 @@
 
 use super::channel::{Channel, Value, each_channel, frame_number};
 use super::clip_file::each_clip;
-use super::rigid_meshes::RigidMeshes;
+use super::fit::fit_at;
+use super::mirror::{Mirror, signs};
 use super::{
-    Action, AnimationChunk, Bone, Clip, ClipFile, Fault, Instruction, MeshChunk, Model, fit,
+    Action, AnimationChunk, Bone, Clip, ClipFile, Fault, Instruction, Mesh, MeshChunk, Model,
 };
+use super::{action_kind, rigid_meshes};
+use crate::character::ReferencePose;
 use crate::{Authored, Character, Deviation, Error, Motion, Note, Rig, Tolerance};
 use alloc::{vec, vec::Vec};
 use core::mem;
-use glam::DVec3;
+use glam::{DAffine3, DVec3};
 use ossicle::math::sgl::Fixed;
+use ossicle::x8an::DEFAULT_RATE;
 
 /// The game's timelines start here.
 const FIRST_FRAME: u16 = 1;
-
-/// The game's kinds of action are this far apart, from idle at zero.
-const KIND_STEP: usize = 0x10;
 
 /// A table of no textures, which is only its header's length, and pixels that end at once.
 const NO_TEXTURES: [u8; 20] = {
@@ -37,29 +38,48 @@ pub enum Layout {
     X8pc,
 }
 
-/// Writes `character`, in [`Axes::X8AN`](crate::Axes::X8AN), with each motion quantised as by [`fit`].
+/// Writes `character`, in [`Axes::X8AN`](crate::Axes::X8AN), with each motion quantised as by
+/// [`fit`](super::fit), at 30 frames a second.
 ///
-/// Bones are renumbered depth first, and each triangle follows one bone and takes one colour. The
-/// format has no rest pose, so vertices are stored in their bone's own space. It has no rate
-/// either: frames are stored as they come, and play at 30 a second unless the player is told.
+/// Bones are renumbered depth first, and a mirrored one has its X axis reversed. Each triangle
+/// follows one bone, takes one colour, and has the shape that it has on the first frame. An action
+/// is idle, hurt, an attack and so on where a word of its motion's name says so, and else an extra.
 ///
 /// # Errors
-/// As [`Character::check`] and [`fit`], or [`Fault::SkeletonTooLarge`]. For x8an, [`Fault::Empty`] with
-/// no motion; for x8pc, [`Fault::ActionOutOfRange`] if the motions before the last have over 4,094
-/// frames.
+/// As [`Character::check`] and [`fit`](super::fit), or [`Fault::SkeletonTooLarge`]. For x8an,
+/// [`Fault::Empty`] with no motion; for x8pc, [`Fault::ActionOutOfRange`] if the motions before the
+/// last have over 4,094 frames.
 pub fn author(
     character: &Character,
     layout: Layout,
     tolerance: Tolerance,
 ) -> Result<Authored, Error> {
+    author_at(
+        character,
+        layout,
+        tolerance,
+        DEFAULT_RATE.to_fixed().to_num(),
+    )
+}
+
+/// As [`author`], for a game or a player that runs at `rate` frames a second.
+///
+/// # Errors
+/// As [`author`], or [`Cause::BadRate`](crate::Cause::BadRate).
+pub fn author_at(
+    character: &Character,
+    layout: Layout,
+    tolerance: Tolerance,
+    rate: f64,
+) -> Result<Authored, Error> {
+    let draft = Draft::new(character, tolerance, rate)?;
     match layout {
-        Layout::X8an => clips_and_model(character, tolerance),
-        Layout::X8pc => lone_model(character, tolerance),
+        Layout::X8an => clips_and_model(character, draft),
+        Layout::X8pc => lone_model(character, draft),
     }
 }
 
-fn clips_and_model(character: &Character, tolerance: Tolerance) -> Result<Authored, Error> {
-    let mut draft = Draft::new(character, tolerance)?;
+fn clips_and_model(character: &Character, mut draft: Draft<'_>) -> Result<Authored, Error> {
     let clips = each_clip(&character.motions, |number, motion| {
         // A clip that starts no later than the first would open another group.
         draft.add_action(motion, FIRST_FRAME + u16::from(number > 0), true)
@@ -75,8 +95,7 @@ fn clips_and_model(character: &Character, tolerance: Tolerance) -> Result<Author
     })
 }
 
-fn lone_model(character: &Character, tolerance: Tolerance) -> Result<Authored, Error> {
-    let mut draft = Draft::new(character, tolerance)?;
+fn lone_model(character: &Character, mut draft: Draft<'_>) -> Result<Authored, Error> {
     let mut timeline = Clip {
         bones: vec![Bone::default(); character.rig.bone_count()],
     };
@@ -103,29 +122,34 @@ fn lone_model(character: &Character, tolerance: Tolerance) -> Result<Authored, E
 struct Draft<'a> {
     rig: &'a Rig,
     tolerance: Tolerance,
-    /// The character's bone numbers, in the order of the skeleton program.
-    order: Vec<usize>,
+    rate: f64,
+    /// The character's bone numbers, in the order of the skeleton program, with their mirroring.
+    order: Vec<(usize, Mirror)>,
     model: Model,
     authored: Authored,
 }
 
 impl<'a> Draft<'a> {
-    fn new(character: &'a Character, tolerance: Tolerance) -> Result<Self, Error> {
+    fn new(character: &'a Character, tolerance: Tolerance, rate: f64) -> Result<Self, Error> {
         character.check()?;
         let rig = &character.rig;
         if rig.bone_count() == 0 {
             return Err(Fault::Empty.into());
         }
-        let rigid = RigidMeshes::of(character)?;
-        let triangles = rigid.stiffened;
-        let (meshes, order) = skeleton(rig, rigid);
-        let mut bone_numbers = vec![0; order.len()];
-        for (number, &bone) in order.iter().enumerate() {
-            bone_numbers[bone] = number;
+        let reference = ReferencePose::of(character);
+        let (meshes, order) = skeleton(rig, rigid_meshes::by_bone(character, &reference)?);
+        let mirror = |bone: usize| Mirror {
+            own: reference.is_mirrored(bone),
+            parent: (rig.bones()[bone].parent).is_some_and(|parent| reference.is_mirrored(parent)),
+        };
+        let order = Vec::from_iter(order.into_iter().map(|bone| (bone, mirror(bone))));
+        let mut authored = Authored::new(vec![0; order.len()], Vec::new());
+        for (number, &(bone, mirror)) in order.iter().enumerate() {
+            authored.bone_numbers[bone] = number;
+            authored.bone_frames[bone] = DAffine3::from_scale(signs(mirror.own));
+            (authored.bind_pose).push(mirror.transform(rig.bones()[bone].rest));
         }
-        let bind_pose = order.iter().map(|&bone| rig.bones()[bone].rest).collect();
-        let mut authored = Authored::new(bone_numbers, bind_pose);
-        (authored.notes).extend((triangles > 0).then_some(Note::MeshesMadeRigid { triangles }));
+        authored.notes.extend(character.note_on_cutting());
         let model = Model {
             textures: NO_TEXTURES.into(),
             pixels: NO_PIXELS.into(),
@@ -139,6 +163,7 @@ impl<'a> Draft<'a> {
         Ok(Self {
             rig,
             tolerance,
+            rate,
             order,
             model,
             authored,
@@ -151,34 +176,31 @@ impl<'a> Draft<'a> {
         first_frame: u16,
         is_external: bool,
     ) -> Result<Clip, Error> {
-        let number = self.model.animation.actions.len();
         let (clip, deviation) = self.fit(motion, first_frame)?;
         let hides = motion.hides_bones().then_some(Note::VisibilityLeftOut);
         self.authored.record(deviation, hides);
         self.model.animation.actions.push(Action {
             first_frame,
-            frame_count: frame_number(motion.frame_count())?,
+            frame_count: frame_number(clip.frames().map_or(0, |frames| frames.len()))?,
             is_external,
-            kind: (number * KIND_STEP) as u16,
+            kind: action_kind::of(&motion.name),
             ..Action::default()
         });
         Ok(clip)
     }
 
     fn fit(&self, motion: &Motion, first_frame: u16) -> Result<(Clip, Deviation), Error> {
-        let mut fitted = fit(self.rig, motion, first_frame, self.tolerance)?;
-        let bones = (self.order.iter()).map(|&bone| mem::take(&mut fitted.clip.bones[bone]));
-        Ok((
-            Clip {
-                bones: bones.collect(),
-            },
-            fitted.deviation,
-        ))
+        let mut fitted = fit_at(self.rig, motion, first_frame, self.tolerance, self.rate)?;
+        let keys = |&(bone, mirror): &(usize, Mirror)| {
+            mirror.keys(mem::take(&mut fitted.clip.bones[bone]))
+        };
+        let bones = self.order.iter().map(keys).collect();
+        Ok((Clip { bones }, fitted.deviation))
     }
 }
 
 /// The program that walks `rig` depth first, and the order in which it meets the bones.
-fn skeleton(rig: &Rig, mut meshes: RigidMeshes) -> (MeshChunk, Vec<usize>) {
+fn skeleton(rig: &Rig, mut meshes: Vec<Vec<Mesh>>) -> (MeshChunk, Vec<usize>) {
     // Each list is last bone first, to come off the stack in order. `None` there closes a bone.
     let (mut children, mut stack) = (vec![Vec::new(); rig.bone_count()], Vec::new());
     for (number, bone) in rig.bones().iter().enumerate().rev() {
@@ -195,7 +217,7 @@ fn skeleton(rig: &Rig, mut meshes: RigidMeshes) -> (MeshChunk, Vec<usize>) {
         };
         order.push(bone);
         chunk.program.push(Instruction::Open);
-        for mesh in meshes.by_bone[bone].drain(..) {
+        for mesh in meshes[bone].drain(..) {
             chunk.program.push(Instruction::Mesh { opcode: 0 });
             chunk.body.push(mesh);
         }

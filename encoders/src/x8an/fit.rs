@@ -3,18 +3,21 @@
 use super::channel::{Channel, Value, frame_number};
 use super::reduce::Samples;
 use super::{Bone, Clip, Fault};
+use crate::character::Resampling;
 use crate::{Cause, Channels, Deviation, Edit, Error, Fitted, Motion, Rig, Tolerance, Trs};
 use alloc::{vec, vec::Vec};
 use core::ops::RangeInclusive;
 use glam::DVec4;
 use ossicle::Animation;
+use ossicle::x8an::DEFAULT_RATE;
 
 /// The share of the bound that each channel gets, tried in turn. The errors of a chain of bones
 /// rarely all add up, so a large share usually holds. The last drops only keys that change nothing.
 const SHARES: [f64; 8] = [0.5, 0.35, 0.25, 0.15, 0.1, 0.05, 0.01, 0.0];
 
 /// Rounds `motion` to nearest and drops the keys that `tolerance` can spare. The clip starts on
-/// `first_frame` and has the motion's frames, whatever its rate.
+/// `first_frame`. The motion is resampled to 30 frames a second, which counts toward the error, and
+/// a loop is stored closed.
 ///
 /// With no largest error, every component stays within one quantisation step.
 ///
@@ -27,19 +30,38 @@ pub fn fit(
     first_frame: u16,
     tolerance: Tolerance,
 ) -> Result<Fitted<Clip>, Error> {
+    fit_at(
+        rig,
+        motion,
+        first_frame,
+        tolerance,
+        DEFAULT_RATE.to_fixed().to_num(),
+    )
+}
+
+/// As [`fit`], at `rate` frames a second.
+pub(super) fn fit_at(
+    rig: &Rig,
+    motion: &Motion,
+    first_frame: u16,
+    tolerance: Tolerance,
+    rate: f64,
+) -> Result<Fitted<Clip>, Error> {
+    motion.check(rig)?;
+    let frames = Resampling::new(motion, rate, Motion::closed, Fault::FrameOutOfRange)?;
     let touched = vec![Channels::ALL; rig.bone_count()];
-    let edit = Edit::new(rig, motion, &touched).with_tolerance(tolerance);
+    let edit = Edit::new(rig, &frames.stored, &touched).with_tolerance(tolerance);
     let empty = Clip {
         bones: vec![Bone::default(); rig.bone_count()],
     };
-    let mut fitted = Fitter(edit).apply(&empty, 0)?;
+    let mut fitted = Fitter(edit, &frames).apply(&empty, 0)?;
     (fitted.clip).renumber(|frame| frame + usize::from(first_frame))?;
     Ok(fitted)
 }
 
 impl Clip {
     /// As [`fit`], for an edit of this clip, from the same first frame. Channels that were not
-    /// touched keep their keys.
+    /// touched keep their keys, and the frames are stored as they come, whatever their rate and seam.
     ///
     /// # Errors
     /// As [`fit`], or [`Fault::KeysOutOfOrder`].
@@ -56,12 +78,13 @@ impl Clip {
         frames: &RangeInclusive<u16>,
         edit: &Edit<'_>,
     ) -> Result<Fitted<Self>, Error> {
-        Fitter(*edit).apply(&self.excerpt(frames)?, frames.end() - frames.start())
+        let unchanged = Resampling::none(edit.motion);
+        Fitter(*edit, &unchanged).apply(&self.excerpt(frames)?, frames.end() - frames.start())
     }
 }
 
-/// Turns an edit into keys.
-struct Fitter<'a>(Edit<'a>);
+/// Turns an edit into keys, and measures them against the source of its frames.
+struct Fitter<'a>(Edit<'a>, &'a Resampling<'a>);
 
 impl Fitter<'_> {
     /// The new keys, from frame 0, in place of `old`, which runs from 0 to `old_last`.
@@ -165,13 +188,8 @@ impl Fitter<'_> {
         let bytes = clip.encode()?;
         let view = ossicle::x8an::Clip::parse(&bytes)?;
         let played = Motion::decode(view.cursor(&mut vec![0; view.scratch_len()])?)?;
-        let Edit { rig, motion, .. } = self.0;
-        Ok(Deviation::between(
-            rig,
-            motion,
-            &played,
-            self.shell_distance(),
-        ))
+        let between = |a: &_, b: &_| Deviation::between(self.0.rig, a, b, self.shell_distance());
+        Ok(self.1.deviation(played, between))
     }
 }
 

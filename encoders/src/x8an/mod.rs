@@ -7,7 +7,7 @@
 //! | Change some channels, and keep the rest | [`Clip::refit`], [`AnimationChunk::refit`] |
 //! | Change the rate | [`Clip::retimed`], [`AnimationChunk::retimed`] |
 //! | Put changes into a file, and keep its other bytes | [`ClipFile::splice`], [`ModelFile::splice`] |
-//! | Make whole files from a character | [`author`] |
+//! | Make whole files from a character | [`author`], or [`author_at`] another rate |
 //!
 //! ```
 //! use ossicle::math::sgl::Fixed;
@@ -20,6 +20,7 @@
 //! # Ok::<(), ossicle_encoders::Error>(())
 //! ```
 
+mod action_kind;
 mod animation_chunk;
 #[cfg(feature = "arbitrary")]
 mod arbitrary;
@@ -29,6 +30,7 @@ mod clip;
 mod clip_file;
 mod fit;
 mod mesh_chunk;
+mod mirror;
 mod model_file;
 mod reduce;
 mod retime;
@@ -38,7 +40,7 @@ mod writer;
 
 pub use crate::error::x8an::Fault;
 pub use animation_chunk::{Action, AnimationChunk};
-pub use author::{Layout, author};
+pub use author::{Layout, author, author_at};
 pub use clip::{Bone, Clip};
 pub use clip_file::ClipFile;
 pub use fit::fit;

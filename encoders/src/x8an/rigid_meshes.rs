@@ -1,8 +1,10 @@
 //! Skinned triangles as a rigid mesh for each bone, in that bone's own space.
 
 use super::channel::Value;
+use super::mirror::signs;
 use super::{Attributes, Mesh, Polygon};
-use crate::{Cause, Character, Error, Vertex};
+use crate::character::{ReferencePose, RigidTriangle, mean_color};
+use crate::{Cause, Character, Error};
 use alloc::{collections::BTreeMap, vec, vec::Vec};
 use glam::DVec3;
 use ossicle::fixed::types::I4F12;
@@ -21,14 +23,6 @@ const FLAT: Attributes = Attributes {
 
 const MAX_VERTICES: usize = 1 << 16;
 
-/// A model's triangles, each given to the bone with the largest share in it.
-pub(super) struct RigidMeshes {
-    /// By the rig's bone numbers. A bone has more than one only if its vertices need that.
-    pub(super) by_bone: Vec<Vec<Mesh>>,
-    /// The triangles that other bones also moved.
-    pub(super) stiffened: usize,
-}
-
 #[derive(Clone, Default)]
 struct Builder {
     numbers: BTreeMap<[Fixed; 3], u16>,
@@ -37,25 +31,26 @@ struct Builder {
     polygons: Vec<Polygon>,
 }
 
-impl RigidMeshes {
-    pub(super) fn of(model: &Character) -> Result<Self, Error> {
-        let at_rest = model.rig.to_model_space(&[]);
-        let to_bone: Vec<_> = at_rest.iter().map(|matrix| matrix.inverse()).collect();
-        let mut builders = vec![Vec::<Builder>::new(); to_bone.len()];
-        let mut stiffened = 0;
-        for triangle in model.triangles() {
-            let (corners, bone) = (triangle.0, triangle.owner());
-            stiffened += usize::from(triangle.bends());
-            let local = corners.map(|corner| to_bone[bone].transform_point3(corner.position));
-            (with_room(&mut builders[bone]).add(local, mean_color(corners)))
-                .ok_or(Error::from(Cause::ValueOutOfRange).at_bone(bone))?;
-        }
-        let finish = |builders: Vec<Builder>| builders.into_iter().map(Builder::finish).collect();
-        Ok(Self {
-            by_bone: builders.into_iter().map(finish).collect(),
-            stiffened,
-        })
+/// The meshes of each bone, which has more than one only if its vertices need that. A bone that is
+/// mirrored in `reference` is written with its X axis reversed, and so are they.
+pub(super) fn by_bone(
+    character: &Character,
+    reference: &ReferencePose,
+) -> Result<Vec<Vec<Mesh>>, Error> {
+    let mut builders = vec![Vec::<Builder>::new(); character.rig.bone_count()];
+    for RigidTriangle {
+        bone,
+        corners,
+        colors,
+    } in reference.cut(character)
+    {
+        let signs = signs(reference.is_mirrored(bone));
+        (with_room(&mut builders[bone])
+            .add(corners.map(|it| it * signs), packed(mean_color(colors))))
+        .ok_or(Error::from(Cause::ValueOutOfRange).at_bone(bone))?;
     }
+    let finish = |builders: Vec<Builder>| builders.into_iter().map(Builder::finish).collect();
+    Ok(builders.into_iter().map(finish).collect())
 }
 
 impl Builder {
@@ -108,12 +103,9 @@ fn with_room(builders: &mut Vec<Builder>) -> &mut Builder {
     &mut builders[last]
 }
 
-fn mean_color(corners: [&Vertex; 3]) -> u16 {
-    (0..3).fold(FLAT.color, |color, channel| {
-        let sum: u16 = corners
-            .iter()
-            .map(|corner| u16::from(corner.color[channel]))
-            .sum();
-        color | ((sum * 31 + 382) / 765) << (5 * channel)
+/// Five bits a channel, red lowest.
+fn packed(color: [u8; 3]) -> u16 {
+    (0..3).fold(FLAT.color, |packed, channel| {
+        packed | ((u16::from(color[channel]) * 31 + 127) / 255) << (5 * channel)
     })
 }

@@ -42,7 +42,7 @@ pub fn measure(bench: &mut Bench) -> Result<()> {
     }
     let scene = demo::scene(&Axes::GLTF.with_units_per_metre(100.0), 30.0);
     for motion in &scene.motions {
-        let bytes = compress(&scene.model.rig, motion, CENTIMETRES)?.bytes;
+        let bytes = compress(&scene.rig, motion, CENTIMETRES)?.bytes;
         bench.cost(format!("compression.demo_{}.bytes", motion.name), bytes);
     }
     growth(bench)

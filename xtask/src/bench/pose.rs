@@ -15,7 +15,7 @@ const FRAMES: usize = 16;
 pub fn measure(bench: &mut Bench) -> Result<()> {
     let scene = demo::scene(&Axes::GLTF, 15.0);
     let number = |parent: Option<usize>| parent.map_or(Skeleton::NO_PARENT, |bone| bone as u16);
-    let bones = scene.model.rig.bones();
+    let bones = scene.rig.bones();
     let parents: Vec<u16> = bones.iter().map(|bone| number(bone.parent)).collect();
     let per_bone = |run: &Run, span| anyhow::Ok(run.span(span)?.mean() / bones.len() as f64);
     let (walk, jump) = (poses(&scene.motions[0], |bone| bone), &scene.motions[2]);

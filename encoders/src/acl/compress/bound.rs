@@ -7,7 +7,7 @@ const REFERENCE_SIZE: f64 = 150.0;
 /// With more centimetres to the unit, the error would be near the steps of the player's numbers.
 const MOST_CENTIMETRES_EXPONENT: f64 = 3.0;
 
-/// The furthest that any point on a bone's shell may stray, on any whole frame.
+/// The furthest that any point on a bone's shell may stray.
 #[derive(Clone, Copy)]
 pub(in crate::acl) struct Bound {
     pub max_error: f64,

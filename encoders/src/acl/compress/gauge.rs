@@ -1,8 +1,12 @@
 //! How a change to one bone shows in model space.
 
-use crate::{Deviation, Motion, Rig, Trs};
+use crate::acl::decode::play;
+use crate::acl::play_in_floats;
+use crate::character::separation;
+use crate::{Deviation, Error, Motion, Rig, Trs};
 use alloc::{vec, vec::Vec};
 use glam::DAffine3;
+use ossicle::acl::Kind;
 
 /// A motion to stay close to, and the hierarchy that magnifies errors.
 pub(in crate::acl) struct Gauge<'a> {
@@ -67,17 +71,54 @@ impl<'a> Gauge<'a> {
         (placed.iter().zip(targets)).all(|(placed, target)| self.is_near(placed, target, budget))
     }
 
-    /// The worst error of `played`. Players compose matrices, and ACL's metric composes without
-    /// shear. The two differ under uneven scale, and this gives the worse.
-    pub fn deviation(&self, played: &Motion) -> Deviation {
-        let (rig, shell_distance) = (self.rig, self.shell_distance);
-        let with_shear = Deviation::between(rig, self.motion, played, shell_distance);
-        if !has_uneven_scale(self.motion) && !has_uneven_scale(played) {
-            return with_shear;
+    /// About how far, at most, rebuilding w in floats moves a point on `frame`.
+    pub fn float_harm(&self, frame: usize) -> f64 {
+        let epsilon = f64::from(f32::EPSILON);
+        let harm = |(transform, leverage): (&Trs, &[f64; 3])| {
+            let w = transform.unit_rotation().w.abs().max(libm::sqrt(epsilon));
+            leverage[Kind::Rotation as usize] * epsilon * (1.0 - w * w) / w
+        };
+        (self.motion.pose(frame).iter().zip(&self.leverage).map(harm)).fold(0.0, f64::max)
+    }
+
+    /// The worst error of a whole `file`, as [`deviations`](Self::deviations) judges it.
+    pub fn deviation(&self, file: &[u8]) -> Result<Deviation, Error> {
+        let deviations = self.deviations(file)?.into_iter();
+        Ok(deviations.fold(Deviation::default(), Deviation::max))
+    }
+
+    /// For each frame, the worst error of `file` from there to the next: in quarters of a frame, and
+    /// decoded both exactly and in floats.
+    pub fn deviations(&self, file: &[u8]) -> Result<Vec<Deviation>, Error> {
+        let played = [play(file)?, play_in_floats(file)?];
+        let mut worst = vec![Deviation::default(); self.motion.frame_count()];
+        for quarter in 0..=4 * (worst.len() - 1) {
+            let pose = |motion: &Motion| motion.pose_at(quarter as f64 / 4.0 / motion.rate);
+            let (frame, wanted) = (quarter / 4, pose(self.motion));
+            for played in played.iter().filter(|played| played.frame_count() > 0) {
+                let error = self.separation(&wanted, &pose(played));
+                worst[frame] = worst[frame].max(Deviation { frame, ..error });
+            }
         }
-        let [a, b] = [self.motion, played].map(|motion| without_shear(rig, motion));
-        let roots = Rig::unparented(rig.bone_count());
-        with_shear.max(Deviation::between(&roots, &a, &b, shell_distance))
+        Ok(worst)
+    }
+
+    /// Players compose matrices, and ACL's metric composes without shear. The two differ under
+    /// uneven scale, and this gives the worse.
+    fn separation(&self, a: &[Trs], b: &[Trs]) -> Deviation {
+        let by = |place: fn(&Rig, &[Trs]) -> Vec<DAffine3>| {
+            separation(
+                &place(self.rig, a),
+                &place(self.rig, b),
+                self.shell_distance,
+            )
+        };
+        let is_even =
+            |transform: &Trs| transform.scale.min_element() == transform.scale.max_element();
+        match a.iter().chain(b).all(is_even) {
+            true => by(Rig::to_model_space),
+            false => by(Rig::to_model_space).max(by(without_shear)),
+        }
     }
 }
 
@@ -129,24 +170,16 @@ fn leverage(rig: &Rig, motion: &Motion, shell_distance: f64) -> Vec<[f64; 3]> {
     (0..rig.bone_count()).map(of_bone).collect()
 }
 
-fn has_uneven_scale(motion: &Motion) -> bool {
-    let mut scales = motion.poses().flatten().map(|transform| transform.scale);
-    scales.any(|scale| scale.min_element() != scale.max_element())
-}
-
-/// The motion in model space, with scales multiplied axis by axis.
-fn without_shear(rig: &Rig, motion: &Motion) -> Motion {
-    let mut flat = motion.clone();
-    for frame in 0..flat.frame_count() {
-        let pose = flat.pose_mut(frame);
-        for (bone, parent) in links(rig) {
-            let (parent, local) = (pose[parent], pose[bone]);
-            pose[bone] = Trs {
-                translation: parent.to_affine().transform_point3(local.translation),
-                rotation: parent.unit_rotation() * local.unit_rotation(),
-                scale: parent.scale * local.scale,
-            };
-        }
+/// A pose in model space, with scales multiplied axis by axis.
+fn without_shear(rig: &Rig, pose: &[Trs]) -> Vec<DAffine3> {
+    let mut pose = pose.to_vec();
+    for (bone, parent) in links(rig) {
+        let (parent, local) = (pose[parent], pose[bone]);
+        pose[bone] = Trs {
+            translation: parent.to_affine().transform_point3(local.translation),
+            rotation: parent.unit_rotation() * local.unit_rotation(),
+            scale: parent.scale * local.scale,
+        };
     }
-    flat
+    pose.iter().map(Trs::to_affine).collect()
 }

@@ -16,102 +16,190 @@ use super::flags::{self, Switch};
 use super::quantize::{self, Quantizer};
 use super::split::{check_motion, key_mask, segments};
 use super::{Segment, SubTrack, Tracks, value};
-use crate::{Deviation, Error, Fitted, Motion, Note, Rig, Tolerance};
+use crate::{Cause, Deviation, Error, Fitted, Motion, Note, Rig, Tolerance};
 use alloc::vec::Vec;
-use ossicle::acl::{Format, Kind};
+use core::ops::Range;
+use ossicle::acl::Kind;
 use stills::Stills;
 use window::Window;
 
 /// The share of the bound that the search may use. The rest is for the players' own rounding.
 const SEARCH_SHARE: f64 = 0.995;
-/// The share of the budget that stills and the closing of a loop may use before quantising.
-const STILL_SHARE: f64 = 0.7;
+/// The shares of the budget that are tried for constant tracks and the closing of a loop.
+const STILL_SHARES: [f64; 2] = [0.7, 0.1];
 /// The shares of the budget that are tried for stripping keys. What is left buys narrow widths.
 const STRIP_SHARES: [f64; 3] = [0.25, 0.6, 0.9];
-/// What the budget is further divided by, each time that the played clip misses the bound.
-const RETREATS: [f64; 5] = [1.1, 1.5, 2.0, 4.0, 16.0];
+/// What a segment's budget is further divided by, each time that it misses the bound when played.
+const RETREATS: [f64; 7] = [1.0, 1.03, 1.1, 1.5, 2.0, 4.0, 16.0];
+/// A usual bound that cannot be kept becomes this many times the least that can, to stay compact.
+const LOOSENING: f64 = 2.0;
 /// The bytes that a key mask adds to every segment's header.
 const KEY_MASK_LEN: usize = 4;
 
-/// Compresses `motion` so that it keeps `tolerance`, or else [`usual_tolerance`], on every whole
-/// frame, as wide samples.
+/// Compresses `motion` so that it keeps `tolerance`, on its frames and between them, whether it is
+/// decoded exactly or in floats as ACL does. Only ACL's variable formats are written.
 ///
-/// A last frame that repeats the first makes a looping clip, and keys that blending reproduces are
-/// stripped. Where rebuilding w is too coarse for the bound, as it can be near a half turn,
-/// rotations are stored as four floats. Time is linear in frames and in bones. A motion of no
-/// bones gives ACL's empty clip, which has no frames.
+/// With no largest error it keeps [`usual_tolerance`]. Near a half turn, floats may be too coarse
+/// for that, and a note then tells the bound that it keeps.
+///
+/// A loop is closed. A last frame that repeats the first makes a looping clip, and keys that
+/// blending reproduces are stripped. Time is linear in frames and in bones. A motion of no bones
+/// gives ACL's empty clip, which has no frames.
 ///
 /// # Errors
-/// As [`Edit::check`](crate::Edit::check); [`Fault::TooManyBones`](super::Fault::TooManyBones), [`Cause::ValueOutOfRange`](crate::Cause::ValueOutOfRange);
-/// or [`Cause::BoundTooTight`](crate::Cause::BoundTooTight) with the bone and the frame.
+/// As [`Edit::check`](crate::Edit::check); [`Fault::TooManyBones`](super::Fault::TooManyBones),
+/// [`Cause::ValueOutOfRange`]; or [`Cause::BoundTooTight`] with the bone and the frame.
 pub fn fit(rig: &Rig, motion: &Motion, tolerance: Tolerance) -> Result<Fitted<Tracks>, Error> {
     tolerance.check()?;
     check_motion(rig, motion)?;
     if rig.bone_count() == 0 {
         return Ok(Fitted::new(Tracks::default(), Deviation::default()));
     }
+    let motion = &motion.clone().closed();
     let bound = Bound::of(tolerance, rig, motion);
     let gauge = Gauge::new(rig, motion, bound.shell_distance);
-    let with_full_rotations = flags::QUANTIZED.with(flags::QUANTIZED_ROTATION, false);
-    prove(&gauge, flags::QUANTIZED, bound.max_error).or_else(|_| {
-        let mut fitted = prove(&gauge, with_full_rotations, bound.max_error)?;
-        fitted.notes.push(Note::FullRotations);
-        Ok(fitted)
+    prove(&gauge, bound.max_error).or_else(|error| match (error.cause, tolerance.max_error) {
+        (Cause::BoundTooTight(least), None) => {
+            let mut fitted = prove(&gauge, LOOSENING * least)?;
+            fitted.notes.push(Note::BoundLoosened(LOOSENING * least));
+            Ok(fitted)
+        }
+        _ => Err(error),
     })
 }
 
-/// Searches with ever smaller budgets until the played clip keeps `max_error`.
-fn prove(gauge: &Gauge<'_>, format: Format, max_error: f64) -> Result<Fitted<Tracks>, Error> {
-    let attempt = |budget| {
-        let clip = compress(gauge, format, budget);
-        let deviation = gauge.deviation(&clip.to_motion()?);
-        Ok::<_, Error>(Fitted::new(clip, deviation))
-    };
-    let mut budget = max_error * SEARCH_SHARE;
-    let mut fitted = attempt(budget)?;
-    if fitted.deviation.distance <= max_error {
-        return Ok(fitted);
-    }
-    let floats = attempt(0.0)?;
-    if floats.deviation.distance > max_error {
-        return Err(floats.deviation.too_tight());
-    }
-    for retreat in RETREATS {
-        budget *= max_error / fitted.deviation.distance / retreat;
-        fitted = attempt(budget)?;
-        if fitted.deviation.distance <= max_error {
-            return Ok(fitted);
+/// Searches until the played clip keeps `max_error`, with a smaller budget wherever it did not.
+fn prove(gauge: &Gauge<'_>, max_error: f64) -> Result<Fitted<Tracks>, Error> {
+    let budget = max_error * SEARCH_SHARE;
+    let mut floats = None;
+    for still_share in STILL_SHARES {
+        let mut draft = Draft::new(gauge, budget * still_share, budget);
+        for retreat in RETREATS {
+            let tracks = draft.tracks();
+            let deviations = gauge.deviations(&tracks.encode()?)?;
+            let worst = (deviations.iter().copied()).fold(Deviation::default(), Deviation::max);
+            if worst.distance <= max_error {
+                return Ok(Fitted::new(tracks, worst));
+            }
+            if floats.is_none() {
+                floats = Some(in_floats(gauge, max_error)?);
+            }
+            draft.retreat(&deviations, max_error, retreat);
         }
     }
-    Ok(floats)
+    floats.map_or_else(|| in_floats(gauge, max_error), Ok)
 }
 
-fn compress(gauge: &Gauge<'_>, format: Format, budget: f64) -> Tracks {
-    let stills = Stills::choose(gauge, format, budget * STILL_SHARE);
-    let mut tracks = outline(gauge, format, &stills, budget * STILL_SHARE);
-    let quantizers = tracks.quantizers();
-    let (whole, stripped): (Vec<_>, Vec<_>) = (tracks.spans())
-        .map(|(span, _)| Window::new(gauge, &stills, span, tracks.format.wraps()))
-        .map(|window| code_segment(&window, &quantizers, budget))
-        .unzip();
-    let len = |segments: &[Segment]| -> usize {
-        segments
-            .iter()
-            .map(|segment| stream_len(segment, &quantizers))
-            .sum()
-    };
-    let masks_pay = len(&stripped) + stripped.len() * KEY_MASK_LEN < len(&whole);
-    tracks.format = tracks.format.with(flags::STRIPPED_KEYS, masks_pay);
-    tracks.segments = if masks_pay { stripped } else { whole };
-    tracks
+/// The most exact clip that there is, if that keeps `max_error`.
+fn in_floats(gauge: &Gauge<'_>, max_error: f64) -> Result<Fitted<Tracks>, Error> {
+    let tracks = Draft::new(gauge, 0.0, 0.0).tracks();
+    match gauge.deviation(&tracks.encode()?)? {
+        deviation if deviation.distance <= max_error => Ok(Fitted::new(tracks, deviation)),
+        deviation => Err(deviation.too_tight()),
+    }
+}
+
+/// Tracks whose segments are each coded within a budget of their own.
+struct Draft<'a> {
+    gauge: &'a Gauge<'a>,
+    stills: Stills,
+    outline: Tracks,
+    quantizers: Vec<Quantizer>,
+    codings: Vec<Coding>,
+}
+
+/// One segment with all its keys, and at its smallest with a key mask.
+struct Coding {
+    span: Range<usize>,
+    budget: f64,
+    whole: Segment,
+    stripped: Segment,
+}
+
+impl<'a> Draft<'a> {
+    fn new(gauge: &'a Gauge<'a>, still_budget: f64, budget: f64) -> Self {
+        let stills = Stills::choose(gauge, still_budget);
+        let outline = outline(gauge, &stills, still_budget);
+        let mut draft = Self {
+            gauge,
+            stills,
+            quantizers: outline.quantizers(),
+            outline,
+            codings: Vec::new(),
+        };
+        let spans = draft.outline.spans();
+        draft.codings = spans.map(|(span, _)| draft.code(span, budget)).collect();
+        draft
+    }
+
+    /// Codes again each segment that has a part in a frame whose error is past `max_error`.
+    fn retreat(&mut self, deviations: &[Deviation], max_error: f64, retreat: f64) {
+        for number in 0..self.codings.len() {
+            let Coding { span, budget, .. } = &self.codings[number];
+            let leading_in = span
+                .start
+                .checked_sub(1)
+                .unwrap_or(self.outline.sample_count() - 1);
+            let frames = span.clone().chain([leading_in]);
+            let error = frames
+                .map(|frame| deviations[frame].distance)
+                .fold(0.0, f64::max);
+            if error > max_error {
+                self.codings[number] =
+                    self.code(span.clone(), budget * max_error / error / retreat);
+            }
+        }
+    }
+
+    fn code(&self, span: Range<usize>, budget: f64) -> Coding {
+        let (quantizers, wraps) = (&self.quantizers, self.outline.format.wraps());
+        let window = Window::new(self.gauge, &self.stills, span.clone(), wraps, budget);
+        let code = |keys: &Vec<usize>| Segment {
+            sample_count: span.len() as u32,
+            key_mask: Some(key_mask(keys.iter().copied())),
+            runs: widths::search(&window, quantizers, keys, budget),
+            ..Segment::default()
+        };
+        let mut choices = Vec::from([(0..span.len()).collect()]);
+        if !quantizers.is_empty() {
+            choices.extend(STRIP_SHARES.map(|share| window.needed_keys(budget * share)));
+        }
+        choices.dedup();
+
+        let whole = code(&choices[0]);
+        let stripped = choices[1..].iter().map(code).chain([whole.clone()]);
+        let stripped = stripped.min_by_key(|segment| stream_len(segment, quantizers));
+        Coding {
+            span,
+            budget,
+            stripped: stripped.unwrap_or_default(),
+            whole: Segment {
+                key_mask: None,
+                ..whole
+            },
+        }
+    }
+
+    fn tracks(&self) -> Tracks {
+        let len = |segment| stream_len(segment, &self.quantizers);
+        let saved: usize = (self.codings.iter())
+            .map(|it| len(&it.whole) - len(&it.stripped))
+            .sum();
+        let masks_pay = saved > self.codings.len() * KEY_MASK_LEN;
+        let segment = |it: &Coding| if masks_pay { &it.stripped } else { &it.whole }.clone();
+        Tracks {
+            format: self.outline.format.with(flags::STRIPPED_KEYS, masks_pay),
+            segments: self.codings.iter().map(segment).collect(),
+            ..self.outline.clone()
+        }
+    }
 }
 
 /// The tracks with everything but the runs of their segments.
-fn outline(gauge: &Gauge<'_>, format: Format, stills: &Stills, budget: f64) -> Tracks {
+fn outline(gauge: &Gauge<'_>, stills: &Stills, budget: f64) -> Tracks {
     let motion = gauge.motion;
     let last = motion.frame_count() - 1;
-    let first_pose = stills.applied_to(motion.pose(0));
-    let wraps = last > 0 && gauge.keeps(&first_pose, &gauge.targets(last), budget);
+    let wraps = last > 0 && stills.reach(gauge, 0, last, budget);
     let sample_count = motion.frame_count() - usize::from(wraps);
 
     let sub_track = |bone, kind| {
@@ -125,7 +213,7 @@ fn outline(gauge: &Gauge<'_>, format: Format, stills: &Stills, budget: f64) -> T
         .collect();
     let has_scale = bones.iter().any(|[.., scale]| *scale != SubTrack::Default);
     Tracks {
-        format: format
+        format: flags::QUANTIZED
             .with(flags::WRAPS, wraps)
             .with(flags::HAS_SCALE, has_scale),
         rate: motion.rate as f32,
@@ -133,33 +221,6 @@ fn outline(gauge: &Gauge<'_>, format: Format, stills: &Stills, budget: f64) -> T
         segments: segments(sample_count),
         ..Tracks::default()
     }
-}
-
-/// One segment with all its keys, and at its smallest with a key mask.
-fn code_segment(window: &Window<'_>, quantizers: &[Quantizer], budget: f64) -> (Segment, Segment) {
-    let sample_count = window.poses.len();
-    let code = |keys: &Vec<usize>| Segment {
-        sample_count: sample_count as u32,
-        key_mask: Some(key_mask(keys.iter().copied())),
-        runs: widths::search(window, quantizers, keys, budget),
-        ..Segment::default()
-    };
-    let mut choices = Vec::from([(0..sample_count).collect()]);
-    if !quantizers.is_empty() {
-        choices.extend(STRIP_SHARES.map(|share| window.needed_keys(budget * share)));
-    }
-    choices.dedup();
-
-    let whole = code(&choices[0]);
-    let stripped = choices[1..].iter().map(code).chain([whole.clone()]);
-    let smallest = stripped.min_by_key(|segment| stream_len(segment, quantizers));
-    (
-        Segment {
-            key_mask: None,
-            ..whole
-        },
-        smallest.unwrap_or_default(),
-    )
 }
 
 fn stream_len(segment: &Segment, quantizers: &[Quantizer]) -> usize {

@@ -1,14 +1,15 @@
 //! Frames as a segment's runs now play them, kept in model space so that one bone is cheap to change.
 
 use super::gauge::Gauge;
-use super::window::Window;
+use super::window::{Moment, Window};
 use crate::Trs;
+use crate::acl::Run;
 use crate::acl::quantize::Quantizer;
-use crate::acl::{Run, value};
+use crate::acl::value::{self, Arithmetic};
 use alloc::{vec, vec::Vec};
 use glam::DAffine3;
 
-/// The frames that one key is the last to decide: its own, and those stripped just before it.
+/// The frames that one key is the last to decide: its own, and those since the key before.
 pub(super) struct Probes<'a> {
     gauge: &'a Gauge<'a>,
     key: usize,
@@ -18,6 +19,7 @@ pub(super) struct Probes<'a> {
 struct Frame<'a> {
     /// How much of the key before is blended in.
     weight_before: f64,
+    arithmetic: Arithmetic,
     targets: &'a [DAffine3],
     pose: Vec<Trs>,
     locals: Vec<DAffine3>,
@@ -27,36 +29,40 @@ struct Frame<'a> {
 impl<'a> Probes<'a> {
     /// The frames of key number `key`, where the samples `keys` of `window` are stored.
     pub fn of_key(window: &'a Window<'_>, keys: &[usize], key: usize) -> Self {
-        let own = keys[key];
-        let first = key.checked_sub(1).map_or(0, |before| keys[before] + 1);
-        let frame = |(sample, targets): (usize, &'a Vec<DAffine3>)| Frame {
-            weight_before: (own - sample) as f64 / (own + 1 - first) as f64,
-            targets,
-            pose: window.poses[sample].clone(),
-            locals: window.poses[sample].iter().map(Trs::to_affine).collect(),
-            placed: vec![DAffine3::IDENTITY; targets.len()],
+        let own = keys[key] as f64;
+        let before = key
+            .checked_sub(1)
+            .map_or(-1.0, |before| keys[before] as f64);
+        let frame = |moment: &'a Moment| Frame {
+            weight_before: (own - moment.place) / (own - before),
+            arithmetic: moment.arithmetic,
+            targets: &moment.targets,
+            pose: moment.pose.clone(),
+            locals: moment.pose.iter().map(Trs::to_affine).collect(),
+            placed: vec![DAffine3::IDENTITY; moment.targets.len()],
         };
-        let samples = (first..=own).map(|sample| (sample, &window.targets[sample]));
-        let closing = window
-            .closing_targets
-            .iter()
-            .filter(|_| key == 0)
-            .map(|targets| (0, targets));
+        let is_decided = |moment: &&Moment| before < moment.place && moment.place <= own;
         Self {
             gauge: window.gauge,
             key,
-            frames: samples.chain(closing).map(frame).collect(),
+            frames: window
+                .moments
+                .iter()
+                .rev()
+                .filter(is_decided)
+                .map(frame)
+                .collect(),
         }
     }
 
     /// Takes one sub-track's values from `run`.
     pub fn set(&mut self, quantizer: &Quantizer, run: &Run) {
         let Quantizer { bone, kind, .. } = *quantizer;
-        let own = quantizer.played(run, self.key);
         for frame in &mut self.frames {
+            let played = |key| quantizer.played(run, key, frame.arithmetic);
             let value = match frame.weight_before {
-                0.0 => own,
-                weight => value::lerp(kind, own, quantizer.played(run, self.key - 1), weight),
+                0.0 => played(self.key),
+                weight => value::lerp(kind, played(self.key), played(self.key - 1), weight),
             };
             value::set(&mut frame.pose[bone], kind, value);
             frame.locals[bone] = frame.pose[bone].to_affine();

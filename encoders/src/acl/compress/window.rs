@@ -3,9 +3,13 @@
 use super::gauge::Gauge;
 use super::stills::Stills;
 use crate::Trs;
+use crate::acl::value::Arithmetic;
 use alloc::{vec, vec::Vec};
 use core::ops::Range;
 use glam::DAffine3;
+
+/// Where floats can move no point by this share of the budget, the search does not try them.
+const NEGLIGIBLE_SHARE: f64 = 0.01;
 
 /// The samples of one segment.
 pub(super) struct Window<'a> {
@@ -13,20 +17,63 @@ pub(super) struct Window<'a> {
     /// Each sample's local transforms, with the stills in place.
     pub poses: Vec<Vec<Trs>>,
     /// Where each sample should put the bones.
-    pub targets: Vec<Vec<DAffine3>>,
-    /// The targets of the frame that closes a loop, which the clip's first sample must also meet.
-    pub closing_targets: Option<Vec<DAffine3>>,
+    targets: Vec<Vec<DAffine3>>,
+    /// In order of time.
+    pub moments: Vec<Moment>,
+}
+
+/// A time at which the search holds the bones to their targets.
+pub(super) struct Moment {
+    /// In samples from the segment's start.
+    pub place: f64,
+    pub arithmetic: Arithmetic,
+    /// The local transforms, with the stills in place.
+    pub pose: Vec<Trs>,
+    pub targets: Vec<DAffine3>,
 }
 
 impl<'a> Window<'a> {
-    pub fn new(gauge: &'a Gauge<'a>, stills: &Stills, span: Range<usize>, wraps: bool) -> Self {
-        let pose = |frame| stills.applied_to(gauge.motion.pose(frame));
-        let closes_loop = wraps && span.start == 0;
+    pub fn new(
+        gauge: &'a Gauge<'a>,
+        stills: &Stills,
+        span: Range<usize>,
+        wraps: bool,
+        budget: f64,
+    ) -> Self {
+        let motion = gauge.motion;
+        let moment = |place: f64, arithmetic| {
+            let pose = motion.pose_at(place / motion.rate);
+            Moment {
+                place: place - span.start as f64,
+                arithmetic,
+                pose: stills.applied_to(&pose, arithmetic),
+                targets: gauge.rig.to_model_space(&pose),
+            }
+        };
+        let mut moments = Vec::new();
+        if wraps && span.start == 0 {
+            // The frame that closes a loop is played from the first sample.
+            moments.extend(Arithmetic::BOTH.map(|arithmetic| Moment {
+                targets: gauge.targets(motion.frame_count() - 1),
+                ..moment(0.0, arithmetic)
+            }));
+        }
+        for frame in span.clone() {
+            // Errors that cancel on two keys may not between them.
+            moments.extend(
+                (frame > span.start).then(|| moment(frame as f64 - 0.5, Arithmetic::Exact)),
+            );
+            moments.push(moment(frame as f64, Arithmetic::Exact));
+            if gauge.float_harm(frame) > NEGLIGIBLE_SHARE * budget {
+                moments.push(moment(frame as f64, Arithmetic::Floats));
+            }
+        }
+        let pose = |frame| stills.applied_to(motion.pose(frame), Arithmetic::Exact);
         Self {
             gauge,
             poses: span.clone().map(pose).collect(),
             targets: span.map(|frame| gauge.targets(frame)).collect(),
-            closing_targets: closes_loop.then(|| gauge.targets(gauge.motion.frame_count() - 1)),
+            moments,
         }
     }
 

@@ -4,8 +4,8 @@ mod recode;
 mod refit;
 mod retime;
 
-use super::{Body, Clip, Fault, PlainFrames, Tracks, value};
-use crate::{Error, Motion};
+use super::{Body, Clip, Fault, PlainFrames, Tracks, flags, value};
+use crate::{Error, Motion, Note};
 use alloc::vec::Vec;
 use ossicle::acl::Kind;
 use recode::Wish;
@@ -29,6 +29,11 @@ impl Clip {
                 Body::Compressed(tracks) => Held::Compressed(tracks),
             },
         }
+    }
+
+    fn notes_on_becoming(&self, new: &Self) -> Vec<Note> {
+        let formats = |clip: &Self| Some(clip.tracks()?.format.flags() & flags::VARIABLE_FORMATS);
+        Vec::from_iter((formats(self) != formats(new)).then_some(Note::FormatsMadeVariable))
     }
 
     /// The same file around another body, which holds `motion`.

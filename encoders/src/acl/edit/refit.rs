@@ -10,7 +10,7 @@ use crate::acl::{Body, Clip, PlainFrames, Tracks, value};
 use crate::{Cause, Channels, Deviation, Edit, Error, Fitted, Motion};
 use alloc::{vec, vec::Vec};
 use core::ops::Range;
-use ossicle::acl::{Format, Kind};
+use ossicle::acl::Kind;
 
 /// How often the edited sub-tracks' tolerances are halved to meet a bound.
 const HALVINGS: i32 = 14;
@@ -50,7 +50,7 @@ impl Clip {
     ///
     /// Touched channels are stored within the largest error, or else within a quantisation step.
     /// The others keep their stored values; in a segment whose keys must change, they keep them as
-    /// floats.
+    /// floats. Tracks that change get ACL's variable formats, whatever they had.
     ///
     /// # Errors
     /// As for [`fit`](crate::acl::fit) and [`encode`](Self::encode).
@@ -79,11 +79,16 @@ impl Clip {
             }
         };
         let clip = self.with_body(body, motion)?;
-        let deviation = gauge.deviation(&play(&clip.encode()?)?);
+        let deviation = gauge.deviation(&clip.encode()?)?;
         if !edit.tolerance.allows(deviation) {
             return Err(deviation.too_tight());
         }
-        Ok(Fitted::new(clip, deviation))
+        let notes = self.notes_on_becoming(&clip);
+        Ok(Fitted {
+            clip,
+            deviation,
+            notes,
+        })
     }
 }
 
@@ -137,34 +142,28 @@ struct Change<'a> {
 impl Change<'_> {
     fn at_old_precision(&self) -> Tracks {
         let half_steps = self.old.half_steps_by_kind();
-        self.recode(self.old.format, |bone, kind, fine| {
-            match half_steps[bone][kind] {
-                0.0 => fine,
-                half_step => half_step.min(fine),
-            }
+        self.recode(|bone, kind, fine| match half_steps[bone][kind] {
+            0.0 => fine,
+            half_step => half_step.min(fine),
         })
     }
 
     fn within(&self, gauge: &Gauge<'_>, max_error: f64) -> Result<Tracks, Error> {
-        let mut latest = Deviation::default();
-        for format in [
-            self.old.format,
-            self.old.format.with(flags::QUANTIZED_ROTATION, false),
-        ] {
-            for halvings in 0..HALVINGS {
-                let harm = libm::scalbn(max_error, -halvings);
-                let tracks = self.recode(format, |bone, kind, _| harm / gauge.leverage[bone][kind]);
-                latest = gauge.deviation(&tracks.to_motion()?);
-                if latest.distance <= max_error {
-                    return Ok(tracks);
-                }
+        let mut deviation = Deviation::default();
+        // The last try has floats for all that was touched.
+        let harms = (0..HALVINGS).map(|halvings| libm::scalbn(max_error, -halvings));
+        for harm in harms.chain([0.0]) {
+            let tracks = self.recode(|bone, kind, _| harm / gauge.leverage[bone][kind]);
+            deviation = gauge.deviation(&tracks.encode()?)?;
+            if deviation.distance <= max_error {
+                return Ok(tracks);
             }
         }
-        Err(latest.too_tight())
+        Err(deviation.too_tight())
     }
 
     /// Stores each touched sub-track within `tolerance(bone, kind, a fine tolerance for it)`.
-    fn recode(&self, format: Format, tolerance: impl Fn(usize, usize, f64) -> f64) -> Tracks {
+    fn recode(&self, tolerance: impl Fn(usize, usize, f64) -> f64) -> Tracks {
         let Self { old, motion, .. } = *self;
         let mut wishes = unchanged(motion);
         for (bone, wishes) in wishes.iter_mut().enumerate() {
@@ -184,6 +183,10 @@ impl Change<'_> {
         let old_last = old.frame_count().saturating_sub(1);
         if self.may_hold && (old_last..=last).all(|frame| repeats(frame, old_last)) {
             last = last.min(old_last);
+        }
+        let mut format = old.format;
+        if last != old_last || self.touched.as_flattened().contains(&true) {
+            format = format.with(flags::VARIABLE_FORMATS, true);
         }
         let wraps = format.wraps() && last > 0 && repeats(last, 0);
         let recoder = Recoder {

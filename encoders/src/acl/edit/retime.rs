@@ -4,21 +4,17 @@ use super::recode::Recoder;
 use super::{Held, is_same_pose, unchanged};
 use crate::acl::decode::play;
 use crate::acl::flags::{self, STRIPPING_VERSION, Switch};
-use crate::acl::value::{self, Form};
 use crate::acl::{Body, Clip, Fault, PlainFrames, Tracks};
 use crate::{Cause, Error, Motion, Retimed};
 use ossicle::Seam;
-use ossicle::acl::Kind;
-
-/// How far, in radians, an old rotation may move when it is stored as x, y and z.
-const FLOAT_NOISE: f64 = 1e-6;
 
 impl Clip {
     /// The same file at `factor` times the rate, with frame i as frame i × `factor`.
     ///
     /// The old frames are stored as floats, since the segments and their ranges move. From version
     /// 9 on, the new frames are stripped keys. With [`Seam::Open`], a clip that does not end on its
-    /// first pose also gains the way back to it. It takes memory for every bone on every new frame.
+    /// first pose is closed: it gains `factor` frames that lead back to that pose. Tracks get ACL's
+    /// variable formats, whatever they had. It takes memory for every bone on every new frame.
     ///
     /// # Errors
     /// [`Cause::BadRate`] for a factor of zero, [`Fault::TooLarge`], or as for [`encode`](Self::encode).
@@ -27,26 +23,26 @@ impl Clip {
         if factor == 0 {
             return Err(Cause::BadRate.into());
         }
-        if factor == 1 || old.bone_count() == 0 {
+        let last = old.frame_count().saturating_sub(1);
+        let closes = seam == Seam::Open && !is_same_pose(&old, [0, last], &unchanged(&old));
+        if factor == 1 && !closes || old.bone_count() == 0 {
             return Ok(Retimed::new(self.clone()));
         }
-        let last = old.frame_count() - 1;
-        let closes = seam == Seam::Open && !is_same_pose(&old, [0, last], &unchanged(&old));
         let wraps = self
             .tracks()
             .is_some_and(|tracks| will_wrap(tracks, &old, closes));
         let intervals = (last + usize::from(closes))
             .checked_mul(factor as usize)
             .ok_or(Fault::TooLarge)?;
-        // Only a clip that can loop by itself counts the frame that closes the loop.
-        let frame_count = intervals + usize::from(wraps || !closes);
         let factor = factor as usize;
-        let motion = subdivided(&old, factor, frame_count);
+        let motion = subdivided(&old, factor, intervals + 1);
         let body = match self.held() {
             Held::Plain(old) => Body::Plain(retime_plain(old, &motion, factor)),
             Held::Compressed(old) => Body::Compressed(retime_tracks(old, &motion, factor, wraps)),
         };
-        self.with_body(body, &motion).map(Retimed::new)
+        let clip = self.with_body(body, &motion)?;
+        let notes = self.notes_on_becoming(&clip);
+        Ok(Retimed { clip, notes })
     }
 }
 
@@ -86,13 +82,9 @@ fn retime_plain(old: &PlainFrames, motion: &Motion, factor: usize) -> PlainFrame
 
 fn retime_tracks(old: &Tracks, motion: &Motion, factor: usize, wraps: bool) -> Tracks {
     let can_strip = old.format.version() >= STRIPPING_VERSION;
-    let mut format = old
-        .format
-        .with(flags::WRAPS, wraps)
-        .with(flags::STRIPPED_KEYS, can_strip);
-    if needs_w(old, motion, factor) {
-        format = format.with(flags::QUANTIZED_ROTATION, false);
-    }
+    let format = (old.format.with(flags::WRAPS, wraps))
+        .with(flags::STRIPPED_KEYS, can_strip)
+        .with(flags::VARIABLE_FORMATS, true);
     let sample_count = motion.frame_count() - usize::from(wraps);
     Recoder {
         old,
@@ -103,14 +95,4 @@ fn retime_tracks(old: &Tracks, motion: &Motion, factor: usize, wraps: bool) -> T
         factor,
     }
     .recode()
-}
-
-/// Whether an old frame is so near a half turn that three floats cannot hold its rotation.
-fn needs_w(old: &Tracks, motion: &Motion, factor: usize) -> bool {
-    let form = Form::of(Kind::Rotation, old.format);
-    (old.animated().filter(|&(_, kind)| kind == Kind::Rotation))
-        .flat_map(|(bone, kind)| value::track(motion, bone, kind).step_by(factor))
-        .any(|value| {
-            value::distance(Kind::Rotation, form.read(form.floats(value)), value) > FLOAT_NOISE
-        })
 }

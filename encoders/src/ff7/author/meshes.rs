@@ -1,8 +1,8 @@
-//! Cutting skinned meshes into one rigid part for each node.
+//! The rigid part that hangs on each node.
 
-use super::nodes::Nodes;
+use crate::character::RigidTriangle;
 use crate::ff7::Fault;
-use crate::{Character, Error, Note, Trs};
+use crate::{Authored, Error};
 use alloc::collections::BTreeMap;
 use alloc::{vec, vec::Vec};
 use glam::DVec3;
@@ -17,32 +17,17 @@ pub(super) struct Corner {
 /// Clockwise seen from outside, as both platforms store it.
 pub(super) type Triangle = [Corner; 3];
 
-/// For each triangle of the model, the bone with the largest share in its corners.
-pub(super) fn owners(model: &Character) -> Vec<usize> {
-    model.triangles().map(|triangle| triangle.owner()).collect()
-}
-
-pub(super) fn notes(model: &Character) -> Vec<Note> {
-    let triangles = model.triangles().filter(|it| it.bends()).count();
-    Vec::from_iter((triangles > 0).then_some(Note::MeshesMadeRigid { triangles }))
-}
-
-/// The triangles of each node, then those of the weapon if there is one.
+/// The triangles of each of `count` nodes, given each bone's number and frame among them.
 pub(super) fn split(
-    model: &Character,
-    owners: &[usize],
-    nodes: &Nodes,
-    rest: &[Trs],
+    triangles: &[RigidTriangle],
+    count: usize,
+    to: &Authored,
 ) -> Vec<Vec<Triangle>> {
-    let numbers = nodes.bone_numbers();
-    let has_weapon = numbers.contains(&nodes.nodes.len());
-    let mut parts = vec![Vec::new(); nodes.nodes.len() + usize::from(has_weapon)];
-    for (triangle, &bone) in model.triangles().zip(owners) {
-        let [a, b, c] = triangle.0;
-        let to_node = (rest[bone].rotation * nodes.aim(bone)).conjugate();
-        parts[numbers[bone]].push([a, c, b].map(|vertex| Corner {
-            position: to_node * (vertex.position - rest[bone].translation),
-            color: vertex.color,
+    let mut parts = vec![Vec::new(); count];
+    for triangle in triangles {
+        parts[to.bone_numbers[triangle.bone]].push([0, 2, 1].map(|corner| Corner {
+            position: to.bone_frames[triangle.bone].transform_point3(triangle.corners[corner]),
+            color: triangle.colors[corner],
         }));
     }
     parts

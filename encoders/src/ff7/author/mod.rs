@@ -10,13 +10,21 @@ mod psx;
 
 pub use port::Model;
 
-use super::fit::fit_measuring;
+use super::fit::{fit_measuring, resampling};
 use super::{Clip, Slot};
-use crate::{Authored, Character, Deviation, Error, Motion, Note, Rig, Tolerance};
-use alloc::vec::Vec;
+use crate::character::{ReferencePose, Resampling};
+use crate::{Authored, Character, Deviation, Error, Motion, Note, Rig, Tolerance, Trs};
+use alloc::{vec, vec::Vec};
+use glam::DAffine3;
 use meshes::Triangle;
 use nodes::Nodes;
-use placement::Placements;
+use ossicle::ff7::DEFAULT_RATE;
+use placement::{all_placed, placed, rigid_part};
+use plan::Plan;
+
+/// To save helper bones, a joint may stray by this share of the figure's size, or by half of the
+/// largest error if that is less. With the rounding of angles, that stays within a hundredth.
+const SPARING_SHARE: f64 = 0.0075;
 
 /// The name of a last bone, with no parent and no children, that gets weapon clips of its own.
 pub const WEAPON_BONE: &str = "weapon";
@@ -47,75 +55,116 @@ struct Weapon {
     slots: Vec<Slot>,
 }
 
-/// Writes any character in FF7's axes, frame for frame: motion i becomes clip i.
+/// Writes any character in FF7's axes, at the game's 15 frames a second: motion i becomes clip i,
+/// quantised as by [`fit`](super::fit).
 ///
 /// In this format only the root translates, and a bone's children all stand at one point of its
 /// Z axis. So bones are aimed at their first child, and helper bones reach the other children and
-/// any that slide. Each triangle follows one bone. Scale that does not change is baked in.
+/// any that slide. Where that takes more than the game's 50 bones, the helpers that matter least
+/// are left out, if every joint then stays within 1% of the figure's size and within the bound.
+/// [`check_room`](super::check_room) tells whether it was enough.
 ///
-/// In [`Authored::bone_numbers`] and [`Authored::meshes`], a [weapon](WEAPON_BONE) has the number
-/// after the skeleton's last.
+/// Each triangle follows one bone, and has the shape and size that it has on the first frame.
+///
+/// In [`Authored`], a [weapon](WEAPON_BONE) has the number after the skeleton's last.
 ///
 /// # Errors
-/// [`Cause::ValueOutOfRange`](crate::Cause::ValueOutOfRange), [`Fault::BadBoneCount`](super::Fault::BadBoneCount),
-/// [`Fault::MeshTooLarge`](super::Fault::MeshTooLarge), or as [`Character::check`] and [`fit`](super::fit).
+/// [`Fault::BadBoneCount`](super::Fault::BadBoneCount), [`Fault::MeshTooLarge`](super::Fault::MeshTooLarge),
+/// or as [`Character::check`] and [`fit`](super::fit).
 pub fn author(
     character: &Character,
     platform: Platform,
     tolerance: Tolerance,
 ) -> Result<Authored, Error> {
+    author_at(
+        character,
+        platform,
+        tolerance,
+        DEFAULT_RATE.to_fixed().to_num(),
+    )
+}
+
+/// As [`author`], for a game or a player that runs at `rate` frames a second.
+///
+/// # Errors
+/// As [`author`], or [`Cause::BadRate`](crate::Cause::BadRate).
+pub fn author_at(
+    character: &Character,
+    platform: Platform,
+    tolerance: Tolerance,
+    rate: f64,
+) -> Result<Authored, Error> {
     tolerance.check()?;
     character.check()?;
-    let rig = &character.rig;
-    let tolerance = tolerance.resolved(rig);
-    let has_room = platform == Platform::Pc || character.motions.len() <= psx::MOST_ARMED_CLIPS;
-    let weapon_bone = weapon_bone(rig).filter(|_| has_room);
-    let placements = Placements::new(character);
-    let owners = meshes::owners(character);
-    let nodes = plan::plan(rig, &placements, weapon_bone, &owners)?;
-    let mut authored = Authored {
-        bone_numbers: nodes.bone_numbers(),
-        bone_frames: (rig
-            .to_model_space(&[])
-            .iter()
-            .zip(&placements.rest)
-            .enumerate())
-        .map(|(bone, (bind, at))| {
-            let node = crate::Trs::new(at.translation, at.rotation * nodes.aim(bone));
-            node.to_affine().inverse() * *bind
-        })
-        .collect(),
-        bind_pose: {
-            let rest = Motion::from_fn(1.0, 1, rig.bone_count(), |_, bone| placements.rest[bone]);
-            let weapon = weapon_bone.map(|bone| placements.rest[bone]);
-            nodes
-                .follow(&rest)
-                .pose(0)
-                .iter()
-                .copied()
-                .chain(weapon)
-                .collect()
-        },
-        notes: [nodes.notes(), meshes::notes(character), lost(character)].concat(),
-        ..Authored::default()
+    let Character { rig, motions, .. } = character;
+    let has_room = platform == Platform::Pc || motions.len() <= psx::MOST_ARMED_CLIPS;
+    let weapon = weapon_bone(rig).filter(|_| has_room);
+    let resampled = |(clip, motion)| resampling(motion, rate).map_err(|error| error.in_clip(clip));
+    let clips: Vec<_> = motions
+        .iter()
+        .enumerate()
+        .map(resampled)
+        .collect::<Result<_, _>>()?;
+    let reference = ReferencePose::of(character);
+    let triangles = Vec::from_iter(reference.cut(character));
+    let mut has_mesh = vec![false; rig.bone_count()];
+    triangles.iter().for_each(|it| has_mesh[it.bone] = true);
+
+    let plan = Plan {
+        rig,
+        poses: &all_placed(rig, clips.iter().map(|frames| &*frames.stored)),
+        weapon,
+        has_mesh: &has_mesh,
     };
-    let mut meshes = meshes::split(character, &owners, &nodes, &placements.rest);
+    let size = rig.size_in(motions.first().map_or(&[], |motion| motion.pose(0)));
+    let half_bound = tolerance.max_error.unwrap_or(f64::INFINITY) / 2.0;
+    let nodes = plan.nodes(half_bound.min(SPARING_SHARE * size))?;
+    let mut authored = described(character, &nodes, &reference, weapon);
+    let mut meshes = meshes::split(&triangles, authored.bind_pose.len(), &authored);
     let mut parts = Parts {
-        weapon: weapon_bone.and_then(|_| meshes.pop()).map(|mesh| Weapon {
-            meshes: alloc::vec![mesh],
+        weapon: weapon.and_then(|_| meshes.pop()).map(|mesh| Weapon {
+            meshes: vec![mesh],
             slots: Vec::new(),
         }),
         nodes,
         meshes,
         body_slots: Vec::new(),
     };
-    for (clip, motion) in placements.motions.iter().enumerate() {
-        let mut notes = Vec::new();
-        let deviation = parts.add_clips(motion, tolerance, &mut notes);
-        authored.record(deviation.map_err(|error| error.in_clip(clip))?, notes);
+    let tolerance = tolerance.resolved(rig);
+    for (clip, frames) in clips.iter().enumerate() {
+        (parts.add_clips(rig, frames, tolerance, &mut authored))
+            .map_err(|error| error.in_clip(clip))?;
     }
     parts.write(platform, &mut authored)?;
     Ok(authored)
+}
+
+/// How `nodes` stand for the character's bones, with no files yet.
+fn described(
+    character: &Character,
+    nodes: &Nodes,
+    reference: &ReferencePose,
+    weapon: Option<usize>,
+) -> Authored {
+    let frame = |(bone, matrix): (usize, &DAffine3)| {
+        let at = rigid_part(matrix);
+        let node = Trs::new(at.translation, at.rotation * nodes.aim(bone));
+        node.to_affine().inverse() * *matrix
+    };
+    let bound = placed(&character.rig, &[]);
+    let mut bind_pose = nodes.follow(&bound);
+    bind_pose.extend(weapon.map(|bone| bound[bone]));
+    Authored {
+        bone_numbers: nodes.bone_numbers(),
+        bone_frames: reference.matrices.iter().enumerate().map(frame).collect(),
+        bind_pose,
+        notes: nodes
+            .note()
+            .into_iter()
+            .chain(character.note_on_cutting())
+            .collect(),
+        ..Authored::default()
+    }
 }
 
 impl Parts {
@@ -126,33 +175,58 @@ impl Parts {
         }
     }
 
-    /// Fits the body and the weapon to `placed`, the model-space motion of the character's bones.
+    /// Fits the body and the weapon to a motion of `rig`, and records their error.
     fn add_clips(
         &mut self,
-        placed: &Motion,
+        rig: &Rig,
+        frames: &Resampling<'_>,
         tolerance: Tolerance,
-        notes: &mut Vec<Note>,
-    ) -> Result<Deviation, Error> {
-        let shell_distance = tolerance.shell_distance.unwrap_or_default();
-        let measure = |clip: &Clip| self.nodes.deviation(placed, clip, shell_distance);
-        let body = fit_measuring(&self.nodes.follow(placed), tolerance, measure)?;
-        notes.extend(body.notes);
-        self.body_slots.push(body.clip.into());
-        let Some(weapon) = &mut self.weapon else {
-            return Ok(body.deviation);
+        authored: &mut Authored,
+    ) -> Result<(), Error> {
+        let (stored, nodes) = (&*frames.stored, &self.nodes);
+        let poses = Vec::from_iter(stored.poses().map(|pose| placed(rig, pose)));
+        // Fits the nodes of `written`, numbered from `first`. Other bones count as exact.
+        let fit = |written: &Rig, first: usize, follow: &dyn Fn(&[Trs]) -> Vec<Trs>| {
+            let mut motion =
+                Motion::from_fn(stored.rate, poses.len(), written.bone_count(), |_, _| {
+                    Trs::IDENTITY
+                });
+            for (frame, pose) in poses.iter().enumerate() {
+                motion.pose_mut(frame).copy_from_slice(&follow(pose));
+            }
+            let both = |(wanted, played): (&[Trs], &[Trs])| {
+                let (wanted, played) = (rig.to_model_space(wanted), written.to_model_space(played));
+                let found = (0..wanted.len()).map(|bone| {
+                    let node = authored.bone_numbers[bone].checked_sub(first);
+                    let matrix = node.and_then(|node| played.get(node));
+                    matrix.map_or(wanted[bone], |matrix| *matrix * authored.bone_frames[bone])
+                });
+                (found.collect(), wanted)
+            };
+            let between = |wanted: &Motion, played: &Motion| {
+                let frames = wanted.poses().zip(played.poses()).map(both);
+                Deviation::in_model_space(frames, tolerance.shell_distance_for(rig))
+            };
+            fit_measuring(&motion, tolerance, |clip: &Clip| {
+                frames.deviation(clip.to_motion(written), between)
+            })
         };
-        let bone = placed.bone_count() - 1;
-        let alone = Motion::from_fn(placed.rate, placed.frame_count(), 1, |frame, _| {
-            placed.pose(frame)[bone]
-        });
-        let fitted = super::fit(&Rig::unparented(1), &alone, tolerance)
-            .map_err(|error| error.at_bone(bone))?;
-        notes.extend(fitted.notes);
-        weapon.slots.push(fitted.clip.into());
-        Ok(body.deviation.max(Deviation {
-            bone,
-            ..fitted.deviation
-        }))
+        let body = fit(&nodes.rig, 0, &|pose| nodes.follow(pose))?;
+        let (mut deviation, mut notes) = (body.deviation, body.notes);
+        self.body_slots.push(body.clip.into());
+        if let Some(weapon) = &mut self.weapon {
+            let bone = rig.bone_count() - 1;
+            let fitted = fit(&Rig::unparented(1), nodes.nodes.len(), &|pose| {
+                vec![pose[bone]]
+            });
+            let fitted = fitted.map_err(|error| error.at_bone(bone))?;
+            deviation = deviation.max(fitted.deviation);
+            notes.extend(fitted.notes);
+            weapon.slots.push(fitted.clip.into());
+        }
+        notes.extend(lost(rig, stored, &authored.bone_frames));
+        authored.record(deviation, notes);
+        Ok(())
     }
 }
 
@@ -163,21 +237,24 @@ fn weapon_bone(rig: &Rig) -> Option<usize> {
         .then_some(others.len())
 }
 
-/// A sentence for each kind of motion that the format has no place for.
-fn lost(character: &Character) -> Vec<Note> {
-    let rig = &character.rig;
-    let mut notes = Vec::new();
-    for (clip, motion) in character.motions.iter().enumerate() {
-        let scales = |&bone: &usize| {
-            let rest = rig.bones()[bone].rest.scale;
-            (motion.track(bone)).any(|at| (at.scale - rest).length() > 1e-3 * rest.length())
-        };
-        if let Some(bone) = (0..rig.bone_count()).find(scales) {
-            notes.push(Note::ScaleLeftOut.at_bone(bone).in_clip(clip));
-        }
-        if motion.hides_bones() {
-            notes.push(Note::VisibilityLeftOut.in_clip(clip));
-        }
-    }
-    notes
+/// What of `motion` the format has no place for. The meshes have the scale of `bone_frames`.
+fn lost(
+    rig: &Rig,
+    motion: &Motion,
+    bone_frames: &[DAffine3],
+) -> impl Iterator<Item = Note> + use<> {
+    let is_resized = |(matrix, frame): (&DAffine3, &DAffine3)| {
+        (0..3).any(|axis| {
+            let [now, stored] = [matrix, frame].map(|it| it.matrix3.col(axis).length());
+            (now - stored).abs() > 1e-3 * stored
+        })
+    };
+    let resized = |pose| {
+        rig.to_model_space(pose)
+            .iter()
+            .zip(bone_frames)
+            .position(is_resized)
+    };
+    let scale = (motion.poses().find_map(resized)).map(|bone| Note::ScaleLeftOut.at_bone(bone));
+    (scale.into_iter()).chain(motion.hides_bones().then_some(Note::VisibilityLeftOut))
 }

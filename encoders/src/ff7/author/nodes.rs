@@ -1,10 +1,11 @@
 //! The written skeleton, and how it follows the character's.
 //!
-//! A "bone" here is the character's, and a "node" is the written skeleton's.
+//! A "bone" here is the character's, and a "node" is the written skeleton's. A placed pose has each
+//! bone's place and direction in model space.
 
-use crate::ff7::{Clip, Fault};
-use crate::{Bone, Deviation, Error, Motion, Note, Rig, Trs};
-use alloc::{vec, vec::Vec};
+use crate::ff7::Fault;
+use crate::{Bone, Error, Note, Rig, Trs};
+use alloc::vec::Vec;
 use glam::{DQuat, DVec3};
 
 /// A PlayStation parent number is a signed 16-bit integer.
@@ -14,7 +15,7 @@ pub(super) struct Nodes {
     pub(super) nodes: Vec<Node>,
     /// Each bone's node. A weapon has none.
     node_of: Vec<Option<usize>>,
-    rig: Rig,
+    pub(super) rig: Rig,
 }
 
 pub(super) struct Node {
@@ -26,18 +27,20 @@ pub(super) struct Node {
 
 #[derive(Clone, Copy)]
 pub(super) enum Role {
-    /// It turns with `bone`, and then by `aim`, which points −Z at the bone's first child.
+    /// It rotates with `bone`, and then by `aim`, which points −Z at one of the bone's children.
     Bone { bone: usize, aim: DQuat },
-    /// It never turns. As the root, it carries the translation.
+    /// It never rotates. As the root, it carries the translation.
     Still,
-    /// It leads from the end of the node `base` to `bone`: alone, or as one of two that bend to
-    /// any distance. `aim` points −Z there in the first pose.
+    /// It leads to `bone`, alone or with an elbow after it. `aim` points −Z there in the first
+    /// pose, in the axes of the bone's parent, `guide`.
     Link {
-        base: usize,
         bone: usize,
+        guide: Option<usize>,
         aim: DQuat,
-        bend: f64,
+        has_elbow: bool,
     },
+    /// It is as long as the link before it, and bends so that the two span any distance to `bone`.
+    Elbow { bone: usize },
 }
 
 impl Nodes {
@@ -67,7 +70,7 @@ impl Nodes {
         self.node_of.iter().map(number).collect()
     }
 
-    /// The turn from the axes of `bone` to those of its node.
+    /// The rotation from the axes of `bone` to those of its node.
     pub(super) fn aim(&self, bone: usize) -> DQuat {
         match self.node_of[bone].map(|node| self.nodes[node].role) {
             Some(Role::Bone { aim, .. }) => aim,
@@ -75,51 +78,49 @@ impl Nodes {
         }
     }
 
-    pub(super) fn notes(&self) -> Vec<Note> {
+    pub(super) fn note(&self) -> Option<Note> {
         let aimed = (0..self.node_of.len()).filter(|&bone| self.aim(bone) != DQuat::IDENTITY);
+        let aimed = aimed.count();
         let helpers = self.nodes.len() - self.node_of.iter().flatten().count();
-        match (aimed.count(), helpers) {
-            (0, 0) => Vec::new(),
-            (aimed, helpers) => vec![Note::RigAdapted { aimed, helpers }],
-        }
+        (aimed + helpers > 0).then_some(Note::RigAdapted { aimed, helpers })
     }
 
-    /// The local motion of the nodes that follows `placed`, the bones' in model space.
-    pub(super) fn follow(&self, placed: &Motion) -> Motion {
-        let root = self.root();
-        Motion::from_fn(
-            placed.rate,
-            placed.frame_count(),
-            self.nodes.len(),
-            |frame, node| {
-                let pose = placed.pose(frame);
-                let rotation = place(&self.nodes, node, root, pose).rotation;
-                let Some(parent) = self.nodes[node].parent else {
-                    return Trs::new(pose[root].translation, rotation);
-                };
-                let parent_rotation = place(&self.nodes, parent, root, pose).rotation;
-                Trs::new(
-                    self.nodes[parent].end(),
-                    parent_rotation.conjugate() * rotation,
-                )
-            },
-        )
+    /// The local pose of the nodes that follows a placed one.
+    pub(super) fn follow(&self, pose: &[Trs]) -> Vec<Trs> {
+        let placed = self.place(pose);
+        let local = |(node, own): (&Node, &Trs)| match node.parent {
+            Some(parent) => Trs::new(
+                self.nodes[parent].end(),
+                placed[parent].rotation.conjugate() * own.rotation,
+            ),
+            None => *own,
+        };
+        self.nodes.iter().zip(&placed).map(local).collect()
     }
 
-    /// How far `clip` strays from `placed`, measured at the character's bones.
-    pub(super) fn deviation(&self, placed: &Motion, clip: &Clip, shell_distance: f64) -> Deviation {
-        let mut played = placed.clone();
-        for (frame, pose) in clip.to_motion(&self.rig).poses().enumerate() {
-            let matrices = self.rig.to_model_space(pose);
-            for (bone, transform) in played.pose_mut(frame).iter_mut().enumerate() {
-                if let Some(matrix) = self.node_of[bone].map(|node| matrices[node]) {
-                    let rotation = DQuat::from_mat3(&matrix.matrix3) * self.aim(bone).conjugate();
-                    *transform = Trs::new(matrix.translation, rotation);
-                }
-            }
+    /// The furthest that any node stands from its bone in a placed pose, before angles are rounded.
+    pub(super) fn joint_error(&self, pose: &[Trs]) -> f64 {
+        let placed = self.place(pose);
+        let error = |(node, bone): (&Option<usize>, &Trs)| {
+            Some(placed[(*node)?].translation.distance(bone.translation))
+        };
+        (self.node_of.iter().zip(pose).filter_map(error)).fold(0.0, f64::max)
+    }
+
+    /// Each node in model space. Links aim from where they really are, so they mend earlier errors.
+    fn place(&self, pose: &[Trs]) -> Vec<Trs> {
+        let origin = pose[self.root()].translation.round();
+        let mut placed = Vec::<Trs>::with_capacity(self.nodes.len());
+        for node in &self.nodes {
+            let from = node
+                .parent
+                .map_or(Trs::new(origin, DQuat::IDENTITY), |parent| {
+                    let (at, end) = (placed[parent], self.nodes[parent].end());
+                    Trs::new(at.translation + at.rotation * end, at.rotation)
+                });
+            placed.push(Trs::new(from.translation, node.rotation(&from, pose)));
         }
-        let loose = Rig::unparented(placed.bone_count());
-        Deviation::between(&loose, placed, &played, shell_distance)
+        placed
     }
 
     /// The first bone to have a node, whose translation is the root node's.
@@ -134,40 +135,48 @@ impl Nodes {
 
 impl Node {
     /// Where its children stand, in its own space.
-    fn end(&self) -> DVec3 {
+    pub(super) fn end(&self) -> DVec3 {
         DVec3::Z * f64::from(self.length)
     }
-}
 
-/// Where `node` should be in model space. Links have only their rotation.
-fn place(nodes: &[Node], node: usize, root: usize, pose: &[Trs]) -> Trs {
-    match nodes[node].role {
-        Role::Bone { bone, aim } => Trs::new(pose[bone].translation, pose[bone].rotation * aim),
-        Role::Still => Trs::new(pose[root].translation, DQuat::IDENTITY),
-        Role::Link {
-            base,
-            bone,
-            aim,
-            bend,
-        } => {
-            let gap = gap(nodes, base, bone, root, pose);
-            let first_direction = aim * DVec3::NEG_Z;
-            let swing = arc(first_direction, gap.normalize_or(first_direction));
-            let stretch = gap.length() / (2.0 * nodes[node].end().length());
-            let bend = DQuat::from_rotation_x(bend * libm::acos(stretch.min(1.0)));
-            let base = place(nodes, base, root, pose).rotation;
-            Trs::new(DVec3::ZERO, base * swing * aim * bend)
+    /// Its rotation in model space, where `from` is the end of its parent.
+    fn rotation(&self, from: &Trs, pose: &[Trs]) -> DQuat {
+        let way_to = |bone: usize| pose[bone].translation - from.translation;
+        match self.role {
+            Role::Bone { bone, aim } => pose[bone].rotation * aim,
+            Role::Still => DQuat::IDENTITY,
+            Role::Link {
+                bone,
+                guide,
+                aim,
+                has_elbow,
+            } => {
+                let axes = axes_of(guide, pose);
+                let (way, first_direction) = (axes.conjugate() * way_to(bone), aim * DVec3::NEG_Z);
+                let swing = arc(first_direction, way.normalize_or(first_direction));
+                let stretch = way.length() / (2.0 * self.end().length());
+                let bend = if has_elbow {
+                    libm::acos(stretch.min(1.0))
+                } else {
+                    0.0
+                };
+                axes * swing * aim * DQuat::from_rotation_x(bend)
+            }
+            Role::Elbow { bone } => {
+                let way = from.rotation.conjugate() * way_to(bone);
+                from.rotation * DQuat::from_rotation_x(libm::atan2(way.y, -way.z))
+            }
         }
     }
 }
 
-/// The way from the end of the node `base` to `bone`, in that node's axes.
-pub(super) fn gap(nodes: &[Node], base: usize, bone: usize, root: usize, pose: &[Trs]) -> DVec3 {
-    let from = place(nodes, base, root, pose);
-    from.rotation.conjugate() * (pose[bone].translation - from.translation) - nodes[base].end()
+/// The rotation of `bone` in a placed pose, or none for no bone.
+pub(super) fn axes_of(bone: Option<usize>, pose: &[Trs]) -> DQuat {
+    bone.map_or(DQuat::IDENTITY, |bone| pose[bone].rotation)
 }
 
-/// The shortest turn between unit vectors. Glam's is lost to rounding when they are all but opposite.
+/// The shortest rotation between unit vectors. Glam's is lost to rounding when they are all but
+/// opposite.
 pub(super) fn arc(from: DVec3, to: DVec3) -> DQuat {
     let sum = from + to;
     let halfway = if sum.length() > 1e-6 {

@@ -2,6 +2,7 @@
 
 use super::Parts;
 use super::meshes::{Indexed, Triangle};
+use crate::character::mean_color;
 use crate::ff7::Pack;
 use crate::ff7::fit::whole_units;
 use crate::{Authored, Error};
@@ -9,7 +10,10 @@ use alloc::vec::Vec;
 use glam::DVec3;
 
 const MOST_VERTICES: usize = 1 << 16;
-const RENDER_STATE_LEN: usize = 100;
+/// The render state of an opaque, smooth-shaded group with no texture.
+const RENDER_STATE: [i32; 25] = [
+    1, 1, 0x3_8200, 0x2_0002, 0, 0, 0, 0, 0, 2, -1, 0, 0, 2, 1, 2, 0, 4, 0, 0, 0, 0, 0, 255, 0,
+];
 const OPAQUE: u8 = 0xFF;
 const PLAYER: usize = 2;
 
@@ -57,7 +61,8 @@ fn skeleton(parts: &Parts) -> Vec<u8> {
     file
 }
 
-/// One untextured group with vertex colours.
+/// One untextured group with vertex colours. The game counts its parts by the header, while tools
+/// always read the colours, one box and the normal indices, so it has them all.
 fn mesh(part: &[Triangle]) -> Result<Vec<u8>, Error> {
     let mesh = Indexed::new(part, MOST_VERTICES, |corner| {
         whole_units(corner.position)?;
@@ -67,18 +72,21 @@ fn mesh(part: &[Triangle]) -> Result<Vec<u8>, Error> {
     let (vertex_count, triangle_count) = (mesh.vertices.len(), mesh.triangles.len());
     let mut header = [0; 32];
     header[..3].fill(1);
-    (header[3], header[9]) = (vertex_count, triangle_count);
-    let (render_states, groups) = (1, 1);
-    (header[12], header[13]) = (render_states, groups);
+    (header[3], header[7], header[9]) = (vertex_count, vertex_count, triangle_count);
+    let (render_states, groups, boxes) = (1, 1, 1);
+    (header[12], header[13], header[14]) = (render_states, groups, boxes);
     let mut file = words(&header);
     file.extend(mesh.vertices.iter().flat_map(|(at, _)| at.as_flattened()));
     file.extend(mesh.vertices.iter().flat_map(|(_, color)| color));
-    file.extend((mesh.triangles.iter()).flat_map(|&[a, ..]| mesh.vertices[usize::from(a)].1));
+    for corners in part {
+        let [red, green, blue] = mean_color(corners.map(|corner| corner.color));
+        file.extend([blue, green, red, OPAQUE]);
+    }
     for &[a, b, c] in &mesh.triangles {
         let record = [0, a, b, c, 0, 0, 0, 0, 0, 0, 0, 0];
         file.extend(record.iter().flat_map(|value| value.to_le_bytes()));
     }
-    file.extend([0; RENDER_STATE_LEN]);
+    file.extend(RENDER_STATE.map(i32::to_le_bytes).as_flattened());
     let mut group = [0; 14];
     (group[0], group[2], group[4]) = (1, triangle_count, vertex_count);
     file.extend(words(&group));
@@ -86,6 +94,7 @@ fn mesh(part: &[Triangle]) -> Result<Vec<u8>, Error> {
     let bounds = [DVec3::max, DVec3::min].map(|pick| positions.clone().reduce(pick));
     file.extend(words(&[0]));
     file.extend(bounds.into_iter().flatten().flat_map(floats).flatten());
+    file.resize(file.len() + 4 * vertex_count, 0);
     Ok(file)
 }
 

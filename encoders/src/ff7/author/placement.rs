@@ -1,61 +1,36 @@
 //! Where each bone of a character is in model space, which is all that adapting a rig must keep.
 
-use crate::{Character, Motion, Trs};
+use crate::{Motion, Rig, Trs};
 use alloc::vec::Vec;
-use glam::{DAffine3, DQuat, DVec3};
+use glam::{DAffine3, DMat3, DQuat};
 
-/// Model-space transforms of the character's bones. Scale is relative to the rest pose's.
-pub(super) struct Placements {
-    pub(super) rest: Vec<Trs>,
-    pub(super) motions: Vec<Motion>,
+/// Each bone's place and direction in model space, in the local `pose`.
+pub(super) fn placed(rig: &Rig, pose: &[Trs]) -> Vec<Trs> {
+    rig.to_model_space(pose).iter().map(rigid_part).collect()
 }
 
-impl Placements {
-    pub(super) fn new(character: &Character) -> Self {
-        let rig = &character.rig;
-        let scaled_rest: Vec<Trs> = rig.to_model_space(&[]).iter().map(decompose).collect();
-        let place = |pose: &[Trs], placed: &mut [Trs]| {
-            let matrices = rig.to_model_space(pose);
-            for ((placed, matrix), rest) in placed.iter_mut().zip(&matrices).zip(&scaled_rest) {
-                *placed = decompose(matrix);
-                let scale = placed.scale / rest.scale;
-                placed.scale = if scale.is_finite() { scale } else { DVec3::ONE };
-            }
-        };
-        let mut rest = scaled_rest.clone();
-        place(&[], &mut rest);
-        let motions = character.motions.iter().map(|motion| {
-            let mut placed = motion.clone();
-            for (frame, pose) in motion.poses().enumerate() {
-                place(pose, placed.pose_mut(frame));
-            }
-            placed
-        });
-        Self {
-            rest,
-            motions: motions.collect(),
-        }
+/// The poses that the skeleton has to reach: every frame, or the bind pose if there is none.
+pub(super) fn all_placed<'a>(
+    rig: &Rig,
+    motions: impl Iterator<Item = &'a Motion>,
+) -> Vec<Vec<Trs>> {
+    let mut poses = Vec::from_iter(
+        motions
+            .flat_map(Motion::poses)
+            .map(|pose| placed(rig, pose)),
+    );
+    if poses.is_empty() {
+        poses.push(placed(rig, &[]));
     }
-
-    /// The poses that the skeleton has to reach: every frame, or the rest pose if there is none.
-    pub(super) fn poses(&self) -> impl Iterator<Item = &[Trs]> + Clone {
-        let rest = self.motions.is_empty().then_some(self.rest.as_slice());
-        self.motions.iter().flat_map(Motion::poses).chain(rest)
-    }
+    poses
 }
 
-/// Drops any shear. A matrix that is flattened has no rotation to tell.
-fn decompose(matrix: &DAffine3) -> Trs {
-    let (scale, rotation, translation) = matrix.to_scale_rotation_translation();
-    let mut transform = Trs {
-        translation,
-        rotation,
-        scale,
-    };
-    transform.rotation = if rotation.is_finite() {
-        transform.unit_rotation()
-    } else {
-        DQuat::IDENTITY
-    };
-    transform
+/// `matrix` without scale, shear or mirroring. One that is flattened has no rotation to tell.
+pub(super) fn rigid_part(matrix: &DAffine3) -> Trs {
+    // Bones usually lie along Y, so that axis is the one to keep exactly.
+    let y = matrix.matrix3.y_axis.try_normalize();
+    let z = y.and_then(|y| matrix.matrix3.x_axis.cross(y).try_normalize());
+    let axes = y.zip(z).map(|(y, z)| DMat3::from_cols(y.cross(z), y, z));
+    let rotation = axes.map_or(DQuat::IDENTITY, |axes| DQuat::from_mat3(&axes));
+    Trs::new(matrix.translation, rotation)
 }

@@ -1,66 +1,93 @@
 //! Adapting any rig to FF7's, in which only the root translates and children stand on Z.
 
-use super::nodes::{Node, Nodes, Role, arc, gap};
-use super::placement::Placements;
-use crate::ff7::Fault;
+use super::nodes::{Node, Nodes, Role, arc, axes_of};
 use crate::ff7::fit::whole_units;
-use crate::{Error, Rig};
+use crate::ff7::{Fault, Room};
+use crate::{Error, Rig, Trs};
 use alloc::{vec, vec::Vec};
 use glam::{DQuat, DVec3};
 
 /// Lengths are whole units, so points nearer than this cannot be told apart.
-const TOLERANCE: f64 = 0.5;
-/// The bend of each link of a chain, as a multiple of the angle that gives the distance.
-const STRAIGHT: &[f64] = &[0.0];
-const JOINTED: &[f64] = &[1.0, -1.0];
+const LEAST_SLACK: f64 = 0.5;
+/// The slack grows by √2 at most this often, to 512 units.
+const MOST_TRIES: u8 = 20;
+
+/// What a skeleton is laid out for.
+pub(super) struct Plan<'a> {
+    pub rig: &'a Rig,
+    /// The placed poses that it has to reach; at least one.
+    pub poses: &'a [Vec<Trs>],
+    pub weapon: Option<usize>,
+    /// For each bone, whether a mesh hangs on it.
+    pub has_mesh: &'a [bool],
+}
 
 /// Lays out the nodes one bone at a time, parents first.
 struct Planner<'a> {
-    placements: &'a Placements,
+    plan: &'a Plan<'a>,
+    /// A bone that slides by less than this gets no links for it.
+    slack: f64,
     nodes: Vec<Node>,
     /// The bone whose translation is the root node's.
     root: usize,
+    /// For each bone, the nodes that its children may hang on: its own, the one that it hangs on
+    /// itself, and the links to its children so far.
+    anchors: Vec<Vec<usize>>,
 }
 
-/// `mesh_owners` has the bone of every triangle.
-pub(super) fn plan(
-    rig: &Rig,
-    placements: &Placements,
-    weapon: Option<usize>,
-    mesh_owners: &[usize],
-) -> Result<Nodes, Error> {
-    let bones = (rig.parents_first().iter().copied()).filter(|&bone| Some(bone) != weapon);
-    let mut children = vec![Vec::new(); rig.bone_count()];
-    let mut roots = Vec::new();
-    for bone in bones.clone() {
-        let parent = rig.bones()[bone].parent;
-        (parent.map_or(&mut roots, |parent| &mut children[parent])).push(bone);
+impl Plan<'_> {
+    /// The nodes that follow every bone as closely as whole units allow. If the game has no room
+    /// for so many, it leaves out the links that matter least, unless a joint would then stray by
+    /// more than `most_error`.
+    pub fn nodes(&self, most_error: f64) -> Result<Nodes, Error> {
+        let has_room = |nodes: &Nodes| nodes.nodes.len() <= Room::Bones.most();
+        let exact = self.with_slack(LEAST_SLACK)?;
+        if has_room(&exact) || self.rig.bone_count() > Room::Bones.most() + 1 {
+            return Ok(exact);
+        }
+        let is_near =
+            |nodes: &Nodes| (self.poses.iter()).all(|at| nodes.joint_error(at) <= most_error);
+        let slacks = (1..=MOST_TRIES).map(|step| LEAST_SLACK * libm::exp2(f64::from(step) / 2.0));
+        let looser = slacks.take_while(|&slack| slack <= 2.0 * most_error);
+        let mut looser = looser.filter_map(|slack| self.with_slack(slack).ok());
+        Ok(looser
+            .find(|nodes| has_room(nodes) && is_near(nodes))
+            .unwrap_or(exact))
     }
-    let &root = roots.first().ok_or(Fault::BadBoneCount(0))?;
-    let mut planner = Planner {
-        placements,
-        nodes: Vec::new(),
-        root,
-    };
-    // The root node can have no length and no mesh.
-    let has_length = planner.aim(root, &children[root])?.1 != 0;
-    if roots.len() > 1 || has_length || mesh_owners.contains(&root) {
-        planner.add(None, 0, Role::Still);
-    }
-    let mut node_of = vec![None; rig.bone_count()];
-    for bone in bones {
-        let base = match rig.bones()[bone].parent {
-            Some(parent) => node_of[parent],
-            None => (!planner.nodes.is_empty()).then_some(0),
+
+    fn with_slack(&self, slack: f64) -> Result<Nodes, Error> {
+        let rig = self.rig;
+        let bones = (rig.parents_first().iter().copied()).filter(|&bone| Some(bone) != self.weapon);
+        let mut children = vec![Vec::new(); rig.bone_count()];
+        let mut roots = Vec::new();
+        for bone in bones.clone() {
+            let parent = rig.bones()[bone].parent;
+            (parent.map_or(&mut roots, |parent| &mut children[parent])).push(bone);
+        }
+        let &root = roots.first().ok_or(Fault::BadBoneCount(0))?;
+        let mut planner = Planner {
+            plan: self,
+            slack,
+            nodes: Vec::new(),
+            root,
+            anchors: vec![Vec::new(); rig.bone_count()],
         };
-        let node = planner.add_bone(bone, base, &children[bone]);
-        node_of[bone] = Some(node.map_err(|error| error.at_bone(bone))?);
+        // The root node can have no length and no mesh.
+        let has_length = planner.aim(root, &children[root])?.1 != 0;
+        if roots.len() > 1 || has_length || self.has_mesh[root] {
+            planner.add(None, 0, Role::Still);
+        }
+        let mut node_of = vec![None; rig.bone_count()];
+        for bone in bones {
+            let node = planner.add_bone(bone, &children[bone]);
+            node_of[bone] = Some(node.map_err(|error| error.at_bone(bone))?);
+        }
+        // A PC skeleton with one stored bone is read as a root alone.
+        if planner.nodes.len() == 2 {
+            planner.add(Some(0), 0, Role::Still);
+        }
+        Nodes::new(planner.nodes, node_of)
     }
-    // A PC skeleton with one stored bone is read as a root alone.
-    if planner.nodes.len() == 2 {
-        planner.add(Some(0), 0, Role::Still);
-    }
-    Nodes::new(planner.nodes, node_of)
 }
 
 impl Planner<'_> {
@@ -73,62 +100,100 @@ impl Planner<'_> {
         self.nodes.len() - 1
     }
 
-    /// Adds the node of `bone`, after any links that lead to it from the node `base`.
-    fn add_bone(
-        &mut self,
-        bone: usize,
-        base: Option<usize>,
-        children: &[usize],
-    ) -> Result<usize, Error> {
-        let parent = base.map(|base| self.add_links(base, bone)).transpose()?;
+    /// Adds the node of `bone`, after any links that lead to it.
+    fn add_bone(&mut self, bone: usize, children: &[usize]) -> Result<usize, Error> {
+        let parent = (!self.nodes.is_empty())
+            .then(|| self.reach(bone))
+            .transpose()?;
         let (aim, length) = self.aim(bone, children)?;
-        Ok(self.add(parent, length, Role::Bone { bone, aim }))
+        let node = self.add(parent, length, Role::Bone { bone, aim });
+        self.anchors[bone] = [node].into_iter().chain(parent).collect();
+        Ok(node)
     }
 
-    /// Returns the node at whose end `bone` stands.
-    fn add_links(&mut self, base: usize, bone: usize) -> Result<usize, Error> {
-        let poses = self.placements.poses();
-        let mut gaps = poses.map(|pose| gap(&self.nodes, base, bone, self.root, pose));
-        let (nearest, furthest) = (gaps.clone().map(DVec3::length))
-            .fold((f64::MAX, 0.0), |(low, high), d| (d.min(low), d.max(high)));
-        // Twice the tolerance, because the length of the base is itself rounded.
-        if furthest <= 2.0 * TOLERANCE {
-            return Ok(base);
+    /// The node at whose end `bone` stands: one that is there already, or else the last of the
+    /// fewest links that lead to it.
+    fn reach(&mut self, bone: usize) -> Result<usize, Error> {
+        let guide = self.plan.rig.bones()[bone].parent;
+        let anchors = guide.map_or(&[0][..], |parent| &self.anchors[parent]);
+        // The length of an anchor is itself rounded.
+        let is_there =
+            |&&node: &&usize| self.distances(node, bone).all(|it| it <= self.slack + 0.5);
+        if let Some(&node) = anchors.iter().find(is_there) {
+            return Ok(node);
         }
-        let aim = aim_at(gaps.next().unwrap_or_default());
-        let (bends, length) = if furthest - nearest <= TOLERANCE {
-            (STRAIGHT, furthest.midpoint(nearest))
-        } else {
-            (JOINTED, libm::ceil(furthest / 2.0))
+        let span = |&node: &usize| {
+            let widen = |(near, far): (f64, f64), it: f64| (it.min(near), it.max(far));
+            (
+                node,
+                self.distances(node, bone).fold((f64::MAX, 0.0), widen),
+            )
         };
-        let length = whole_length(length)?;
-        Ok(bends.iter().fold(base, |parent, &bend| {
-            let role = Role::Link {
-                base,
-                bone,
-                aim,
-                bend,
-            };
-            self.add(Some(parent), length, role)
-        }))
+        let mut spans = anchors.iter().take(2).map(span);
+        let straight = spans.find(|(_, (near, far))| far - near <= self.slack);
+        let (base, (near, far)) = straight.unwrap_or_else(|| span(&anchors[0]));
+        let has_elbow = straight.is_none();
+        let length = whole_length(match has_elbow {
+            true => libm::ceil(far / 2.0 + self.slack),
+            false => far.midpoint(near),
+        })?;
+        let first = &self.plan.poses[0];
+        let way =
+            axes_of(guide, first).conjugate() * (first[bone].translation - self.end(base, first));
+        let link = Role::Link {
+            bone,
+            guide,
+            aim: aim_at(way),
+            has_elbow,
+        };
+        let mut node = self.add(Some(base), length, link);
+        if has_elbow {
+            node = self.add(Some(node), length, Role::Elbow { bone });
+        }
+        if let Some(parent) = guide {
+            self.anchors[parent].push(node);
+        }
+        Ok(node)
     }
 
-    /// The aim and length that end `bone` at the first of its children that never slides.
+    /// How far `bone` is from the end of `node`, in each pose.
+    fn distances(&self, node: usize, bone: usize) -> impl Iterator<Item = f64> {
+        let poses = self.plan.poses.iter();
+        poses.map(move |pose| self.end(node, pose).distance(pose[bone].translation))
+    }
+
+    /// Where the children of an anchor should stand in a placed pose.
+    fn end(&self, node: usize, pose: &[Trs]) -> DVec3 {
+        let node = &self.nodes[node];
+        match node.role {
+            Role::Bone { bone, aim } => {
+                pose[bone].translation + pose[bone].rotation * aim * node.end()
+            }
+            Role::Still => pose[self.root].translation,
+            Role::Link { bone, .. } | Role::Elbow { bone } => pose[bone].translation,
+        }
+    }
+
+    /// The aim and length that end `bone` at the first child that stands off it and never slides.
     fn aim(&self, bone: usize, children: &[usize]) -> Result<(DQuat, i16), Error> {
         let fixed_offset = |&child: &usize| {
-            let mut offsets = self.placements.poses().map(|pose| {
+            let offsets = self.plan.poses.iter().map(|pose| {
                 pose[bone].rotation.conjugate() * (pose[child].translation - pose[bone].translation)
             });
-            let first = offsets.next()?;
-            (offsets.all(|offset| offset.distance(first) <= TOLERANCE)).then_some(first)
+            let [least, greatest] =
+                [DVec3::min, DVec3::max].map(|pick| offsets.clone().reduce(pick));
+            let middle = least?.midpoint(greatest?);
+            let stays = offsets.clone().all(|it| it.distance(middle) <= self.slack);
+            (stays && middle.length() >= LEAST_SLACK).then_some(middle)
         };
         let offset = children.iter().find_map(fixed_offset).unwrap_or_default();
-        let length = whole_length(offset.length())?;
-        let is_aimed = offset.distance(DVec3::NEG_Z * offset.length()) < TOLERANCE / 4.0;
-        if is_aimed || length == 0 {
-            return Ok((DQuat::IDENTITY, length));
-        }
-        Ok((aim_at(offset), length))
+        let is_aimed = offset.distance(DVec3::NEG_Z * offset.length()) < LEAST_SLACK / 4.0;
+        let aim = if is_aimed {
+            DQuat::IDENTITY
+        } else {
+            aim_at(offset)
+        };
+        Ok((aim, whole_length(offset.length())?))
     }
 }
 

@@ -15,6 +15,8 @@ const VERTEX_LEN: usize = 8;
 /// A polygon finds its vertices by 16-bit byte offsets.
 const MOST_VERTICES: usize = (1 << 16) / VERTEX_LEN;
 const SETTINGS_LEN: usize = 104;
+/// The GPU command that follows a polygon's first colour.
+const SHADED_TRIANGLE: u8 = 0x30;
 const ARMED_FLAG: u8 = 0x80;
 /// A TIM image of 16-bit colour with no pixels.
 const NO_TEXTURE: [u8; 20] = [16, 0, 0, 0, 2, 0, 0, 0, 12, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
@@ -91,8 +93,8 @@ fn mesh(part: &[Triangle]) -> Result<Vec<u8>, Error> {
     for (&[a, b, c], corners) in mesh.triangles.iter().zip(part) {
         let offsets = [a, b, c, 0].map(|vertex| (vertex * VERTEX_LEN as u16).to_le_bytes());
         bytes.extend(offsets.as_flattened());
-        for [red, green, blue] in corners.map(|corner| corner.color) {
-            bytes.extend([red, green, blue, 0]);
+        for (corner, command) in corners.iter().zip([SHADED_TRIANGLE, 0, 0]) {
+            bytes.extend(corner.color.into_iter().chain([command]));
         }
     }
     bytes.extend(EMPTY_LIST);
