@@ -47,8 +47,9 @@ proptest! {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn every_way_of_sampling_a_vector_agrees() {
-    for (_, bytes) in vectors(&corpus!("acl")) {
+    for (_, bytes) in vectors(&corpus("acl")) {
         check_agreement(&bytes, 120);
     }
 }

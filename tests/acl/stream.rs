@@ -66,17 +66,19 @@ fn both_containers_stream_as_they_play() {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn every_vector_streams_as_it_plays() {
-    for (_, bytes) in vectors(&corpus!("acl")) {
+    for (_, bytes) in vectors(&corpus("acl")) {
         check_stream(&bytes, 50);
     }
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn the_474_bone_clip_plays_in_under_128_kb_and_is_read_about_once() {
     /// More than the benchmarks allow the decoder, for the stream's own frames.
     const STACK_BYTES: usize = 2048;
-    let bytes = corpus!("acl").read("civ_v1_474x192.anim");
+    let bytes = corpus("acl").read("civ_v1_474x192.anim");
     let mut device = Device::new(&bytes, 512);
     let mut scratch = vec![0_u32; Stream::scratch_len(&mut device).unwrap()];
     let mut pose = [Transform::IDENTITY; 474];

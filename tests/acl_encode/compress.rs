@@ -36,6 +36,7 @@ fn values_that_one_width_stores_exactly_keep_the_bound() {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn files_are_no_larger_than_acls_at_acls_own_error() {
     #[derive(Deserialize)]
     struct Row {
@@ -48,7 +49,7 @@ fn files_are_no_larger_than_acls_at_acls_own_error() {
     struct Joint {
         parent: isize,
     }
-    let corpus = corpus!("acl");
+    let corpus = corpus("acl");
     for row in corpus.table::<Row>("compression.csv") {
         let joints = corpus.table::<Joint>(&format!("raw/{}.skeleton.csv", row.clip));
         let rig = rig(joints.iter().map(|joint| joint.parent.try_into().ok()));

@@ -30,9 +30,7 @@ fn files() -> Vec<Vec<u8>> {
 }
 
 fn small_vectors() -> Vec<(String, Vec<u8>)> {
-    let Some(corpus) = ossicle_test_support::Corpus::open("acl") else {
-        return Vec::new();
-    };
+    let corpus = corpus("acl");
     let files = vectors(&corpus)
         .into_iter()
         .map(|name| (corpus.read(&name), name));
@@ -42,12 +40,9 @@ fn small_vectors() -> Vec<(String, Vec<u8>)> {
         .collect()
 }
 
-fn all_files() -> impl Iterator<Item = (String, Vec<u8>)> {
-    let own = files()
-        .into_iter()
-        .enumerate()
-        .map(|(number, file)| (format!("file {number}"), file));
-    own.chain(small_vectors())
+fn own_files() -> Vec<(String, Vec<u8>)> {
+    let files = files().into_iter().enumerate();
+    Vec::from_iter(files.map(|(number, file)| (format!("file {number}"), file)))
 }
 
 fn edit(clip: &Clip, motion: &Motion, bone: usize, touched: Channels<bool>) -> Clip {
@@ -71,7 +66,11 @@ fn assert_same(a: &Trs, b: &Trs, place: (&str, usize, usize)) {
 
 #[test]
 fn an_edit_that_touches_nothing_gives_the_same_bytes() {
-    for (name, file) in all_files() {
+    assert_no_edit_keeps_the_bytes(own_files());
+}
+
+fn assert_no_edit_keeps_the_bytes(files: Vec<(String, Vec<u8>)>) {
+    for (name, file) in files {
         assert!(
             edit(&decode(&file), &play(&file), 0, Channels::NONE)
                 .encode()
@@ -84,7 +83,11 @@ fn an_edit_that_touches_nothing_gives_the_same_bytes() {
 
 #[test]
 fn an_edit_lands_and_the_other_bones_stay() {
-    for (name, file) in all_files() {
+    assert_an_edit_lands(own_files());
+}
+
+fn assert_an_edit_lands(files: Vec<(String, Vec<u8>)>) {
+    for (name, file) in files {
         let (old, bone) = (play(&file), 1);
         let mut wanted = old.clone();
         // Uneven, so that it breaks loops and stripped keys.
@@ -204,8 +207,9 @@ fn a_container_that_holds_the_last_frame_goes_on_holding_it() {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn half_steps_follow_the_widths() {
-    let corpus = corpus!("acl");
+    let corpus = corpus("acl");
     let half_steps = |name| decode(&corpus.read(name)).tracks().unwrap().half_steps();
     assert!(
         half_steps("format_full.acl")
@@ -217,7 +221,11 @@ fn half_steps_follow_the_widths() {
 
 #[test]
 fn retiming_keeps_old_frames_and_blends_new_ones() {
-    for (name, file) in all_files() {
+    assert_retiming_blends(own_files());
+}
+
+fn assert_retiming_blends(files: Vec<(String, Vec<u8>)>) {
+    for (name, file) in files {
         let old = play(&file);
         let new = play(
             &decode(&file)
@@ -272,4 +280,12 @@ fn an_open_loop_gains_the_way_back_to_its_start() {
 
     let again = retimed.retimed(2, Seam::Open).unwrap().clip;
     assert_eq!(again.tracks().unwrap().frame_count(), 41);
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn real_files_take_edits_and_retiming() {
+    assert_no_edit_keeps_the_bytes(small_vectors());
+    assert_an_edit_lands(small_vectors());
+    assert_retiming_blends(small_vectors());
 }

@@ -9,8 +9,9 @@ use ossicle_encoders::{Cause, Tolerance};
 use ossicle_test_support::corpus;
 
 #[test]
+#[ignore = "needs the corpus"]
 fn every_vector_is_rebuilt_from_its_values() {
-    let corpus = corpus!("acl");
+    let corpus = corpus("acl");
     for name in vectors(&corpus) {
         let file = corpus.read(&name);
         assert!(decode(&file).encode().unwrap() == file, "{name}");

@@ -55,8 +55,9 @@ fn checksum(clip: &Clip<'_>) -> u32 {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn headers_tracks_and_checksums_match() {
-    let corpus = corpus!("ala");
+    let corpus = corpus("ala");
     for (row, file) in valid_files(&corpus) {
         let clip = Clip::parse(&file).unwrap();
         let count = |has: fn(&Bone<'_>) -> bool| clip.bones().filter(has).count().to_string();
@@ -92,8 +93,9 @@ fn headers_tracks_and_checksums_match() {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn every_valid_file_comes_back_exactly_and_converts_as_expected() {
-    let corpus = corpus!("ala");
+    let corpus = corpus("ala");
     for (row, file) in valid_files(&corpus) {
         let (name, clip) = (&row["file"], decode(&file));
         assert!(clip.encode().unwrap() == file, "{name}");
@@ -117,8 +119,9 @@ fn every_valid_file_comes_back_exactly_and_converts_as_expected() {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn the_file_with_zeros_before_its_root_is_refused() {
-    let file = corpus!("ala").read("reject_zero_prefix.ala");
+    let file = corpus("ala").read("reject_zero_prefix.ala");
     assert_eq!(
         Clip::parse(&file).err(),
         Some(Error::Ala {
@@ -129,8 +132,9 @@ fn the_file_with_zeros_before_its_root_is_refused() {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn saturation_is_reported_in_just_the_files_past_16_16_and_wide_samples_hold_them() {
-    let corpus = corpus!("ala");
+    let corpus = corpus("ala");
     for (row, file) in valid_files(&corpus) {
         let clip = Clip::parse(&file).unwrap();
         let mut scratch = vec![0; clip.scratch_len()];
@@ -158,8 +162,9 @@ fn saturation_is_reported_in_just_the_files_past_16_16_and_wide_samples_hold_the
 type Sampled = (u32, usize, [f64; 3], [f64; 4], [f64; 3], u8);
 
 #[test]
+#[ignore = "needs the corpus"]
 fn samples_match_to_half_a_unit_in_the_last_place() {
-    let corpus = corpus!("ala");
+    let corpus = corpus("ala");
     for name in [
         "barge_die_f1",
         "grenade_idle",

@@ -17,8 +17,9 @@ fn text(bytes: &[u8]) -> String {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn skeletons_match_and_their_matrices_split_into_rest_poses() {
-    let corpus = corpus!("ala");
+    let corpus = corpus("ala");
     for name in MODELS {
         let file = corpus.read(format!("{name}.alo"));
         let model = Model::parse(&file).unwrap();
@@ -63,8 +64,9 @@ fn checksum(sub_mesh: &SubMesh<'_>) -> u32 {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn meshes_match() {
-    let corpus = corpus!("ala");
+    let corpus = corpus("ala");
     for name in MODELS {
         let file = corpus.read(format!("{name}.alo"));
         let model = Model::parse(&file).unwrap();
@@ -96,8 +98,9 @@ fn meshes_match() {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn bound_clips_put_every_bone_where_the_tables_do() {
-    let corpus = corpus!("ala");
+    let corpus = corpus("ala");
     for (model_name, clip_name) in [("mara", "mara_attack"), ("rifleman", "rifleman_move")] {
         let (alo, ala) = (
             corpus.read(format!("{model_name}.alo")),
@@ -127,8 +130,9 @@ fn bound_clips_put_every_bone_where_the_tables_do() {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn a_clip_on_another_model_says_which_bone() {
-    let corpus = corpus!("ala");
+    let corpus = corpus("ala");
     let (alo, ala) = (corpus.read("frigate.alo"), corpus.read("rifleman_move.ala"));
     let mut bones = SkeletonBuffer::<64>::new();
     let skeleton = bones.fill(Model::parse(&alo).unwrap().joints()).unwrap();

@@ -47,8 +47,9 @@ fn refit(clip: &Clip, rig: &Rig, motion: &Motion, edited: &[(usize, Channel)]) -
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn with_nothing_edited_real_clips_keep_their_bytes() {
-    let corpus = corpus!("ala");
+    let corpus = corpus("ala");
     for name in [
         "mara_move",
         "stub_7_frames",

@@ -136,11 +136,12 @@ fn a_sample_that_failed_can_be_tried_again() {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn the_largest_real_clip_plays_in_under_128_kb_and_is_read_about_once() {
     const BONES: usize = 381;
     /// Many times what the benchmark measures.
     const STACK_BYTES: usize = 8_000;
-    let stored = corpus!("ala").read("sovereign_381_bones.ala");
+    let stored = corpus("ala").read("sovereign_381_bones.ala");
     for version in VERSIONS {
         let file = decode(&stored).converted(version).encode().unwrap();
         let clip = Clip::parse(&file).unwrap();

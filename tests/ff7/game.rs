@@ -118,8 +118,9 @@ fn value_bytes(clip: &Clip<'_>) -> impl Iterator<Item = u8> + use<> {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn every_clip_decodes_as_in_the_game_and_encodes_to_its_own_bytes() {
-    let corpus = corpus!("ff7");
+    let corpus = corpus("ff7");
     for table in ["clips", "derived_clips"] {
         each_group(&corpus, table, &["clip"], |file, rows| {
             let (row, clip) = (&rows[0], file.clip(&rows[0]));
@@ -151,8 +152,9 @@ fn every_clip_decodes_as_in_the_game_and_encodes_to_its_own_bytes() {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn every_file_has_its_kind_and_slots_and_encodes_to_its_own_bytes() {
-    let corpus = corpus!("ff7");
+    let corpus = corpus("ff7");
     each_group(&corpus, "containers", &[], |file, rows| {
         let (kind, first_weapon, encoded) = if let Some(pack) = file.pack() {
             let values = owned::Pack::decode(pack).unwrap();
@@ -197,8 +199,9 @@ fn every_file_has_its_kind_and_slots_and_encodes_to_its_own_bytes() {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn sampled_frames_hold_the_games_values() {
-    each_group(&corpus!("ff7"), "frames_sample", &["clip"], |file, rows| {
+    each_group(&corpus("ff7"), "frames_sample", &["clip"], |file, rows| {
         let frames = raw_frames(&file.clip(&rows[0])).unwrap();
         for row in rows {
             let (translation, angles) = &frames[number(row, "frame") as usize];
@@ -210,8 +213,9 @@ fn sampled_frames_hold_the_games_values() {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn skeletons_have_their_parents_lengths_and_meshes() {
-    each_group(&corpus!("ff7"), "skeletons", &[], |file, rows| {
+    each_group(&corpus("ff7"), "skeletons", &[], |file, rows| {
         assert_eq!(file.skeleton().bone_count(), rows.len());
         for (node, row) in file.skeleton().nodes().zip(rows) {
             let (parent, mesh) = (node.parent.map_or(-1, i32::from), u8::from(node.has_mesh));
@@ -228,8 +232,9 @@ fn skeletons_have_their_parents_lengths_and_meshes() {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn meshes_have_their_triangles_and_colours() {
-    let corpus = corpus!("ff7");
+    let corpus = corpus("ff7");
     each_group(&corpus, "meshes", &["part"], |file, rows| {
         let (row, (kind, index)) = (&rows[0], rows[0]["part"].split_at(1));
         let (vertices, triangles): (_, Result<Vec<_>, _>) = if row["file"].starts_with("derived") {
@@ -264,8 +269,9 @@ fn meshes_have_their_triangles_and_colours() {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn matrices_equal_the_consoles_bit_for_bit() {
-    let corpus = corpus!("ff7");
+    let corpus = corpus("ff7");
     let matrix = |row: &Row| Matrix {
         rotation: [0, 1, 2]
             .map(|r| [0, 1, 2].map(|c| I4F12::from_bits(number(row, &format!("m{r}{c}")) as i16))),
@@ -299,8 +305,9 @@ fn matrices_equal_the_consoles_bit_for_bit() {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn retiming_keeps_every_stored_number_of_clouds_clips() {
-    let file = File::read(&corpus!("ff7"), "models/CLOUD.LZS");
+    let file = File::read(&corpus("ff7"), "models/CLOUD.LZS");
     for ((number, clip), factor) in file.clips().into_iter().flat_map(|c| [(c, 2), (c, 4)]) {
         let old = owned::Clip::decode(clip).unwrap();
         let new = old.retimed(factor, ossicle::Seam::Open).unwrap();

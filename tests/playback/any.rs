@@ -89,6 +89,7 @@ fn no_format_binds_to_a_skeleton_that_is_too_small() {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn real_files_are_found_and_their_clips_open() {
     for (game, folder, ending, format) in [
         ("ff7", "derived", "da", Format::Ff7),
@@ -104,7 +105,7 @@ fn real_files_are_found_and_their_clips_open() {
         ("acl", "", ".acl", Format::Acl),
         ("acl", "", ".anim", Format::Acl),
     ] {
-        let entries = fs::read_dir(corpus!(game).path(folder)).unwrap();
+        let entries = fs::read_dir(corpus(game).path(folder)).unwrap();
         let paths = entries.map(|entry| entry.unwrap().path());
         let paths: Vec<_> = paths
             .filter(|path| path.to_string_lossy().ends_with(ending))

@@ -61,8 +61,9 @@ fn angles_a_turn_apart_differ_when_their_signs_do() {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn sines_match_the_game() {
-    let corpus = corpus!("ff7");
+    let corpus = corpus("ff7");
     for (index, value) in corpus.table::<(i32, i16)>("expected/sine_quarter.csv") {
         assert_eq!(rsin(index).to_bits(), value, "{index}");
     }
@@ -79,9 +80,9 @@ fn sines_match_the_game() {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn rotations_match_the_game() {
-    for (angles, rows) in corpus!("ff7").table::<([i16; 3], [[i16; 3]; 3])>("expected/rot_yxz.csv")
-    {
+    for (angles, rows) in corpus("ff7").table::<([i16; 3], [[i16; 3]; 3])>("expected/rot_yxz.csv") {
         assert_eq!(
             bits(Matrix::rotation_yxz(angles).rotation),
             rows,

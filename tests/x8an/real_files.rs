@@ -39,8 +39,9 @@ fn bits(placement: Placement) -> Vec<i32> {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn every_file_is_rebuilt_from_its_values() {
-    let corpus = corpus!("x8an");
+    let corpus = corpus("x8an");
     let bytes = corpus.read("X8AN00.BIN");
     assert!(x8an::ClipFile::recognize(&bytes) && !x8an::ModelFile::recognize(&bytes));
     let file = encoder::ClipFile::decode(ClipFile::parse(&bytes).unwrap()).unwrap();
@@ -56,8 +57,9 @@ fn every_file_is_rebuilt_from_its_values() {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn keys_equal_the_tables() {
-    let corpus = corpus!("x8an");
+    let corpus = corpus("x8an");
     for (name, table) in [("X8AN00.BIN", "X8AN00.set0"), ("X8PC00A.BIN", "X8PC00A")] {
         type Row = (usize, usize, char, i32, i32, i32, i32, Option<i32>);
         let bytes = corpus.read(name);
@@ -87,8 +89,9 @@ fn keys_equal_the_tables() {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn every_clip_has_its_size_range_and_checksum() {
-    let corpus = corpus!("x8an");
+    let corpus = corpus("x8an");
     let rows: Vec<(String, usize, usize, u64, u16, u32, String)> =
         corpus.table("expected/sets.csv");
     for (name, index, bones, keys, first, last, checksum) in rows {
@@ -147,8 +150,9 @@ fn describe(model: &Model<'_>) -> Value {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn every_model_equals_its_description() {
-    let corpus = corpus!("x8an");
+    let corpus = corpus("x8an");
     let expected: Vec<Value> =
         serde_json::from_slice(&corpus.read("expected/models.json")).unwrap();
     assert_eq!(expected.len(), 7);
@@ -170,8 +174,9 @@ fn every_model_equals_its_description() {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn groups_open_where_the_published_description_says() {
-    let bytes = corpus!("x8an").read("X8AN00.BIN");
+    let bytes = corpus("x8an").read("X8AN00.BIN");
     let starts = ClipFile::parse(&bytes)
         .unwrap()
         .groups()
@@ -180,8 +185,9 @@ fn groups_open_where_the_published_description_says() {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn a_packed_clip_is_refused_by_name() {
-    let bytes = corpus!("x8an").read("X8PC40X.BIN");
+    let bytes = corpus("x8an").read("X8PC40X.BIN");
     let error = first_model(&bytes).action_clip(3).unwrap_err();
     assert!(
         matches!(
@@ -212,7 +218,7 @@ fn compare_poses(
     place: fn(Clip<'_>, u32) -> Vec<Placement>,
     compare: fn(Placement, Matrix, &PoseRow),
 ) {
-    let corpus = corpus!("x8an");
+    let corpus = corpus("x8an");
     let rows: Vec<PoseRow> = corpus.table("expected/poses.csv");
     for pose in rows.chunk_by(|_, next| next.5 > 0) {
         let (model_file, model, clip_file, index, time, ..) = &pose[0];
@@ -235,6 +241,7 @@ fn compare_poses(
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn poses_in_fixed_are_exact() {
     compare_poses(
         |clip, time| {
@@ -250,6 +257,7 @@ fn poses_in_fixed_are_exact() {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn poses_through_the_common_transform_are_close() {
     compare_poses(
         |clip, time| {

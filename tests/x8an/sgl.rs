@@ -60,8 +60,9 @@ fn what_is_applied_last_acts_first() {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn scalar_routines_equal_segas() {
-    let rows: Vec<(String, i32, Option<i32>, i32)> = corpus!("x8an").table("expected/sgl.csv");
+    let rows: Vec<(String, i32, Option<i32>, i32)> = corpus("x8an").table("expected/sgl.csv");
     for (operation, a, b, expected) in rows {
         let result = match operation.as_str() {
             "slMulFX" => sgl::mul(fixed(a), fixed(b.unwrap())),
@@ -76,13 +77,14 @@ fn scalar_routines_equal_segas() {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn matrix_routines_equal_segas() {
     let list =
         |text: &str| Vec::from_iter(text.split(' ').map(|bits| fixed(bits.parse().unwrap())));
     let to_matrix = |values: &[Fixed]| Matrix {
         rows: values.as_chunks().0.try_into().unwrap(),
     };
-    let rows: Vec<[String; 4]> = corpus!("x8an").table("expected/sgl_matrix.csv");
+    let rows: Vec<[String; 4]> = corpus("x8an").table("expected/sgl_matrix.csv");
     for [operation, current, arguments, expected] in rows {
         let (mut matrix, arguments) = (to_matrix(&list(&current)), list(&arguments));
         let vector = || arguments[..].try_into().unwrap();

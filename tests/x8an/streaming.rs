@@ -88,8 +88,9 @@ fn damage_gives_the_error_that_a_slice_gives() {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn finding_the_last_real_clip_reads_a_tenth_of_the_file() {
-    let bytes = corpus!("x8an").read("X8AN00.BIN");
+    let bytes = corpus("x8an").read("X8AN00.BIN");
     let mut device = Device::new(&bytes, 512);
     let location = Location::find(&mut device, 49).unwrap();
     assert_eq!(location.offset + location.len, bytes.len());

@@ -2,16 +2,9 @@
 
 use crate::project::{self, THUMBV6M};
 use crate::setup;
+use crate::suite::{self, EVERYTHING};
 use anyhow::{Result, ensure};
 use xshell::{Shell, cmd};
-
-/// Every step that builds the main workspace's tests selects the same, so that they build once.
-const EVERYTHING: [&str; 4] = [
-    "--locked",
-    "--workspace",
-    "--features",
-    "ossicle-encoders/arbitrary",
-];
 
 /// A workspace beside the main one, and the ways in which Clippy is to see it.
 struct Workspace {
@@ -85,11 +78,6 @@ pub fn format() -> Result<()> {
 pub fn corpus() -> Result<()> {
     println!("{}", project::corpus()?.display());
     Ok(())
-}
-
-pub fn tests() -> Result<()> {
-    let sh = project::shell()?;
-    Ok(cmd!(sh, "cargo test {EVERYTHING...} --no-fail-fast").run()?)
 }
 
 pub fn examples() -> Result<()> {
@@ -191,12 +179,12 @@ pub fn doc() -> Result<()> {
 
 pub fn validator() -> Result<()> {
     setup::node_package("gltf-validator", "2.0.0-dev.3.10")?;
-    ignored_tests(["--test", "blender"], "validator::")
+    suite::run_needing(&project::shell()?, "the glTF validator")
 }
 
 pub fn blender() -> Result<()> {
     setup::system_program("blender", &["blender", "python3-numpy"])?;
-    ignored_tests(["--test", "blender"], "round_trip::")
+    suite::run_needing(&project::shell()?, "Blender")
 }
 
 pub fn harness() -> Result<()> {
@@ -204,19 +192,6 @@ pub fn harness() -> Result<()> {
     setup::emulator()?;
     setup::arm_binutils()?;
     setup::valgrind()?;
-    ignored_tests(["--bin", "xtask"], "harness")
-}
-
-/// Runs the tests that plain `cargo test` leaves out because they need a tool.
-fn ignored_tests(target: [&str; 2], filter: &str) -> Result<()> {
-    let sh = project::shell()?;
-    let tests = || {
-        cmd!(
-            sh,
-            "cargo test {EVERYTHING...} {target...} -- --ignored {filter}"
-        )
-    };
-    let listed = tests().arg("--list").read()?;
-    ensure!(listed.contains(": test"), "no test is named for `{filter}`");
-    Ok(tests().run()?)
+    suite::run_needing(&project::shell()?, "the emulator")?;
+    suite::run_needing(&project::shell()?, "valgrind")
 }

@@ -13,6 +13,7 @@ mod project;
 mod scaling;
 mod setup;
 mod steps;
+mod suite;
 
 use clap::Parser;
 

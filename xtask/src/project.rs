@@ -2,8 +2,9 @@
 
 use crate::setup::Unavailable;
 use anyhow::{Result, ensure};
+use ossicle_test_support::Corpus;
 use std::path::{Path, PathBuf};
-use std::{env, io, process};
+use std::{io, process};
 use xshell::{Cmd, Shell};
 
 /// The Cortex-M0+ of the RP2040.
@@ -26,11 +27,6 @@ pub fn cross_target_dir() -> PathBuf {
     root().join("target/cross")
 }
 
-/// Whether this is a CI run, in which nothing may be skipped.
-pub fn is_ci() -> bool {
-    env::var("CI").is_ok_and(|value| value == "true")
-}
-
 /// Whether `name` is among those `chosen` on the command line, where none means all.
 pub fn is_chosen(name: &str, chosen: &[String]) -> bool {
     chosen.is_empty() || chosen.iter().any(|other| other == name)
@@ -38,8 +34,7 @@ pub fn is_chosen(name: &str, chosen: &[String]) -> bool {
 
 /// The folder of real files: `OSSICLE_CORPUS`, by default `../shared/corpus`.
 pub fn corpus() -> Result<PathBuf, Unavailable> {
-    let beside_project = || root().join("../shared/corpus");
-    let folder = env::var_os("OSSICLE_CORPUS").map_or_else(beside_project, PathBuf::from);
+    let folder = Corpus::root();
     folder
         .canonicalize()
         .map_err(|_| Unavailable(format!("the corpus at {}", folder.display())))

@@ -1,7 +1,7 @@
 //! `cargo xtask test`: runs every check, goes on past a failure, and sums up.
 
 use crate::setup::Unavailable;
-use crate::{bench, capi, checks, firmware, no_panic, package, project};
+use crate::{bench, capi, checks, firmware, no_panic, package, project, suite};
 use anyhow::{Result, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use std::fmt;
@@ -21,7 +21,7 @@ const fn step(name: &'static str, about: &'static str, run: fn() -> Result<()>) 
 const STEPS: &[Step] = &[
     step("format", "rustfmt, in every workspace", checks::format),
     step("corpus", "The real files that tests and benchmarks use", checks::corpus),
-    step("tests", "Unit, integration and documentation tests", checks::tests),
+    step("tests", "Unit, integration and documentation tests", suite::run),
     step("examples", "Runs each program of examples/", checks::examples),
     step("clippy", "Clippy with no warnings, in every workspace", checks::clippy),
     step("features", "Each feature alone, for the Cortex-M0+", checks::features),
@@ -44,6 +44,9 @@ pub struct Options {
     /// The steps to run [default: all]
     #[arg(value_name = "STEP", value_parser = step_names())]
     steps: Vec<String>,
+    /// Fail a step that lacks a tool or the corpus, which is otherwise skipped
+    #[arg(long)]
+    no_skip: bool,
 }
 
 fn step_names() -> PossibleValuesParser {
@@ -86,7 +89,7 @@ pub fn run(options: &Options) -> Result<()> {
     for step in STEPS.iter().filter(is_chosen) {
         println!("\n==== {}: {}", step.name, step.about);
         let start = Instant::now();
-        let outcome = Outcome::of((step.run)(), !project::is_ci());
+        let outcome = Outcome::of((step.run)(), !options.no_skip);
         results.push((step.name, start.elapsed().as_secs_f64(), outcome));
     }
 
@@ -115,7 +118,7 @@ mod tests {
     use anyhow::{Context, anyhow};
 
     #[test]
-    fn only_a_missing_tool_is_skipped_and_only_outside_ci() {
+    fn only_a_missing_tool_is_skipped_and_only_if_allowed() {
         let missing = || Err(Unavailable("Blender".into())).context("a step");
         assert_eq!(
             Outcome::of(missing(), true),

@@ -193,14 +193,9 @@ fn the_robot_comes_back_with_any_bone_directions_and_scene_rate() {
 }
 
 #[test]
-#[ignore = "needs Blender"]
+#[ignore = "needs Blender and the corpus"]
 fn real_files_come_back_byte_for_byte() {
-    let (ff7, x8an, ala, acl) = (
-        corpus!("ff7"),
-        corpus!("x8an"),
-        corpus!("ala"),
-        corpus!("acl"),
-    );
+    let (ff7, x8an, ala, acl) = (corpus("ff7"), corpus("x8an"), corpus("ala"), corpus("acl"));
     travel(&[
         Trip::of(ff7.path("models/CLOUD.LZS")),
         Trip::of(ff7.path("derived/aqda")),
@@ -216,9 +211,9 @@ fn real_files_come_back_byte_for_byte() {
 }
 
 #[test]
-#[ignore = "needs Blender"]
+#[ignore = "needs Blender and the corpus"]
 fn real_files_come_back_from_a_24_fps_scene() {
-    let (ff7, x8an, ala) = (corpus!("ff7"), corpus!("x8an"), corpus!("ala"));
+    let (ff7, x8an, ala) = (corpus("ff7"), corpus("x8an"), corpus("ala"));
     let trips = [
         Trip::of(ff7.path("derived/aqda")),
         Trip::of(x8an.path("X8PC00A.BIN")),
@@ -231,9 +226,9 @@ fn real_files_come_back_from_a_24_fps_scene() {
 }
 
 #[test]
-#[ignore = "needs Blender"]
+#[ignore = "needs Blender and the corpus"]
 fn an_edit_of_one_bone_changes_that_alone_to_within_one_step() {
-    let (ff7, x8an, ala) = (corpus!("ff7"), corpus!("x8an"), corpus!("ala"));
+    let (ff7, x8an, ala) = (corpus("ff7"), corpus("x8an"), corpus("ala"));
     let cloud = Trip::of(ff7.path("models/CLOUD.LZS")).only_clip(1);
     let trips = [
         cloud.clone(),

@@ -21,7 +21,7 @@ fn assert_valid(folder: &Path) -> usize {
 }
 
 #[test]
-#[ignore = "needs node and gltf-validator"]
+#[ignore = "needs the glTF validator"]
 fn the_robot_is_valid_from_every_format() {
     let [files, exports] = [(); 2].map(|()| TempDir::new().unwrap());
     for &format in Format::value_variants() {
@@ -49,12 +49,12 @@ fn ways_to_open(source: &Source) -> Vec<OpenOptions> {
 }
 
 #[test]
-#[ignore = "needs node and gltf-validator"]
+#[ignore = "needs the glTF validator and the corpus"]
 fn every_export_from_the_corpus_is_valid() {
     let exports = TempDir::new().unwrap();
     let mut paths = Vec::new();
     for folder in ["ff7", "x8an", "ala", "acl"] {
-        let entries = walkdir::WalkDir::new(corpus!(folder).path(""));
+        let entries = walkdir::WalkDir::new(corpus(folder).path(""));
         paths.extend(entries.into_iter().map(|entry| entry.unwrap().into_path()));
     }
     paths.par_iter().enumerate().for_each(|(number, path)| {

@@ -82,8 +82,9 @@ fn leg_bones() -> Vec<(String, Option<usize>)> {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn every_vector_verifies_and_every_bad_file_gets_its_cause() {
-    let (corpus, sandbox) = (corpus!("acl"), Sandbox::new());
+    let (corpus, sandbox) = (corpus("acl"), Sandbox::new());
     let run = ossicle!(sandbox, "verify", corpus.path(""));
     assert_eq!(run.last_line(), "47 files, 47 clips, 47 identical");
     for (name, cause) in [
@@ -99,8 +100,9 @@ fn every_vector_verifies_and_every_bad_file_gets_its_cause() {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn converting_with_acls_error_gives_no_more_than_acls_size() {
-    let (corpus, sandbox) = (corpus!("acl"), Sandbox::new());
+    let (corpus, sandbox) = (corpus("acl"), Sandbox::new());
     let (clip, table) = (
         corpus.path("raw/rigged_simple.anim"),
         corpus.path("raw/rigged_simple.skeleton.csv"),
@@ -325,8 +327,9 @@ fn an_export_comes_back_byte_for_byte() {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn an_additive_clip_is_compressed_again_only_with_a_warning() {
-    let (corpus, sandbox) = (corpus!("acl"), Sandbox::new());
+    let (corpus, sandbox) = (corpus("acl"), Sandbox::new());
     let run = ossicle!(
         sandbox,
         "convert",
@@ -342,8 +345,9 @@ fn an_additive_clip_is_compressed_again_only_with_a_warning() {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn the_raw_dump_has_the_stored_integers() {
-    let (corpus, sandbox) = (corpus!("acl"), Sandbox::new());
+    let (corpus, sandbox) = (corpus("acl"), Sandbox::new());
     let dump = ossicle!(sandbox, "dump", "--raw", corpus.path("frames_32.acl"))
         .fine()
         .stdout;

@@ -298,8 +298,9 @@ fn a_walk_refuses_a_cut_clip_and_skips_the_model() {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn real_files_verify_and_convert_into_their_twins() {
-    let (corpus, sandbox) = (corpus!("ala"), Sandbox::new());
+    let (corpus, sandbox) = (corpus("ala"), Sandbox::new());
     let run = ossicle!(sandbox, "verify", corpus.path("")).refused("reject_zero_prefix.ala");
     assert_eq!(run.last_line(), "41 files, 41 clips, 41 identical");
     for (from, to, twin) in [
@@ -321,8 +322,9 @@ fn real_files_verify_and_convert_into_their_twins() {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn a_real_model_shows_its_visible_meshes_and_poses_as_the_table_says() {
-    let corpus = corpus!("ala");
+    let corpus = corpus("ala");
     let document = open(corpus.path("rifleman_move.ala"));
     let model = document.model().unwrap();
     let names: Vec<_> = model.meshes.iter().map(|mesh| mesh.name.as_str()).collect();

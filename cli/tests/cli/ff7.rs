@@ -317,8 +317,9 @@ fn an_embedded_take_plays_with_no_skeleton_file() {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn every_real_clip_and_file_is_rebuilt_identically() {
-    let folder = corpus!("ff7").path("");
+    let folder = corpus("ff7").path("");
     let run = ossicle!(Sandbox::new(), "verify", folder).fine();
     assert_eq!(run.last_line(), "83 files, 801 clips, 801 identical");
 }

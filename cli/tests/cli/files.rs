@@ -1,12 +1,9 @@
 //! Walks, outputs and pipes as they go wrong on real machines.
 
-use crate::common::{Run, Sandbox, ossicle};
+use crate::common::{Sandbox, ossicle};
 use ossicle_cli::format::Format;
-use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::Read;
-use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::{PermissionsExt, symlink};
 use std::process::Stdio;
 
 fn with_robot() -> Sandbox {
@@ -39,7 +36,8 @@ fn a_named_foreign_or_missing_file_gets_one_line() {
         let run =
             ossicle!(sandbox, command, "notes.txt").refused("notes.txt: no known animation format");
         assert_eq!(run.stderr.lines().count(), 1);
-        ossicle!(sandbox, command, "absent").refused("absent: No such file");
+        let run = ossicle!(sandbox, command, "absent").refused("absent: ");
+        assert!(run.stderr.contains("(os error 2)"), "{}", run.stderr);
     }
 }
 
@@ -58,7 +56,9 @@ fn a_mistake_in_the_arguments_exits_with_2() {
 }
 
 #[test]
+#[cfg(unix)]
 fn links_that_loop_are_not_followed() {
+    use std::os::unix::fs::symlink;
     let sandbox = with_robot();
     symlink(".", sandbox.path("again")).unwrap();
     symlink("itself", sandbox.path("itself")).unwrap();
@@ -92,7 +92,9 @@ fn a_huge_file_is_refused_when_named_and_skipped_when_found() {
 }
 
 #[test]
+#[cfg(unix)]
 fn odd_file_names_stay_text() {
+    use std::{ffi::OsStr, os::unix::ffi::OsStrExt};
     let sandbox = with_robot();
     fs::rename(
         sandbox.path("robot.lzs"),
@@ -137,13 +139,15 @@ fn a_full_disk_is_reported() {
     let sandbox = with_robot();
     for command in ["dump", "info", "verify"] {
         let full = File::options().write(true).open("/dev/full").unwrap();
-        Run::of(sandbox.command().args([command, "robot.lzs"]).stdout(full))
+        crate::common::Run::of(sandbox.command().args([command, "robot.lzs"]).stdout(full))
             .refused("No space left");
     }
 }
 
 #[test]
+#[cfg(unix)]
 fn a_folder_that_cannot_be_written_is_reported() {
+    use std::os::unix::fs::PermissionsExt;
     let sandbox = with_robot();
     let retime = |output: &str| {
         ossicle!(

@@ -174,8 +174,9 @@ fn a_member_that_overruns_the_next_spoils_only_itself() {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn the_sample_archive_verifies_and_is_rewritten_from_its_members() {
-    let corpus = corpus!("ff7");
+    let corpus = corpus("ff7");
     let path = corpus.path("derived/sample.lgp");
     assert!(
         ossicle!(Sandbox::new(), "verify", path)

@@ -76,8 +76,9 @@ fn a_chosen_ff7_clip_keeps_its_values_as_clip_0() {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn real_ff7_files_cross_to_the_pc_and_back_with_every_value() {
-    let (sandbox, corpus) = (Sandbox::new(), corpus!("ff7"));
+    let (sandbox, corpus) = (Sandbox::new(), corpus("ff7"));
     for name in [
         "models/CLOUD.LZS",
         "models/ENEMY016.LZS",

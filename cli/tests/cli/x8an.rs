@@ -294,7 +294,12 @@ fn lengthen_first_take(sandbox: &Sandbox, original: &Path) {
 fn an_imported_action_may_grow_and_nothing_else_changes() {
     let sandbox = Sandbox::new();
     lengthen_first_take(&sandbox, &sandbox.robot(Format::X8pc, ""));
-    let corpus = corpus!("x8an");
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn an_imported_action_may_grow_in_a_real_file() {
+    let corpus = corpus("x8an");
     for name in ["X8PC00A.BIN", "X8PC40X.BIN"] {
         let sandbox = Sandbox::new();
         lengthen_first_take(&sandbox, &corpus.path(name));
@@ -302,8 +307,9 @@ fn an_imported_action_may_grow_and_nothing_else_changes() {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn real_files_verify_and_dump_their_keys() {
-    let (corpus, sandbox) = (corpus!("x8an"), Sandbox::new());
+    let (corpus, sandbox) = (corpus("x8an"), Sandbox::new());
     assert_eq!(
         ossicle!(sandbox, "verify", corpus.path(""))
             .fine()
@@ -326,8 +332,9 @@ fn real_files_verify_and_dump_their_keys() {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn a_real_model_has_its_weapon_and_a_clip_number_picks_a_model() {
-    let corpus = corpus!("x8an");
+    let corpus = corpus("x8an");
     let meshes = open(&corpus.path("X8PC00A.BIN"), &[])
         .model()
         .unwrap()

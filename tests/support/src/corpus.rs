@@ -4,22 +4,27 @@ use serde::de::DeserializeOwned;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-/// One folder of the corpus: `OSSICLE_CORPUS`, by default `../shared/corpus`.
+/// One folder of the corpus.
 pub struct Corpus(PathBuf);
 
+/// The corpus's `folder`. A test that calls this is marked `#[ignore = "needs the corpus"]`, and
+/// `cargo xtask test` runs it when there is one.
+///
+/// # Panics
+///
+/// If the folder is missing.
+#[track_caller]
+pub fn corpus(folder: &str) -> Corpus {
+    let path = Corpus::root().join(folder);
+    assert!(path.is_dir(), "no corpus at {}", path.display());
+    Corpus(path)
+}
+
 impl Corpus {
-    /// The corpus's `folder`, or `None` without a corpus. Panics instead when `CI=true`.
-    pub fn open(folder: &str) -> Option<Self> {
+    /// Where the corpus is looked for: `OSSICLE_CORPUS`, by default `../shared/corpus`.
+    pub fn root() -> PathBuf {
         let beside_project = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/corpus");
-        let root = env::var_os("OSSICLE_CORPUS").map_or(beside_project, PathBuf::from);
-        let path = root.join(folder);
-        if path.is_dir() {
-            return Some(Self(path));
-        }
-        let required = env::var("CI").is_ok_and(|value| value == "true");
-        assert!(!required, "CI needs the corpus at {}", path.display());
-        eprintln!("skipped: no corpus at {}", path.display());
-        None
+        env::var_os("OSSICLE_CORPUS").map_or(beside_project, PathBuf::from)
     }
 
     /// The full path of `name`.
@@ -42,15 +47,4 @@ impl Corpus {
         assert!(!rows.is_empty(), "{name} has no rows");
         rows
     }
-}
-
-/// Opens a folder of the corpus, or leaves the test when there is no corpus.
-#[macro_export]
-macro_rules! corpus {
-    ($folder:expr) => {
-        match $crate::Corpus::open($folder) {
-            Some(corpus) => corpus,
-            None => return,
-        }
-    };
 }

@@ -3,7 +3,7 @@
 mod corpus;
 mod device;
 
-pub use corpus::Corpus;
+pub use corpus::{Corpus, corpus};
 pub use device::{Device, DeviceFailure};
 use proptest::test_runner::{Config, RngSeed};
 

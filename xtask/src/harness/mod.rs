@@ -6,11 +6,11 @@ mod profile;
 mod program;
 mod run;
 
-use crate::elf;
+use crate::{elf, project};
 use anyhow::Result;
 pub use figure::Figure;
 pub use gate::Record;
-use ossicle_test_support::Corpus;
+use ossicle_test_support::{Corpus, corpus};
 pub use profile::Profile;
 use program::Programs;
 pub use run::Run;
@@ -28,7 +28,7 @@ pub struct Bench {
 impl Bench {
     /// A folder of the corpus. Without one, says that the demo character is measured instead.
     pub fn corpus(&self, folder: &str) -> Option<Corpus> {
-        let corpus = Corpus::open(folder);
+        let corpus = project::corpus().ok().map(|_| corpus(folder));
         if corpus.is_none() {
             eprintln!("measuring the demo character instead of real files");
         }

@@ -111,8 +111,9 @@ mod tests {
     }
 
     #[test]
+    #[ignore = "needs the corpus"]
     fn real_pixels_unpack_to_their_checksums() {
-        let corpus = corpus!("x8an");
+        let corpus = corpus("x8an");
         let expected: Vec<serde_json::Value> =
             serde_json::from_slice(&corpus.read("expected/models.json")).unwrap();
         for row in expected {

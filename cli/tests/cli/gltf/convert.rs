@@ -80,14 +80,16 @@ fn the_robot_converts_to_every_format() {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn cesium_man_converts_to_every_format() {
-    let glb = corpus!("gltf").read("CesiumMan.glb");
+    let glb = corpus("gltf").read("CesiumMan.glb");
     assert_converts_to_every_format(&glb, |format| format.axes().units_per_metre);
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn the_fox_converts_to_every_format_and_shrinks_for_ff7() {
-    assert_converts_to_every_format(&corpus!("gltf").read("Fox.glb"), |format| match format {
+    assert_converts_to_every_format(&corpus("gltf").read("Fox.glb"), |format| match format {
         Format::Ff7 | Format::Ff7Psx => 256.0,
         _ => format.axes().units_per_metre,
     });

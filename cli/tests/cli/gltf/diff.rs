@@ -75,8 +75,9 @@ fn folders_are_paired_by_name_in_any_case() {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn an_archive_compares_with_a_folder() {
-    let corpus = ossicle_test_support::corpus!("ff7");
+    let corpus = ossicle_test_support::corpus("ff7");
     let (sandbox, archive) = (
         crate::common::Sandbox::new(),
         corpus.path("derived/sample.lgp"),

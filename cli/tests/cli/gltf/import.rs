@@ -105,8 +105,9 @@ fn a_clip_may_get_shorter_or_longer() {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn a_new_clip_fills_an_empty_slot() {
-    let corpus = corpus!("ff7");
+    let corpus = corpus("ff7");
     let sandbox = crate::common::Sandbox::new();
     let original = corpus.path("derived/awda");
     let takes = robot::open(&original).takes().unwrap();

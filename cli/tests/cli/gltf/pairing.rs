@@ -52,8 +52,9 @@ fn two_animations_for_one_clip_are_refused_until_one_is_chosen() {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn a_later_model_of_an_x8pc_is_found_by_its_clips_names() {
-    let corpus = corpus!("x8an");
+    let corpus = corpus("x8an");
     let (sandbox, original) = (crate::common::Sandbox::new(), corpus.path("X8PC40X.BIN"));
     ossicle!(
         sandbox, "export", original, "--clip", "3", "--action", "0", "-o", "one.glb"
