@@ -1,10 +1,12 @@
 //! The steps of `cargo xtask test` that are a few calls of cargo.
 
 use crate::project::{self, THUMBV6M};
-use crate::setup;
 use crate::suite::{self, EVERYTHING};
+use crate::{firmware, setup};
 use anyhow::{Result, ensure};
 use xshell::{Shell, cmd};
+
+const EVERY_FEATURE: [&str; 3] = ["--locked", "--workspace", "--all-features"];
 
 /// A workspace beside the main one, and the ways in which Clippy is to see it.
 struct Workspace {
@@ -83,19 +85,14 @@ pub fn corpus() -> Result<()> {
 pub fn examples() -> Result<()> {
     let sh = project::shell()?;
     cmd!(sh, "cargo build --quiet {EVERYTHING...} --examples").run()?;
-    let metadata = cmd!(sh, "cargo metadata --no-deps --format-version 1").read()?;
-    let metadata: Metadata = serde_json::from_str(&metadata)?;
-    let targets = metadata
-        .packages
-        .iter()
-        .flat_map(|package| &package.targets);
+    let packages = project::packages()?;
+    let targets = packages.iter().flat_map(|package| &package.targets);
     let examples: Vec<_> = targets
         .filter(|target| target.kind == ["example"])
         .collect();
     ensure!(!examples.is_empty(), "there are no examples");
     for example in examples {
-        let program = metadata
-            .target_directory
+        let program = project::target_dir()
             .join("debug/examples")
             .join(&example.name);
         cmd!(sh, "{program}").run()?;
@@ -103,29 +100,23 @@ pub fn examples() -> Result<()> {
     Ok(())
 }
 
-#[derive(serde::Deserialize)]
-struct Metadata {
-    packages: Vec<Package>,
-    target_directory: std::path::PathBuf,
-}
-
-#[derive(serde::Deserialize)]
-struct Package {
-    targets: Vec<Target>,
-}
-
-#[derive(serde::Deserialize)]
-struct Target {
-    name: String,
-    kind: Vec<String>,
+pub fn check() -> Result<()> {
+    let sh = project::shell()?;
+    Ok(cmd!(sh, "cargo check --quiet {EVERY_FEATURE...} --all-targets").run()?)
 }
 
 pub fn clippy() -> Result<()> {
     let sh = project::shell()?;
-    let everything = ["--locked", "--workspace", "--all-targets", "--all-features"];
-    cmd!(sh, "cargo clippy --quiet {everything...} -- -D warnings").run()?;
-    let sh = setup::cross_target(THUMBV6M)?;
+    let clippy = cmd!(sh, "cargo clippy --quiet {EVERY_FEATURE...} --all-targets");
+    Ok(clippy.args(["--", "-D", "warnings"]).run()?)
+}
+
+pub fn workspaces() -> Result<()> {
     for workspace in OTHER_WORKSPACES {
+        let sh = match workspace.folder {
+            "firmware-demo" => firmware::shell()?,
+            _ => setup::cross_target(THUMBV6M)?,
+        };
         if !workspace.on_host.is_empty() {
             workspace.clippy(&sh, workspace.on_host)?;
         }
@@ -170,28 +161,18 @@ pub fn features() -> Result<()> {
 pub fn doc() -> Result<()> {
     let sh = project::shell()?;
     sh.set_var("RUSTDOCFLAGS", "-D warnings");
-    Ok(cmd!(
-        sh,
-        "cargo doc --quiet --locked --workspace --all-features --no-deps"
-    )
-    .run()?)
+    Ok(cmd!(sh, "cargo doc --quiet {EVERY_FEATURE...} --no-deps").run()?)
 }
 
 pub fn validator() -> Result<()> {
-    setup::node_package("gltf-validator", "2.0.0-dev.3.10")?;
-    suite::run_needing(&project::shell()?, "the glTF validator")
+    suite::run_needing("the glTF validator")
 }
 
 pub fn blender() -> Result<()> {
-    setup::system_program("blender", &["blender", "python3-numpy"])?;
-    suite::run_needing(&project::shell()?, "Blender")
+    suite::run_needing("Blender")
 }
 
 pub fn harness() -> Result<()> {
-    setup::cross_target(THUMBV6M)?;
-    setup::emulator()?;
-    setup::arm_binutils()?;
-    setup::valgrind()?;
-    suite::run_needing(&project::shell()?, "the emulator")?;
-    suite::run_needing(&project::shell()?, "valgrind")
+    suite::run_needing("the emulator")?;
+    suite::run_needing("valgrind")
 }

@@ -1,7 +1,10 @@
-//! Questions about a linked Arm program, answered by binutils.
+//! Questions about a linked program. Those that only profiles ask are answered by binutils.
 
 use crate::{project, setup};
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
+use object::elf::{SHF_ALLOC, SHF_EXECINSTR, SHF_WRITE};
+use object::{Object, ObjectSection, ObjectSymbol, SectionFlags, SectionKind, SymbolKind};
+use std::fs;
 use std::path::Path;
 use xshell::cmd;
 
@@ -15,17 +18,26 @@ pub struct Size {
 
 impl Size {
     pub fn of(elf: &Path) -> Result<Self> {
-        setup::arm_binutils()?;
-        let sh = project::shell()?;
-        let table = cmd!(sh, "arm-none-eabi-size {elf}").read()?;
-        let mut numbers = table
-            .split_whitespace()
-            .filter_map(|word| word.parse::<u32>().ok());
-        let mut next = || numbers.next().context("`size` printed too few numbers");
-        let (text, data, bss) = (next()?, next()?, next()?);
+        let bytes = fs::read(elf)?;
+        let (mut flash_bytes, mut ram_bytes) = (0, 0);
+        for section in object::File::parse(&*bytes)?.sections() {
+            let size = u32::try_from(section.size())?;
+            let SectionFlags::Elf { sh_flags, .. } = section.flags() else {
+                bail!("{} is not an ELF file", elf.display());
+            };
+            if !sh_flags.contains(SHF_ALLOC) {
+                continue;
+            }
+            if section.kind() != SectionKind::UninitializedData {
+                flash_bytes += size;
+            }
+            if sh_flags.contains(SHF_WRITE) && !sh_flags.contains(SHF_EXECINSTR) {
+                ram_bytes += size;
+            }
+        }
         Ok(Self {
-            flash_bytes: text + data,
-            ram_bytes: data + bss,
+            flash_bytes,
+            ram_bytes,
         })
     }
 }
@@ -36,7 +48,7 @@ pub fn inlined_functions(
     elf: &Path,
     addresses: impl Iterator<Item = u32>,
 ) -> Result<Vec<Vec<String>>> {
-    setup::arm_binutils()?;
+    setup::ARM_BINUTILS.fetch()?;
     let sh = project::shell()?;
     let addresses: String = addresses.map(|address| format!("{address:#x}\n")).collect();
     let lookup = cmd!(sh, "arm-none-eabi-addr2line -a -f -i -C -e {elf}");
@@ -57,16 +69,27 @@ pub fn inlined_functions(
 
 /// The Thumb code of each function, under a line with its name.
 pub fn disassembly(elf: &Path) -> Result<Vec<String>> {
-    setup::arm_binutils()?;
+    setup::ARM_BINUTILS.fetch()?;
     let sh = project::shell()?;
     let listing = cmd!(sh, "arm-none-eabi-objdump -d -C --no-show-raw-insn {elf}").read()?;
     Ok(listing.split("\n\n").map(String::from).collect())
 }
 
-/// The name of every symbol.
+/// The name of every symbol, as the linker has it.
 pub fn symbols(elf: &Path) -> Result<Vec<String>> {
-    setup::arm_binutils()?;
-    let sh = project::shell()?;
-    let names = cmd!(sh, "arm-none-eabi-nm -C --format=just-symbols {elf}").read()?;
-    Ok(names.lines().map(String::from).collect())
+    let bytes = fs::read(elf)?;
+    let file = object::File::parse(&*bytes)?;
+    let symbols = file
+        .symbols()
+        .filter(|symbol| symbol.kind() != SymbolKind::File);
+    symbols.map(|symbol| Ok(symbol.name()?.into())).collect()
+}
+
+/// The contents of the section `name`.
+pub fn section(elf: &Path, name: &str) -> Result<Vec<u8>> {
+    let bytes = fs::read(elf)?;
+    let file = object::File::parse(&*bytes)?;
+    let section = file.section_by_name(name);
+    let section = section.with_context(|| format!("{} has no {name}", elf.display()))?;
+    Ok(section.data()?.into())
 }

@@ -74,7 +74,7 @@ pub fn run(options: &Options) -> Result<()> {
 
 /// The drawing and servo tests, and the shipped UF2 with and without its display.
 pub fn check() -> Result<()> {
-    let sh = setup::cross_target(THUMBV6M)?;
+    let sh = shell()?;
     cmd!(sh, "cargo test {WORKSPACE...} --tests").run()?;
 
     let folder = TempDir::new()?;
@@ -108,6 +108,18 @@ pub fn check_real_files() -> Result<()> {
     Ok(())
 }
 
+/// The firmware's profiles share nothing with the other workspaces', so its long links need not
+/// hold the lock on their folder.
+fn target_dir() -> PathBuf {
+    project::target_dir().join("pico")
+}
+
+pub fn shell() -> Result<Shell> {
+    let sh = setup::cross_target(THUMBV6M)?;
+    sh.set_var("CARGO_TARGET_DIR", target_dir());
+    Ok(sh)
+}
+
 struct Firmware {
     sh: Shell,
     elf: PathBuf,
@@ -118,7 +130,7 @@ struct Firmware {
 impl Firmware {
     /// Builds the firmware, and the harness with the same characters.
     fn build(clip: Option<&Path>, folder: &Path) -> Result<Self> {
-        let sh = setup::cross_target(THUMBV6M)?;
+        let sh = shell()?;
         let (clip, name) = match clip {
             Some(clip) => (
                 Some(std::path::absolute(clip)?),
@@ -146,10 +158,8 @@ impl Firmware {
         let folder = sh.create_dir(folder)?;
         let output = |extension: &str| folder.join([name, extension.as_ref()].join(".".as_ref()));
         let (uf2, gif) = (output("uf2"), output("gif"));
-        let elf = project::cross_target_dir()
-            .join(THUMBV6M)
-            .join("debug/firmware-demo");
-        let elf2uf2 = setup::cargo_tool("elf2uf2-rs", "2.2.0", &["--no-default-features"])?;
+        let elf = target_dir().join(THUMBV6M).join("debug/firmware-demo");
+        let elf2uf2 = setup::ELF2UF2.fetch()?;
         capture(cmd!(sh, "{elf2uf2} {elf} {uf2}"))?;
         Ok(Self { sh, elf, uf2, gif })
     }
@@ -165,7 +175,7 @@ impl Firmware {
         self.decode_log(folder)?;
         ran?;
 
-        let harness = project::cross_target_dir().join("debug/harness");
+        let harness = target_dir().join("debug/harness");
         cmd!(sh, "{harness} {folder} {gif}").quiet().run()?;
 
         #[derive(Deserialize)]
@@ -184,7 +194,7 @@ impl Firmware {
     }
 
     fn emulate(&self, uf2: &Path, folder: &Path, script: &Script) -> Result<()> {
-        setup::emulator()?;
+        setup::EMULATOR.fetch()?;
         let script = serde_json::to_string(script)?;
         capture(cmd!(
             self.sh,
@@ -198,7 +208,7 @@ impl Firmware {
         let Ok(stream) = fs::read(folder.join("log.bin")) else {
             return Ok(());
         };
-        let (defmt_print, elf) = (setup::cargo_tool("defmt-print", "1.2.0", &[])?, &self.elf);
+        let (defmt_print, elf) = (setup::DEFMT_PRINT.fetch()?, &self.elf);
         let decode = cmd!(self.sh, "{defmt_print} -e {elf}").args(["--log-format", "{L} {s}"]);
         let log = capture(decode.env("NO_COLOR", "1").stdin(stream))?;
         for line in log.lines().filter(|line| !line.starts_with("DEBUG")) {

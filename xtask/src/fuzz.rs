@@ -2,7 +2,7 @@
 //!
 //! It passes the compiler what `cargo fuzz run -s none` would, and so needs no tool installed.
 
-use crate::{project, setup};
+use crate::project;
 use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};
 use std::{fs, process};
@@ -18,13 +18,15 @@ const INSTRUMENTATION: [&str; 6] = [
 ];
 /// An input that takes longer, or asks for more at once, is a finding.
 const LIMITS: [&str; 3] = ["-max_len=16384", "-timeout=20", "-malloc_limit_mb=256"];
-const BRIEFLY: [&str; 2] = ["-seed=1", "-runs=200"];
+/// With no coverage to go by, libFuzzer would drop every seed before varying any.
+const BRIEFLY: [&str; 3] = ["-seed=1", "-runs=200", "-keep_seed=1"];
 
-/// A profile of `fuzz/Cargo.toml`.
 #[derive(Clone, Copy)]
-enum Profile {
-    QuickToBuild,
-    QuickToRun,
+enum Build {
+    /// Shares its dependencies with the tests, and so is quick to make.
+    Plain,
+    /// Optimised, and reports its coverage.
+    Instrumented,
 }
 
 #[derive(clap::Args)]
@@ -47,13 +49,13 @@ pub fn run(options: &Options) -> Result<()> {
     targets.retain(|name| project::is_chosen(name, &options.targets));
     let duration = format!("-max_total_time={}", options.seconds);
     let corpus = project::root().join("fuzz/corpus");
-    fuzz(&targets, Profile::QuickToRun, &corpus, &[&duration])
+    fuzz(&targets, Build::Instrumented, &corpus, &[&duration])
 }
 
 /// The step of `cargo xtask test`: every target, from its seeds alone.
 pub fn check() -> Result<()> {
     let corpus = tempfile::tempdir()?;
-    fuzz(&targets()?, Profile::QuickToBuild, corpus.path(), &BRIEFLY)
+    fuzz(&targets()?, Build::Plain, corpus.path(), &BRIEFLY)
 }
 
 fn targets() -> Result<Vec<String>> {
@@ -62,9 +64,9 @@ fn targets() -> Result<Vec<String>> {
     Ok(stems.map(String::from).collect())
 }
 
-fn fuzz(targets: &[String], profile: Profile, corpus: &Path, flags: &[&str]) -> Result<()> {
+fn fuzz(targets: &[String], kind: Build, corpus: &Path, flags: &[&str]) -> Result<()> {
     let sh = project::shell()?;
-    let programs = build(&sh, targets, profile)?;
+    let programs = build(&sh, targets, kind)?;
     let real_files = project::corpus().ok();
     cmd!(sh, "{programs}/examples/seeds {corpus} {real_files...}").run()?;
 
@@ -98,25 +100,23 @@ fn fuzz(targets: &[String], profile: Profile, corpus: &Path, flags: &[&str]) -> 
 }
 
 /// Returns the folder of the programs.
-fn build(sh: &Shell, targets: &[String], profile: Profile) -> Result<PathBuf> {
-    // libFuzzer is built from source.
-    setup::system_program("c++", &["g++"])?;
-    // Naming the host keeps the instrumentation out of build scripts.
-    let host = cmd!(sh, "rustc --print host-tuple").read()?;
-    let output = project::root().join("target/fuzz");
-    let (profile, folder) = match profile {
-        Profile::QuickToBuild => ("dev", "debug"),
-        Profile::QuickToRun => ("release", "release"),
+fn build(sh: &Shell, targets: &[String], kind: Build) -> Result<PathBuf> {
+    let build = cmd!(sh, "cargo build --quiet --locked")
+        .args(["--manifest-path=fuzz/Cargo.toml", "--example=seeds"])
+        .args(targets.iter().map(|target| format!("--bin={target}")));
+    let (build, folder) = match kind {
+        Build::Plain => (build, project::target_dir().join("debug")),
+        Build::Instrumented => {
+            // Naming the host keeps the instrumentation out of build scripts.
+            let host = cmd!(sh, "rustc --print host-tuple").read()?;
+            let output = project::target_dir().join("fuzz");
+            let build = (build.args(["--release", "--target", &host]))
+                .env("CARGO_TARGET_DIR", &output)
+                .env("RUSTFLAGS", INSTRUMENTATION.join(" "));
+            (build, output.join(host).join("release"))
+        }
     };
-    cmd!(
-        sh,
-        "cargo build --quiet --locked --profile {profile} --target {host}"
-    )
-    .args(["--manifest-path=fuzz/Cargo.toml", "--example=seeds"])
-    .args(targets.iter().map(|target| format!("--bin={target}")))
-    .env("CARGO_TARGET_DIR", &output)
-    .env("RUSTFLAGS", INSTRUMENTATION.join(" "))
-    .run()
-    .context("building the fuzz targets")?;
-    Ok(output.join(host).join(folder))
+    let context = "building the fuzz targets, for which libFuzzer needs a C++ compiler";
+    build.run().context(context)?;
+    Ok(folder)
 }

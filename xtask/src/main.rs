@@ -10,6 +10,7 @@ mod harness;
 mod no_panic;
 mod package;
 mod project;
+mod runner;
 mod scaling;
 mod setup;
 mod steps;
@@ -17,12 +18,18 @@ mod suite;
 
 use clap::Parser;
 
-/// Development tasks. Each sets up the tools that it needs, in `.tools/`.
+/// Development tasks. docs/contributing.md has more.
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
-    /// Runs every check, or the named ones
-    Test(steps::Options),
+    /// Runs the checks that need only rustup, or all, or the named ones
+    Test(runner::Options),
+    /// Installs the emulators, Blender and the other tools of `test --all`
+    Setup {
+        /// Install only what these steps need
+        #[arg(value_name = "STEP", value_parser = steps::names())]
+        steps: Vec<String>,
+    },
     /// Counts cycles, stack and flash on an emulated Cortex-M0+
     Bench(bench::Options),
     /// Builds the C library, in target/capi/TARGET
@@ -36,9 +43,22 @@ enum Task {
 }
 
 fn main() -> anyhow::Result<()> {
-    match Task::parse() {
-        Task::Test(options) => steps::run(&options),
-        Task::Bench(options) => bench::run(&options),
+    let task = Task::parse();
+    setup::pin();
+    match task {
+        Task::Test(options) => runner::run(&options),
+        Task::Setup { steps: names } => {
+            let is_chosen = |step: &&steps::Step| project::is_chosen(step.name, &names);
+            let mut tools = steps::tools(steps::STEPS.iter().filter(is_chosen));
+            tools.extend(names.is_empty().then_some(setup::GNU_TIME));
+            setup::run(&tools)
+        }
+        Task::Bench(options) => {
+            if let Err(error) = setup::Tool::PinnedRust.fetch() {
+                eprintln!("{error:#}\nThese counts cannot be compared with the recorded ones.");
+            }
+            bench::run(&options)
+        }
         Task::Capi(options) => capi::run(&options),
         Task::Firmware(options) => firmware::run(&options),
         Task::Fuzz(options) => fuzz::run(&options),

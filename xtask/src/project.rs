@@ -3,12 +3,17 @@
 use crate::setup::Unavailable;
 use anyhow::{Result, ensure};
 use ossicle_test_support::Corpus;
+use serde::Deserialize;
 use std::path::{Path, PathBuf};
-use std::{io, process};
-use xshell::{Cmd, Shell};
+use std::sync::OnceLock;
+use std::{env, io, process};
+use xshell::{Cmd, Shell, cmd};
 
 /// The Cortex-M0+ of the RP2040.
 pub const THUMBV6M: &str = "thumbv6m-none-eabi";
+
+/// The rustup toolchain to use, if it is not the default one.
+pub static TOOLCHAIN: OnceLock<&str> = OnceLock::new();
 
 /// The top folder of the project.
 pub fn root() -> &'static Path {
@@ -21,10 +26,10 @@ pub fn tools() -> PathBuf {
     root().join(".tools")
 }
 
-/// The target directory that the workspaces beside the main one share, so that each dependency is
-/// built once.
-pub fn cross_target_dir() -> PathBuf {
-    root().join("target/cross")
+/// The target directory that all the workspaces share, so that each dependency is built once.
+pub fn target_dir() -> PathBuf {
+    let chosen = env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into());
+    root().join(chosen)
 }
 
 /// Whether `name` is among those `chosen` on the command line, where none means all.
@@ -45,7 +50,45 @@ pub fn shell() -> Result<Shell> {
     let shell = Shell::new()?;
     shell.change_dir(root());
     shell.set_var("NODE_PATH", tools().join("node/node_modules"));
+    shell.set_var("CARGO_TARGET_DIR", target_dir());
+    if let Some(toolchain) = TOOLCHAIN.get() {
+        shell.set_var("RUSTUP_TOOLCHAIN", toolchain);
+    }
     Ok(shell)
+}
+
+/// A [`shell`] in which the compiler takes unstable flags. Build scripts notice that, and would run
+/// again at every switch, so it has a target directory of its own.
+pub fn unstable_shell() -> Result<Shell> {
+    let shell = shell()?;
+    shell.set_var("RUSTC_BOOTSTRAP", "1");
+    shell.set_var("CARGO_TARGET_DIR", target_dir().join("unstable"));
+    Ok(shell)
+}
+
+/// The packages of the main workspace.
+pub fn packages() -> Result<Vec<Package>> {
+    #[derive(Deserialize)]
+    struct Metadata {
+        packages: Vec<Package>,
+    }
+    let sh = shell()?;
+    let json = cmd!(sh, "cargo metadata --no-deps --format-version 1").read()?;
+    Ok(serde_json::from_str::<Metadata>(&json)?.packages)
+}
+
+#[derive(Deserialize)]
+pub struct Package {
+    pub name: String,
+    /// The registries that it may go to, if not all.
+    pub publish: Option<Vec<String>>,
+    pub targets: Vec<Target>,
+}
+
+#[derive(Deserialize)]
+pub struct Target {
+    pub name: String,
+    pub kind: Vec<String>,
 }
 
 /// Runs `command` with all that it prints on standard error, which keeps standard output for

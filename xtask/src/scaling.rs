@@ -45,10 +45,10 @@ struct Meter {
 }
 
 pub fn run() -> Result<()> {
-    setup::system_program("time", &["time"])?;
+    setup::GNU_TIME.fetch()?;
     let sh = project::shell()?;
     project::run_aside(cmd!(sh, "cargo build --release --package ossicle-cli"))?;
-    let ossicle = project::root().join("target/release/ossicle");
+    let ossicle = project::target_dir().join("release/ossicle");
     let meter = Meter { sh, ossicle };
 
     println!("| Format | Command | Usual | {GROWTH}× frames | {GROWTH}× bones |");

@@ -1,133 +1,129 @@
-//! `cargo xtask test`: runs every check, goes on past a failure, and sums up.
+//! The steps of `cargo xtask test`, and what each needs.
 
-use crate::setup::Unavailable;
-use crate::{bench, capi, checks, firmware, no_panic, package, project, suite};
-use anyhow::{Result, ensure};
+use crate::project::THUMBV6M;
+use crate::setup::{self, Tool};
+use crate::{bench, capi, checks, firmware, fuzz, no_panic, package, suite};
+use anyhow::Result;
 use clap::builder::{PossibleValue, PossibleValuesParser};
-use std::fmt;
-use std::time::Instant;
 
-struct Step {
-    name: &'static str,
-    about: &'static str,
-    run: fn() -> Result<()>,
+pub struct Step {
+    pub name: &'static str,
+    pub about: &'static str,
+    pub kind: Kind,
+    pub tools: &'static [Tool],
+    pub run: fn() -> Result<()>,
 }
 
-const fn step(name: &'static str, about: &'static str, run: fn() -> Result<()>) -> Step {
-    Step { name, about, run }
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    /// Runs by default, and needs only rustup.
+    Basic,
+    /// Runs with `--all`.
+    Desk,
+    /// Runs with `--all`. Link-time optimisation and emulators keep only one core busy, so these
+    /// run beside the others.
+    Device,
 }
 
-#[rustfmt::skip]
-const STEPS: &[Step] = &[
-    step("format", "rustfmt, in every workspace", checks::format),
-    step("corpus", "The real files that tests and benchmarks use", checks::corpus),
-    step("tests", "Unit, integration and documentation tests", suite::run),
-    step("examples", "Runs each program of examples/", checks::examples),
-    step("clippy", "Clippy with no warnings, in every workspace", checks::clippy),
-    step("features", "Each feature alone, for the Cortex-M0+", checks::features),
-    step("no-panic", "The library links with no panic, heap or float", no_panic::check),
-    step("doc", "rustdoc with no warnings", checks::doc),
-    step("validator", "Exports through Khronos's glTF validator", checks::validator),
-    step("blender", "Edits through Blender and back", checks::blender),
-    step("package", "Packages, installed outside the checkout", package::check),
-    step("oldest", "The oldest Rust that the packages claim", package::check_oldest_rust),
-    step("harness", "The benchmark harness, on work of known cost", checks::harness),
-    step("bench", "Cycles and sizes against their record", bench::check),
-    step("capi", "The C library under AddressSanitizer and on five targets", capi::check),
-    step("firmware", "The demo's UF2 in the emulator, against the host", firmware::check),
-    step("clips", "The firmware on a real file of each format", firmware::check_real_files),
-    step("fuzz", "Each fuzz target, briefly and with a fixed seed", crate::fuzz::check),
+const CORTEX_M0: Tool = Tool::Target(THUMBV6M);
+const PINNED: &[Tool] = &[Tool::PinnedRust, CORTEX_M0];
+const GXX: &[Tool] = &[setup::GXX];
+const WORKSPACES: &[Tool] = &[Tool::PinnedRust, CORTEX_M0, setup::GXX];
+const VALIDATOR: &[Tool] = &[setup::NODE, setup::NPM, setup::VALIDATOR];
+const BLENDER: &[Tool] = &[setup::PYTHON, Tool::Blender];
+const OLDEST: &[Tool] = &[Tool::Rust(package::OLDEST_RUST)];
+const BENCH: &[Tool] = &[
+    Tool::PinnedRust,
+    CORTEX_M0,
+    setup::NODE,
+    setup::NPM,
+    setup::EMULATOR,
+    setup::VALGRIND,
+    setup::ARM_BINUTILS,
+];
+const FIRMWARE: &[Tool] = &[
+    CORTEX_M0,
+    setup::NODE,
+    setup::NPM,
+    setup::EMULATOR,
+    setup::ELF2UF2,
+    setup::DEFMT_PRINT,
 ];
 
-#[derive(clap::Args)]
-pub struct Options {
-    /// The steps to run [default: all]
-    #[arg(value_name = "STEP", value_parser = step_names())]
-    steps: Vec<String>,
-    /// Fail a step that lacks a tool or the corpus, which is otherwise skipped
-    #[arg(long)]
-    no_skip: bool,
+#[rustfmt::skip]
+pub const STEPS: &[Step] = {
+    use Kind::{Basic, Desk, Device};
+    &[
+        step(Basic, "format", "rustfmt, in every workspace", &[], checks::format),
+        step(Basic, "corpus", "The real files that tests and benchmarks use", &[], checks::corpus),
+        step(Basic, "tests", "Unit, integration and documentation tests", &[], suite::run),
+        step(Basic, "examples", "Runs each program of examples/", &[], checks::examples),
+        step(Basic, "clippy", "Clippy with no warnings, in the main workspace", &[Tool::PinnedRust], checks::clippy),
+        step(Basic, "doc", "rustdoc with no warnings", &[], checks::doc),
+        step(Basic, "no-panic", "The library links with no panic, heap or float", PINNED, no_panic::check),
+        step(Desk, "check", "cargo check of every target and feature", &[], checks::check),
+        step(Desk, "workspaces", "Clippy with no warnings, in the other workspaces", WORKSPACES, checks::workspaces),
+        step(Desk, "features", "Each feature alone, for the Cortex-M0+", PINNED, checks::features),
+        step(Desk, "validator", "Exports through Khronos's glTF validator", VALIDATOR, checks::validator),
+        step(Desk, "blender", "Edits through Blender and back", BLENDER, checks::blender),
+        step(Desk, "fuzz", "Each fuzz target on its seeds and on variations of them", GXX, fuzz::check),
+        step(Desk, "package", "Packages, installed outside the checkout", &[CORTEX_M0], package::check),
+        step(Desk, "oldest", "The oldest Rust that the packages claim", OLDEST, package::check_oldest_rust),
+        step(Device, "harness", "The benchmark harness, on work of known cost", BENCH, checks::harness),
+        step(Device, "bench", "Cycles and sizes against their record", BENCH, bench::check),
+        step(Device, "capi", "The C library under AddressSanitizer and on five targets", capi::TOOLS, capi::check),
+        step(Device, "firmware", "The demo's UF2 in the emulator, against the host", FIRMWARE, firmware::check),
+        step(Device, "clips", "The firmware on a real file of each format", FIRMWARE, firmware::check_real_files),
+    ]
+};
+
+const fn step(
+    kind: Kind,
+    name: &'static str,
+    about: &'static str,
+    tools: &'static [Tool],
+    run: fn() -> Result<()>,
+) -> Step {
+    Step {
+        name,
+        about,
+        kind,
+        tools,
+        run,
+    }
 }
 
-fn step_names() -> PossibleValuesParser {
-    let described = |step: &Step| PossibleValue::new(step.name).help(step.about);
+/// Reads a step's name on the command line.
+pub fn names() -> PossibleValuesParser {
+    let described = |step: &Step| {
+        let note = if step.kind == Kind::Basic {
+            ""
+        } else {
+            " (--all)"
+        };
+        PossibleValue::new(step.name).help(format!("{}{note}", step.about))
+    };
     PossibleValuesParser::new(STEPS.iter().map(described))
 }
 
-#[derive(Debug, PartialEq)]
-enum Outcome {
-    Passed,
-    Skipped(String),
-    Failed(String),
-}
-
-impl Outcome {
-    fn of(result: Result<()>, may_skip: bool) -> Self {
-        let Err(error) = result else {
-            return Self::Passed;
-        };
-        match error.downcast_ref::<Unavailable>() {
-            Some(need) if may_skip => Self::Skipped(need.to_string()),
-            _ => Self::Failed(format!("{error:#}")),
+/// What `steps` need, each tool once.
+pub fn tools<'a>(steps: impl Iterator<Item = &'a Step>) -> Vec<Tool> {
+    let mut tools = Vec::new();
+    for tool in steps.flat_map(|step| step.tools) {
+        if !tools.contains(tool) {
+            tools.push(*tool);
         }
     }
-}
-
-impl fmt::Display for Outcome {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Passed => write!(f, "passed"),
-            Self::Skipped(why) => write!(f, "skipped: {why}"),
-            Self::Failed(why) => write!(f, "FAILED: {why}"),
-        }
-    }
-}
-
-pub fn run(options: &Options) -> Result<()> {
-    let is_chosen = |step: &&Step| project::is_chosen(step.name, &options.steps);
-    let mut results = Vec::new();
-    for step in STEPS.iter().filter(is_chosen) {
-        println!("\n==== {}: {}", step.name, step.about);
-        let start = Instant::now();
-        let outcome = Outcome::of((step.run)(), !options.no_skip);
-        results.push((step.name, start.elapsed().as_secs_f64(), outcome));
-    }
-
-    println!("\n==== summary");
-    for (name, seconds, outcome) in &results {
-        println!("{name:<10} {seconds:4.0} s  {outcome}");
-    }
-    let seconds: f64 = results.iter().map(|result| result.1).sum();
-    println!("{:<10} {seconds:4.0} s", "total");
-
-    let failed = results
-        .iter()
-        .filter(|result| matches!(result.2, Outcome::Failed(_)));
-    let failed: Vec<_> = failed.map(|result| result.0).collect();
-    ensure!(
-        failed.is_empty(),
-        "to run the failed steps again: cargo xtask test {}",
-        failed.join(" ")
-    );
-    Ok(())
+    tools
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use anyhow::{Context, anyhow};
 
     #[test]
-    fn only_a_missing_tool_is_skipped_and_only_if_allowed() {
-        let missing = || Err(Unavailable("Blender".into())).context("a step");
-        assert_eq!(
-            Outcome::of(missing(), true),
-            Outcome::Skipped("needs Blender".into())
-        );
-        assert!(matches!(Outcome::of(missing(), false), Outcome::Failed(_)));
-        assert!(matches!(
-            Outcome::of(Err(anyhow!("wrong")), true),
-            Outcome::Failed(_)
-        ));
+    fn the_default_steps_need_only_what_rustup_has() {
+        let basic = STEPS.iter().filter(|step| step.kind == Kind::Basic);
+        assert_eq!(tools(basic), PINNED);
     }
 }

@@ -5,17 +5,13 @@
 
 use crate::project;
 use anyhow::{Result, ensure};
+use std::path::PathBuf;
 use xshell::{Cmd, Shell, cmd};
 
 const CORPUS: &str = "the corpus";
 
 /// Every step that builds the main workspace selects the same, so that it is built once.
-pub const EVERYTHING: [&str; 4] = [
-    "--locked",
-    "--workspace",
-    "--features",
-    "ossicle-encoders/arbitrary",
-];
+pub const EVERYTHING: [&str; 2] = ["--locked", "--workspace"];
 
 #[derive(Debug, PartialEq)]
 struct Ignored {
@@ -38,7 +34,8 @@ pub fn run() -> Result<()> {
 }
 
 /// Runs the tests that need `tool`.
-pub fn run_needing(sh: &Shell, tool: &str) -> Result<()> {
+pub fn run_needing(tool: &str) -> Result<()> {
+    let sh = &project::shell()?;
     let has_corpus = project::corpus().is_ok();
     let mut names = Vec::new();
     for Ignored { name, needs } in ignored(sh)? {
@@ -51,6 +48,13 @@ pub fn run_needing(sh: &Shell, tool: &str) -> Result<()> {
     }
     ensure!(!names.is_empty(), "no test needs {tool}");
     project::run_aside(test_programs(sh).args(["--ignored", "--exact"]).args(names))
+}
+
+/// The command line as the tests build it. Any other selection of packages would build it again.
+pub fn command_line() -> Result<PathBuf> {
+    let sh = project::shell()?;
+    project::capture(cmd!(sh, "cargo test {EVERYTHING...} --tests --no-run"))?;
+    Ok(project::target_dir().join("debug/ossicle"))
 }
 
 fn test_programs(sh: &Shell) -> Cmd<'_> {

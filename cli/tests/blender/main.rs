@@ -1,4 +1,4 @@
-//! Exports, checked by other programs. `cargo xtask test` installs those and runs these tests.
+//! Exports, checked by other programs. `cargo xtask test --all` runs these tests.
 
 mod round_trip;
 mod validator;

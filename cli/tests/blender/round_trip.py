@@ -1,15 +1,11 @@
-"""blender -b -P round_trip.py -- JOBS.json: imports, perhaps edits, and exports each job's file."""
+"""python round_trip.py JOBS.json: imports, perhaps edits, and exports each job's file."""
 
 import json
 import sys
 from typing import Optional, TypedDict
 
 import bpy
-import numpy
 from mathutils import Quaternion
-
-# Blender 3.4's importer uses an alias that NumPy 1.24 removed.
-numpy.bool = bool
 
 
 class Edit(TypedDict):
@@ -31,7 +27,9 @@ def turn_about_x(edit: Edit) -> None:
     """Turns one bone about its own X axis on every key of one action."""
     action = next(action for action in bpy.data.actions if action.name.startswith(edit["clip"]))
     path = f'pose.bones["{edit["bone"]}"].rotation_quaternion'
-    curves = [action.fcurves.find(path, index=index) for index in range(4)]
+    channels = action.layers[0].strips[0].channelbags
+    curves = [curve for bag in channels for curve in bag.fcurves if curve.data_path == path]
+    assert [curve.array_index for curve in curves] == [0, 1, 2, 3]
     for keys in zip(*(curve.keyframe_points for curve in curves)):
         turned = Quaternion([key.co.y for key in keys]) @ Quaternion((1, 0, 0), edit["radians"])
         for key, value in zip(keys, turned):

@@ -176,9 +176,8 @@ fn travel(trips: &[Trip]) {
         .map(|(number, trip)| trip.job(&path(number)));
     let list = folder.path().join("jobs.json");
     fs::write(&list, Value::from_iter(jobs).to_string()).unwrap();
-    run(Command::new("blender")
-        .args(["-b", "--factory-startup", "--python-exit-code", "1", "-P"])
-        .args([script("round_trip.py"), "--".into(), list]));
+    let python = Path::new(env!("CARGO_MANIFEST_DIR")).join("../.tools/blender/bin/python");
+    run(Command::new(python).args([script("round_trip.py"), list]));
     (trips.iter().enumerate()).for_each(|(number, trip)| trip.check(&path(number)));
 }
 

@@ -4,13 +4,13 @@ use super::hazards::Hazard;
 use super::platform::{self, CORTEX_M0, MIPS_I, PLATFORMS, Platform, Program};
 use super::{FORMATS, header, library};
 use crate::project::{self, capture};
+use crate::suite;
 use anyhow::{Context, Result, ensure};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use xshell::{Shell, cmd};
 
 const EXAMPLE: &str = "capi/example/play.c";
-const MOST_EXAMPLE_LINES: usize = 99;
 
 /// For each of [`FORMATS`], the file of `ossicle demo` that is embedded.
 const DEMO_FILES: [&str; 4] = [
@@ -25,11 +25,9 @@ type Case = (Program, String);
 
 pub fn check() -> Result<()> {
     let sh = project::shell()?;
-    let work = project::root().join("target/capi-check");
+    let work = project::target_dir().join("capi-check");
     sh.remove_path(&work)?;
     header::check()?;
-    let lines = sh.read_file(EXAMPLE)?.lines().count();
-    ensure!(lines <= MOST_EXAMPLE_LINES, "{EXAMPLE} has {lines} lines");
     scan_finds_planted_hazards(&sh, &sh.create_dir(&work)?)?;
 
     let cases = run_sanitized(&sh, programs(&sh, &work)?)?;
@@ -41,7 +39,7 @@ pub fn check() -> Result<()> {
 
 /// Every PlayStation build is scanned, so this shows that the scan can fail.
 fn scan_finds_planted_hazards(sh: &Shell, work: &Path) -> Result<()> {
-    let (assembler, object) = (MIPS_I.tool("as")?, work.join("hazards.o"));
+    let (assembler, object) = (MIPS_I.tool("as"), work.join("hazards.o"));
     cmd!(sh, "{assembler} -mips1 capi/tests/hazards.s -o {object}").run()?;
     let found = library::hazards_in(&object)?;
     let planted = [
@@ -55,7 +53,8 @@ fn scan_finds_planted_hazards(sh: &Shell, work: &Path) -> Result<()> {
 
 /// The example for each format, and then the checks of `capi/tests`.
 fn programs(sh: &Shell, work: &Path) -> Result<Vec<Program>> {
-    let ossicle = || cmd!(sh, "cargo run --quiet --locked --package ossicle-cli --");
+    let program = suite::command_line()?;
+    let ossicle = || sh.cmd(&program);
     let demo = work.join("demo");
     capture(ossicle().args(["demo", "-o"]).arg(&demo))?;
     let mut programs = Vec::new();
@@ -136,7 +135,7 @@ fn prints_the_same(platform: &Platform, (program, expected): &Case, library: &Pa
 
 /// So nothing can clash with any SDK, and nothing is needed from one.
 fn exports_only_the_header(platform: &Platform, library: &Path) -> Result<()> {
-    let (sh, nm) = (project::shell()?, platform.tool("nm")?);
+    let (sh, nm) = (project::shell()?, platform.tool("nm"));
     let symbols = cmd!(sh, "{nm} --extern-only --just-symbols {library}").read()?;
     let header = sh.read_file(header::PATH)?;
     let is_declared = |name: &str| name.starts_with("ossicle_") && header.contains(name);

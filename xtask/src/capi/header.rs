@@ -19,7 +19,6 @@ pub fn check() -> Result<()> {
         sh.read_file(PATH)?.lines().eq(generate()?.lines()),
         "{PATH} is out of date: run `cargo xtask capi --header`"
     );
-    setup::system_program("g++", &["g++"])?;
     for language in [["-xc", "-std=c99"], ["-xc++", "-std=c++11"]] {
         cmd!(sh, "gcc {language...} {WARNINGS...} -fsyntax-only {PATH}").run()?;
     }
@@ -27,7 +26,7 @@ pub fn check() -> Result<()> {
 }
 
 fn generate() -> Result<String> {
-    let cbindgen = setup::cargo_tool("cbindgen", "0.29.4", &[])?;
+    let cbindgen = setup::CBINDGEN.fetch()?;
     let sh = project::shell()?;
     project::capture(cmd!(
         sh,

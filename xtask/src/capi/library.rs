@@ -5,9 +5,10 @@
 //! copies of what it needs, exports only `ossicle_*`, and imports nothing.
 
 use super::hazards::{self, Hazard};
+use crate::elf::section;
 use crate::project::{self, capture};
 use crate::setup::{self, flags_variable};
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 use std::path::{Path, PathBuf};
 use xshell::{Cmd, Shell, cmd};
 
@@ -50,7 +51,7 @@ pub fn build(triple: &str, formats: &str, folder: &Path) -> Result<Library> {
     {
         bail!("this compiler's code is not safe on a PlayStation: {hazard}");
     }
-    setup::system_program("ar", &["binutils"])?;
+    setup::AR.fetch()?;
     sh.remove_path(&path)?;
     cmd!(sh, "ar rcs {path} {object}").quiet().run()?;
     let flash_bytes = Some(flash_bytes(&program)?);
@@ -59,10 +60,8 @@ pub fn build(triple: &str, formats: &str, folder: &Path) -> Result<Library> {
 
 /// Rust's own archive for this machine, with AddressSanitizer's checks.
 pub fn build_sanitized(formats: &str) -> Result<PathBuf> {
-    let (sh, triple) = (project::shell()?, host()?);
+    let (sh, triple) = (project::unstable_shell()?, host()?);
     sh.set_var(flags_variable(&triple), "-Zsanitizer=address");
-    sh.set_var("RUSTC_BOOTSTRAP", "1");
-    sh.set_var("CARGO_TARGET_DIR", project::root().join("target/sanitized"));
     compile(&sh, &triple, formats, &[])
 }
 
@@ -132,14 +131,6 @@ fn seal(sh: &Shell, inputs: &[PathBuf], object: &Path) -> Result<()> {
     let unused = ["*.ARM.ex*", ".llvmbc", ".llvmcmd", ".note.GNU-stack"];
     let remove = unused.map(|name| format!("--remove-section={name}"));
     capture(hide.args(remove).arg(object)).map(drop)
-}
-
-fn section(elf: &Path, name: &str) -> Result<Vec<u8>> {
-    let sh = project::shell()?;
-    let copy = objcopy(&sh)?.args(["--output-target=binary", "--only-section", name]);
-    let bytes = copy.arg(elf).arg("-").output()?.stdout;
-    ensure!(!bytes.is_empty(), "{} has no {name}", elf.display());
-    Ok(bytes)
 }
 
 fn linker(sh: &Shell) -> Result<Cmd<'_>> {

@@ -10,6 +10,7 @@ use crate::project;
 use anyhow::Result;
 pub use check::check;
 use clap::builder::PossibleValuesParser;
+pub use platform::TOOLS;
 
 const FORMATS: [&str; 4] = ["ff7", "x8an", "ala", "acl"];
 

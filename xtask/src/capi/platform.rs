@@ -3,7 +3,7 @@
 use super::header::WARNINGS;
 use super::library::PLAYSTATION;
 use crate::project::{self, THUMBV6M, capture};
-use crate::setup;
+use crate::setup::{self, Tool};
 use anyhow::{Context, Result};
 use std::path::{Path, PathBuf};
 use xshell::{Shell, cmd};
@@ -67,6 +67,22 @@ pub const PLATFORMS: [Platform; 5] = [
     },
 ];
 
+/// What it takes to check the library on every platform.
+pub const TOOLS: &[Tool] = &[
+    Tool::Target(PLATFORMS[0].triple),
+    Tool::Target(PLATFORMS[1].triple),
+    Tool::Target(PLATFORMS[2].triple),
+    Tool::Target(PLATFORMS[3].triple),
+    Tool::Target(PLATFORMS[4].triple),
+    setup::CBINDGEN,
+    setup::GXX,
+    setup::AR,
+    setup::ARM_GCC,
+    setup::MIPS_GCC,
+    setup::RISCV_GCC,
+    setup::QEMU,
+];
+
 /// C sources that make one program.
 pub struct Program {
     pub name: String,
@@ -76,17 +92,15 @@ pub struct Program {
 }
 
 impl Platform {
-    /// The path of a cross tool such as `gcc` or `nm`, installed if need be.
-    pub fn tool(&self, name: &str) -> Result<String> {
-        let compiler = format!("{}-gcc", self.tools);
-        setup::system_program(&compiler, &[&format!("gcc-{}", self.tools)])?;
-        Ok(format!("{}-{name}", self.tools))
+    /// The name of a cross tool such as `gcc` or `nm`.
+    pub fn tool(&self, name: &str) -> String {
+        format!("{}-{name}", self.tools)
     }
 
     /// Links `program` with `library` and a stand-in for an SDK, and gives the ELF file.
     pub fn link(&self, program: &Program, library: &Path) -> Result<PathBuf> {
         let (sh, elf) = (project::shell()?, library.with_file_name(&program.name));
-        let compile = program.compile(&sh, &self.tool("gcc")?, &elf);
+        let compile = program.compile(&sh, &self.tool("gcc"), &elf);
         let compile = compile
             .args(self.flags.split(' '))
             .args(BARE_METAL.split(' '));
@@ -100,7 +114,6 @@ impl Platform {
     pub fn run(&self, elf: &Path) -> Result<String> {
         let mut words = self.emulator.split(' ');
         let emulator = words.next().context("no emulator is named")?;
-        setup::system_program(emulator, &["qemu-user"])?;
         let sh = project::shell()?;
         output(cmd!(sh, "{emulator} {words...} {elf}"))
     }

@@ -14,7 +14,7 @@ pub struct Programs(HashSet<PathBuf>);
 impl Programs {
     /// The ELF file of `name` for the Cortex-M0+.
     pub fn for_emulator(&mut self, name: &str) -> Result<PathBuf> {
-        let path = project::cross_target_dir()
+        let path = project::target_dir()
             .join(THUMBV6M)
             .join("release")
             .join(name);
@@ -31,7 +31,7 @@ impl Programs {
 
     /// The executable of `name` for this machine.
     pub fn for_host(&mut self, name: &str) -> Result<PathBuf> {
-        let path = project::cross_target_dir().join("release").join(name);
+        let path = project::target_dir().join("release").join(name);
         if !self.0.contains(&path) {
             build(&project::shell()?, name, &[])?;
             self.0.insert(path.clone());
@@ -42,7 +42,6 @@ impl Programs {
 
 fn build(sh: &Shell, name: &str, flags: &[&str]) -> Result<()> {
     sh.change_dir("xtask/guest");
-    sh.set_var("CARGO_TARGET_DIR", project::cross_target_dir());
     run_aside(cmd!(
         sh,
         "cargo build --quiet --release --bin {name} {flags...}"

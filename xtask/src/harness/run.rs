@@ -56,7 +56,7 @@ impl Span {
 impl Run {
     /// Fails on a panic, an unaligned access, or an access outside memory.
     pub(super) fn emulate(elf: &Path, inputs: &[impl AsRef<[u8]>]) -> Result<Self> {
-        setup::emulator()?;
+        setup::EMULATOR.fetch()?;
         let sh = project::shell()?;
         let (folder, outputs) = (TempDir::new()?, TempDir::new()?);
         let emulate = cmd!(sh, "node xtask/emulator/bench.cjs {elf}").arg(outputs.path());
@@ -122,7 +122,7 @@ pub(super) fn count_instructions(
     inputs: &[impl AsRef<[u8]>],
     span: &str,
 ) -> Result<f64> {
-    setup::valgrind()?;
+    setup::VALGRIND.fetch()?;
     let sh = project::shell()?;
     let folder = TempDir::new()?;
     let counts = folder.path().join("counts");

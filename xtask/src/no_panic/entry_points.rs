@@ -2,17 +2,17 @@
 
 use crate::project;
 use anyhow::{Result, ensure};
-use std::collections::BTreeSet;
+use rustdoc_types::{Crate, Id, Impl, Item, ItemEnum, Type};
+use std::collections::{BTreeSet, HashMap};
 use xshell::{Shell, cmd};
 
 /// Traits that are derived, have no methods of their own, or serve only for debugging.
-const EXEMPT_TRAITS: [&str; 14] = [
+const EXEMPT_TRAITS: [&str; 13] = [
     "Clone",
     "Copy",
     "Debug",
     "Eq",
     "ErrorType",
-    "Format",
     "FusedIterator",
     "Hash",
     "Ord",
@@ -46,58 +46,91 @@ pub fn check(sh: &Shell) -> Result<usize> {
 }
 
 fn public_entries() -> Result<BTreeSet<Entry>> {
-    let sh = project::shell()?;
-    let target = project::root().join("target");
-    let doc = cmd!(sh, "cargo doc --quiet --locked --no-deps --all-features");
-    project::capture(
-        doc.args(["--package", "ossicle", "--target-dir"])
-            .arg(&target),
-    )?;
-    let folder = target.join("doc/ossicle");
-    let index = sh.read_file(folder.join("all.html"))?;
+    let sh = project::unstable_shell()?;
+    // In release, the macros are built once for this and for the sanitized C library.
+    let doc = cmd!(
+        sh,
+        "cargo rustdoc --quiet --locked --release --lib --package ossicle"
+    );
+    let json = ["-Zunstable-options", "--output-format=json"];
+    project::capture(doc.arg("--features=embedded-io").args(json))?;
+    let json = sh.read_file(sh.var("CARGO_TARGET_DIR")? + "/doc/ossicle.json")?;
+    let library: Crate = serde_json::from_str(&json)?;
+
+    let mut paths = HashMap::new();
+    name_items(&library, library.root, "", &mut paths);
     let mut entries = BTreeSet::new();
-    for link in index.split("<li><a href=\"").skip(1) {
-        let (page, path) = (before(link, "\""), before(after(link, ">"), "<"));
-        let html = || sh.read_file(folder.join(page));
-        match before(page.rsplit('/').next().unwrap_or(page), ".") {
-            "fn" => entries.extend([function(path.into(), after(&html()?, "item-decl"))]),
-            "struct" | "enum" => entries.extend(entries_of_type(path, &html()?)),
-            _ => {}
+    for (id, path) in &paths {
+        let item = &library.index[id];
+        let blocks = match &item.inner {
+            ItemEnum::Struct(it) => &it.impls[..],
+            ItemEnum::Enum(it) => &it.impls,
+            _ => &[],
+        };
+        entries.extend(function(path.clone(), item));
+        for block in blocks {
+            // `From<This> for Other` is listed under both.
+            if let ItemEnum::Impl(block) = &library.index[block].inner
+                && matches!(&block.for_, Type::ResolvedPath(it) if it.id == *id)
+            {
+                entries.extend(entries_of_block(&library, block, path));
+            }
         }
     }
     Ok(entries)
 }
 
-/// The methods and traits on the page of one type.
-fn entries_of_type(path: &str, html: &str) -> Vec<Entry> {
-    let section = |id: &str| before(after(html, &format!("<h2 id=\"{id}\"")), "<h2 ");
-    let methods = (section("implementations").split("<section id=\"method."))
-        .skip(1)
-        .map(|method| function(format!("{path}::{}", before(method, "\"")), method));
-    let traits = (section("trait-implementations").split("<section id=\"impl-"))
-        .skip(1)
-        .map(|block| before(block, "</section>"))
-        // `From<This> for Other` is on both pages.
-        .filter(|header| implementor(header) == path)
-        // Unlike `embedded_io::Error`, it has only provided methods.
-        .filter(|header| !before(header, " for <a").contains("core::error::Error"))
-        .map(|header| before(before(header, "-"), "%"))
-        .filter(|name| !EXEMPT_TRAITS.contains(name))
-        .map(|name| (name.to_lowercase(), path.into()));
-    methods.chain(traits).collect()
+/// Gives each public item of `module` its path: where it is defined, else where it is re-exported.
+fn name_items(library: &Crate, module: Id, prefix: &str, paths: &mut HashMap<Id, String>) {
+    let Some(ItemEnum::Module(module)) = library.index.get(&module).map(|item| &item.inner) else {
+        return;
+    };
+    for item in module.items.iter().map(|id| &library.index[id]) {
+        match (&item.inner, &item.name) {
+            (ItemEnum::Use(import), _) => match import.id {
+                Some(id) if import.is_glob => name_items(library, id, prefix, paths),
+                Some(id) if library.index.contains_key(&id) => {
+                    let path = format!("{prefix}{}", import.name);
+                    name_items(library, id, &format!("{path}::"), paths);
+                    paths.entry(id).or_insert(path);
+                }
+                _ => {}
+            },
+            (_, Some(name)) => {
+                name_items(library, item.id, &format!("{prefix}{name}::"), paths);
+                paths.insert(item.id, format!("{prefix}{name}"));
+            }
+            _ => {}
+        }
+    }
 }
 
-/// The path of the type that `header` implements a trait for.
-fn implementor(header: &str) -> &str {
-    before(after(after(header, " for <a"), " ossicle::"), "\"")
+/// The methods of an `impl` block of the type at `path`, or its trait.
+fn entries_of_block(library: &Crate, block: &Impl, path: &str) -> Vec<Entry> {
+    let Some(implemented) = &block.trait_ else {
+        let items = block.items.iter().map(|id| &library.index[id]);
+        let method = |item: &Item| function(format!("{path}::{}", item.name.as_ref()?), item);
+        return items.filter_map(method).collect();
+    };
+    let is_ours = !block.is_synthetic && block.blanket_impl.is_none();
+    match &library.paths[&implemented.id].path[..] {
+        // Unlike `embedded_io::Error`, it has only provided methods.
+        [origin, .., name] if origin == "core" && name == "Error" => Vec::new(),
+        [.., name] if is_ours && !EXEMPT_TRAITS.contains(&name.as_str()) => {
+            vec![(name.to_lowercase(), path.into())]
+        }
+        _ => Vec::new(),
+    }
 }
 
 /// A function whose result has no name can only be followed into it by the macros for iterators.
-fn function(path: String, html: &str) -> Entry {
-    let signature = before(before(html, "</section>"), "</pre>");
-    let is_opaque = after(signature, "-&gt;").contains("impl ");
+fn function(path: String, item: &Item) -> Option<Entry> {
+    let ItemEnum::Function(function) = &item.inner else {
+        return None;
+    };
+    let is_opaque = format!("{:?}", function.sig.output).contains("ImplTrait(");
     let list = if is_opaque { "iterators" } else { "functions" };
-    (list.into(), path)
+    Some((list.into(), path))
 }
 
 /// The items of each `list![a, b]` and `implementations![trait: A, B]` in `source`.

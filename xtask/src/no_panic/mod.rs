@@ -34,7 +34,7 @@ fn prove(sh: &Shell, program: &str) -> Result<()> {
         sh,
         "cargo build --quiet --locked --release --target {THUMBV6M} --bin {program}"
     ))?;
-    let folder = project::cross_target_dir().join(THUMBV6M).join("release");
+    let folder = project::target_dir().join(THUMBV6M).join("release");
     let mut symbols = elf::symbols(&folder.join(program))?;
     symbols.retain(|symbol| is_allocator(symbol) || is_soft_float(symbol));
     ensure!(symbols.is_empty(), "{program} holds {}", symbols.join(", "));

@@ -1,6 +1,7 @@
 //! `core` for other processors: from rustup where that works, else built into a private sysroot.
 
-use super::{Unavailable, is_on_path};
+use super::Unavailable;
+use super::system::is_on_path;
 use crate::project::{self, run_aside};
 use anyhow::{Context, Result};
 use std::path::{Path, PathBuf};
@@ -8,24 +9,31 @@ use xshell::{Shell, cmd};
 
 const LIBRARY_SOURCE: &str = "lib/rustlib/src/rust/library";
 
-/// A shell in the top folder whose `cargo` can build with `--target TRIPLE`, into
-/// [`project::cross_target_dir`].
+/// A shell in the top folder whose `cargo` can build with `--target TRIPLE`.
 pub fn cross_target(triple: &str) -> Result<Shell> {
+    if !is_present(triple)? {
+        install(triple)?;
+    }
     let sh = project::shell()?;
     let mut flags = codegen_flags(triple);
     if !is_in_toolchain(&sh, triple)? {
-        let sysroot = private_sysroot(&sh)?;
-        if !library_folder(&sysroot, triple).exists() {
-            if added_by_rustup(&sh, triple) {
-                return cross_target(triple);
-            }
-            build_core(&sysroot, triple)?;
-        }
-        flags.push(format!("--sysroot={}", sysroot.display()));
+        flags.push(format!("--sysroot={}", private_sysroot(&sh)?.display()));
     }
     sh.set_var(flags_variable(triple), flags.join(" "));
-    sh.set_var("CARGO_TARGET_DIR", project::cross_target_dir());
     Ok(sh)
+}
+
+pub(super) fn is_present(triple: &str) -> Result<bool> {
+    let sh = project::shell()?;
+    Ok(is_in_toolchain(&sh, triple)? || library_folder(&private_sysroot(&sh)?, triple).exists())
+}
+
+pub(super) fn install(triple: &str) -> Result<()> {
+    let sh = project::shell()?;
+    if added_by_rustup(&sh, triple) {
+        return Ok(());
+    }
+    build_core(&private_sysroot(&sh)?, triple)
 }
 
 /// Unlike RUSTFLAGS, this variable adds to the flags of a `.cargo/config.toml`.
@@ -60,19 +68,15 @@ fn library_folder(sysroot: &Path, triple: &str) -> PathBuf {
     sysroot.join("lib/rustlib").join(triple).join("lib")
 }
 
-/// The private sysroot, emptied if another compiler built it.
+/// Each release of the compiler has its own.
 fn private_sysroot(sh: &Shell) -> Result<PathBuf> {
-    let sysroot = project::tools().join("sysroot");
-    let stamp = sysroot.join("rustc-version");
+    Ok(project::tools().join(format!("sysroot-{}", release(sh)?)))
+}
+
+fn release(sh: &Shell) -> Result<String> {
     let version = cmd!(sh, "rustc --version").read()?;
-    if !sh
-        .read_file(&stamp)
-        .is_ok_and(|built| built.trim() == version)
-    {
-        sh.remove_path(&sysroot)?;
-        sh.write_file(&stamp, version)?;
-    }
-    Ok(sysroot.canonicalize()?)
+    let number = version.split(' ').nth(1).context("rustc has no version")?;
+    Ok(number.into())
 }
 
 /// The source of `core`: the toolchain's own, or else conda-forge's of the same version.
@@ -90,8 +94,7 @@ fn library_source(sh: &Shell, sysroot: &Path, triple: &str) -> Result<PathBuf> {
         let need = format!("the Rust target {triple}, or rust-src or micromamba to build it");
         return Err(Unavailable(need).into());
     }
-    let version = cmd!(sh, "rustc --version").read()?;
-    let number = version.split(' ').nth(1).context("rustc has no version")?;
+    let number = release(sh)?;
     let create = cmd!(
         sh,
         "micromamba create -y -q -p {prefix} -c conda-forge --no-deps"
