@@ -9,3 +9,4 @@ mod formats;
 mod kinematics;
 mod player;
 mod psx;
+mod released;

@@ -12,5 +12,6 @@ mod limits;
 mod loops;
 mod names;
 mod outputs;
+mod released;
 mod sisters;
 mod x8an;

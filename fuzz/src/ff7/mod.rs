@@ -1,5 +1,6 @@
 //! Final Fantasy VII: clips, packs, PlayStation containers, skeletons and meshes.
 
+#[path = "../../../tests/support/src/reference/ff7/stream.rs"]
 mod reference;
 
 use crate::{device, dirty_scratch, playback, visit};
@@ -91,7 +92,7 @@ fn decodes_as_the_reference_does(clip: Clip<'_>, slot: &[u8]) {
     let (header, bone_count) = (clip.header(), clip.bone_count());
     let end = slot.len() - clip.tail().len();
     let stream = &slot[end - usize::from(header.stream_len)..end];
-    let (frames, is_whole) = reference::frames(stream, header.key, bone_count);
+    let (frames, is_whole) = reference::frames(stream, header.key.dropped_bits(), bone_count);
     let frame_count = is_whole.then_some(frames.len() as u32);
     assert_eq!(clip.frame_count().ok(), frame_count);
 

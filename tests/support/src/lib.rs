@@ -2,6 +2,9 @@
 
 mod corpus;
 mod device;
+pub mod gltf;
+pub mod reference;
+pub mod released;
 
 pub use corpus::{Corpus, corpus};
 pub use device::{Device, DeviceFailure};

@@ -2,7 +2,7 @@
 
 use super::hazards::Hazard;
 use super::platform::{self, CORTEX_M0, MIPS_I, PLATFORMS, Platform, Program};
-use super::{FORMATS, header, library};
+use super::{FORMATS, header, library, released};
 use crate::project::{self, capture};
 use crate::suite;
 use anyhow::{Context, Result, ensure};
@@ -30,7 +30,9 @@ pub fn check() -> Result<()> {
     header::check()?;
     scan_finds_planted_hazards(&sh, &sh.create_dir(&work)?)?;
 
-    let cases = run_sanitized(&sh, programs(&sh, &work)?)?;
+    let sanitized = library::build_sanitized(&FORMATS.join(","))?;
+    released::check(&sanitized, &work)?;
+    let cases = run_sanitized(&sh, &sanitized, programs(&sh, &work)?)?;
     for platform in &PLATFORMS {
         matches_host(platform, &cases, &work).context(platform.triple)?;
     }
@@ -84,13 +86,12 @@ fn programs(sh: &Shell, work: &Path) -> Result<Vec<Program>> {
     Ok(programs)
 }
 
-fn run_sanitized(sh: &Shell, programs: Vec<Program>) -> Result<Vec<Case>> {
-    let library = library::build_sanitized(&FORMATS.join(","))?;
+fn run_sanitized(sh: &Shell, library: &Path, programs: Vec<Program>) -> Result<Vec<Case>> {
     // The checks never free what they allocate.
     let run = |path: &Path| sh.cmd(path).env("ASAN_OPTIONS", "detect_leaks=0");
     let mut cases = Vec::new();
     for program in programs {
-        let path = program.link_sanitized(&library)?;
+        let path = program.link_sanitized(library)?;
         let printed = platform::output(run(&path))?;
         if program.name == "checks" {
             let overrun = platform::output(run(&path).env("OVERRUN", "1"));

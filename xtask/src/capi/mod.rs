@@ -5,6 +5,7 @@ mod hazards;
 mod header;
 mod library;
 mod platform;
+mod released;
 
 use crate::project;
 use anyhow::Result;

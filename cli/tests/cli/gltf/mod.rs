@@ -3,10 +3,11 @@
 mod convert;
 mod diff;
 mod export;
-mod file;
 mod forms;
 mod import;
 mod malformed;
 mod pairing;
 mod robot;
 mod storage;
+
+use ossicle_test_support::gltf as file;

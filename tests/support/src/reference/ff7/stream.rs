@@ -1,12 +1,12 @@
-//! FF7's frames decoded a bit at a time, with no table and no window.
-
-use ossicle::ff7::{Angles, Key, Translation};
+//! FF7's frames decoded a bit at a time, with no table and no window. The fuzz targets use
+//! this file too.
 
 /// One frame's root translation and angles.
-pub type Frame = (Translation, Vec<Angles>);
+pub type Frame = ([i16; 3], Vec<[i16; 3]>);
 
-/// The whole frames of `stream`, and whether they end in its last byte.
-pub fn frames(stream: &[u8], key: Key, bone_count: usize) -> (Vec<Frame>, bool) {
+/// The whole frames of `stream`, and whether they end in its last byte. `key` is the number of
+/// low bits that each angle leaves out.
+pub fn frames(stream: &[u8], key: u32, bone_count: usize) -> (Vec<Frame>, bool) {
     let mut bits = Bits { stream, offset: 0 };
     let mut frames: Vec<Frame> = Vec::new();
     loop {
@@ -30,33 +30,33 @@ struct Bits<'a> {
 }
 
 impl Bits<'_> {
-    fn first_frame(&mut self, key: Key, bone_count: usize) -> Option<Frame> {
+    fn first_frame(&mut self, key: u32, bone_count: usize) -> Option<Frame> {
         let translation = [self.signed(16)?, self.signed(16)?, self.signed(16)?];
         let mut angles = vec![[0; 3]; bone_count];
         for angle in angles.as_flattened_mut() {
-            *angle = self.signed(key.angle_bits())? << key.dropped_bits();
+            *angle = self.signed(12 - key)? << key;
         }
         Some((translation, angles))
     }
 
-    fn later_frame(&mut self, key: Key, (mut translation, mut angles): Frame) -> Option<Frame> {
+    fn later_frame(&mut self, key: u32, (mut translation, mut angles): Frame) -> Option<Frame> {
         for value in &mut translation {
             let width = if self.bit()? == 0 { 7 } else { 16 };
             *value = value.wrapping_add(self.signed(width)?);
         }
         for angle in angles.as_flattened_mut() {
-            *angle = angle.wrapping_add(self.angle_step(key)? << key.dropped_bits());
+            *angle = angle.wrapping_add(self.angle_step(key)? << key);
         }
         Some((translation, angles))
     }
 
-    fn angle_step(&mut self, key: Key) -> Option<i16> {
+    fn angle_step(&mut self, key: u32) -> Option<i16> {
         if self.bit()? == 0 {
             return Some(0);
         }
         match self.signed(3)? as u32 & 7 {
             0 => Some(-1),
-            7 => self.signed(key.angle_bits()),
+            7 => self.signed(12 - key),
             width => {
                 let (value, skipped) = (self.signed(width)?, 1 << (width - 1));
                 Some(value + if value < 0 { -skipped } else { skipped })

@@ -1,33 +1,29 @@
-//! A `.glb` file taken apart, to be rewritten as other tools would. It shares no code with the product.
+//! Taking a file apart, changing it, and putting it together.
 
-use ossicle_encoders::glam::{DMat4, DQuat, DVec3};
+use super::{Channel, find, number, quat};
+use glam::DQuat;
 use serde_json::{Value, json};
 
+/// A file with one buffer.
 #[derive(Clone)]
 pub struct Gltf {
+    /// The document.
     pub json: Value,
+    /// The buffer.
     pub data: Vec<u8>,
 }
 
-/// One channel, with its sampler's content.
-#[derive(Clone)]
-pub struct Channel {
-    pub node: usize,
-    pub path: String,
-    pub interpolation: &'static str,
-    pub times: Vec<f64>,
-    pub values: Vec<Vec<f64>>,
-}
-
-pub fn number(value: &Value) -> usize {
-    value.as_u64().unwrap() as usize
-}
-
-pub fn quat(values: &[f64]) -> DQuat {
-    DQuat::from_slice(values)
-}
-
 impl Gltf {
+    /// A file with the nodes, scenes and so on of `json`, and no data yet.
+    pub fn new(mut json: Value) -> Self {
+        json["asset"] = json!({"version": "2.0"});
+        json["buffers"] = json!([{}]);
+        (json["bufferViews"], json["accessors"]) = (json!([]), json!([]));
+        let data = Vec::new();
+        Self { json, data }
+    }
+
+    /// Reads a `.glb` file.
     pub fn parse(glb: &[u8]) -> Self {
         let json_len = u32::from_le_bytes(glb[12..16].try_into().unwrap()) as usize;
         Self {
@@ -36,6 +32,7 @@ impl Gltf {
         }
     }
 
+    /// As a `.glb` file.
     pub fn glb(&self) -> Vec<u8> {
         let mut json = self.json.clone();
         json["buffers"][0]["byteLength"] = self.data.len().into();
@@ -67,24 +64,29 @@ impl Gltf {
         serde_json::to_string_pretty(&json).unwrap()
     }
 
+    /// One of the arrays at the top of the document.
     pub fn list(&mut self, name: &str) -> &mut Vec<Value> {
         self.json[name].as_array_mut().unwrap()
     }
 
+    /// Adds to one of those arrays, and gives the index.
     pub fn push(&mut self, list: &str, item: Value) -> usize {
         self.list(list).push(item);
         self.list(list).len() - 1
     }
 
+    /// The index of the node with this name.
     pub fn node(&self, name: &str) -> usize {
         let mut nodes = self.json["nodes"].as_array().unwrap().iter();
         nodes.position(|node| node["name"] == name).unwrap()
     }
 
+    /// The first skin's nodes.
     pub fn joints(&self) -> Vec<usize> {
         serde_json::from_value(self.json["skins"][0]["joints"].clone()).unwrap()
     }
 
+    /// The node's children.
     pub fn children(&self, node: usize) -> Vec<usize> {
         serde_json::from_value(self.json["nodes"][node]["children"].clone()).unwrap_or_default()
     }
@@ -99,27 +101,7 @@ impl Gltf {
         serde_json::from_value(self.json["nodes"][node][path].clone()).unwrap_or(default)
     }
 
-    pub fn local_matrix(&self, node: usize) -> DMat4 {
-        DMat4::from_scale_rotation_translation(
-            DVec3::from_slice(&self.rest(node, "scale")),
-            quat(&self.rest(node, "rotation")),
-            DVec3::from_slice(&self.rest(node, "translation")),
-        )
-    }
-
-    /// The elements of a tightly packed float accessor.
-    pub fn floats(&self, accessor: &Value) -> Vec<Vec<f64>> {
-        let accessor = &self.json["accessors"][number(accessor)];
-        let view = &self.json["bufferViews"][number(&accessor["bufferView"])];
-        let bytes = &self.data[number(&view["byteOffset"])..][..number(&view["byteLength"])];
-        let floats = bytes.as_chunks().0.iter();
-        let floats: Vec<_> = floats
-            .map(|&float| f32::from_le_bytes(float).into())
-            .collect();
-        let elements = floats.chunks(floats.len() / number(&accessor["count"]));
-        elements.map(Vec::from).collect()
-    }
-
+    /// Gives the index of a new buffer view.
     pub fn add_view(&mut self, bytes: &[u8]) -> usize {
         let view = json!({"buffer": 0, "byteOffset": self.data.len(), "byteLength": bytes.len()});
         self.data.extend(bytes);
@@ -127,6 +109,7 @@ impl Gltf {
         self.push("bufferViews", view)
     }
 
+    /// Gives the index of a new accessor.
     pub fn add_floats(&mut self, elements: &[Vec<f64>]) -> usize {
         let floats = elements.iter().flatten();
         let view = self.add_view(&Vec::from_iter(
@@ -143,6 +126,7 @@ impl Gltf {
         self.push("accessors", accessor)
     }
 
+    /// The curves of one animation.
     pub fn channels(&self, animation: usize) -> Vec<Channel> {
         let animation = &self.json["animations"][animation];
         let read = |channel: &Value| {
@@ -150,11 +134,9 @@ impl Gltf {
             Channel {
                 node: number(&channel["target"]["node"]),
                 path: channel["target"]["path"].as_str().unwrap().into(),
-                interpolation: if sampler["interpolation"] == "STEP" {
-                    "STEP"
-                } else {
-                    "LINEAR"
-                },
+                interpolation: (["STEP", "CUBICSPLINE"].into_iter())
+                    .find(|&kind| sampler["interpolation"] == kind)
+                    .unwrap_or("LINEAR"),
                 times: self.floats(&sampler["input"]).concat(),
                 values: self.floats(&sampler["output"]),
             }
@@ -167,6 +149,7 @@ impl Gltf {
             .collect()
     }
 
+    /// Replaces the curves of one animation.
     pub fn edit_animation(&mut self, animation: usize, edit: impl FnOnce(&mut Vec<Channel>)) {
         let mut channels = self.channels(animation);
         edit(&mut channels);
@@ -188,12 +171,14 @@ impl Gltf {
         self.json["animations"][animation]["channels"] = targets.into();
     }
 
+    /// Replaces the curves of each animation.
     pub fn edit_animations(&mut self, mut edit: impl FnMut(&mut Vec<Channel>)) {
         for animation in 0..self.list("animations").len() {
             self.edit_animation(animation, &mut edit);
         }
     }
 
+    /// Changes each curve of each animation.
     pub fn edit_channels(&mut self, mut edit: impl FnMut(&mut Channel)) {
         self.edit_animations(|channels| channels.iter_mut().for_each(&mut edit));
     }
@@ -223,42 +208,5 @@ impl Gltf {
                 *value = (quat(value) * turn).to_array().into();
             }
         });
-    }
-}
-
-pub fn find<'a>(channels: &'a mut [Channel], node: usize, path: &str) -> &'a mut Channel {
-    let mut channels = channels.iter_mut();
-    channels
-        .find(|channel| channel.node == node && channel.path == path)
-        .unwrap()
-}
-
-impl Channel {
-    pub fn constant(node: usize, path: &str, times: &[f64], value: Vec<f64>) -> Self {
-        Self {
-            node,
-            path: path.into(),
-            interpolation: "LINEAR",
-            times: times.into(),
-            values: vec![value; times.len()],
-        }
-    }
-
-    /// The value at `time`, as the specification defines it for STEP and LINEAR.
-    pub fn at(&self, time: f64) -> Vec<f64> {
-        let next = self.times.partition_point(|&key| key <= time).max(1);
-        let from = &self.values[next - 1];
-        let Some(to) = self
-            .values
-            .get(next)
-            .filter(|_| self.interpolation == "LINEAR")
-        else {
-            return from.clone();
-        };
-        let weight = (time - self.times[next - 1]) / (self.times[next] - self.times[next - 1]);
-        match from.len() {
-            4 => quat(from).slerp(quat(to), weight).to_array().into(),
-            _ => (from.iter().zip(to).map(|(a, b)| a + (b - a) * weight)).collect(),
-        }
     }
 }
