@@ -72,6 +72,16 @@ pub trait Sample {
 
     /// Iterates over every whole frame, each with room for `N` bones.
     ///
+    /// ```
+    /// # use ossicle::{Animation, Error, Sample, any::File};
+    /// # fn list(bytes: &[u8]) -> Result<(), Error> {
+    /// for frame in File::parse(bytes)?.clip(0)?.cursor(&mut [0; 1024])?.frames::<64>()? {
+    ///     println!("{:?}", frame?.pose());
+    /// }
+    /// # Ok(())
+    /// # }
+    /// ```
+    ///
     /// # Errors
     /// [`Error::PoseTooSmall`] if the clip has more than `N` bones.
     fn frames<const N: usize>(self) -> Result<Frames<Self, N>, Error>

@@ -9,6 +9,8 @@ compile_error!("enable at least one of the features ff7, x8an, ala and acl");
 // The header lists functions in this order, which the blank lines keep from being sorted.
 pub mod status;
 
+pub mod sizes;
+
 pub mod storage;
 
 pub mod file;

@@ -7,7 +7,6 @@ use crate::buffer;
 use crate::status::{self, Failure, Status, Success};
 use crate::status::{OSSICLE_BUFFER_TOO_SMALL, OSSICLE_NOT_OPEN, OSSICLE_OK};
 use crate::status::{OSSICLE_MISALIGNED, OSSICLE_STORAGE_TOO_SMALL};
-use crate::{clip::Clip, file::File, player::Player, skeleton::Skeleton};
 use core::alloc::Layout;
 use core::ffi::{c_char, c_void};
 use core::fmt::{self, Write};
@@ -48,19 +47,6 @@ struct Label {
 struct Object<T> {
     label: Label,
     value: T,
-}
-
-/// The bytes that an object of `kind` needs, or 0 if this build has no such kind. The header's
-/// types leave room to grow, so this may be less than their `sizeof`.
-#[unsafe(no_mangle)]
-pub extern "C" fn ossicle_size_of(kind: Kind) -> usize {
-    layout_of(kind).map_or(0, |layout| layout.size())
-}
-
-/// The alignment that an object of `kind` needs, or 0 if this build has no such kind.
-#[unsafe(no_mangle)]
-pub extern "C" fn ossicle_align_of(kind: Kind) -> usize {
-    layout_of(kind).map_or(0, |layout| layout.align())
 }
 
 /// Writes why the last call that was given `object` as its first, non-const argument failed, with
@@ -158,19 +144,8 @@ unsafe fn tag(label: *const Label) -> Result<u32, Failure> {
     Ok(unsafe { label.cast::<u32>().read() })
 }
 
-fn layout_of(kind: Kind) -> Option<Layout> {
-    match kind {
-        OSSICLE_KIND_FILE => Some(layout::<File>()),
-        OSSICLE_KIND_SKELETON => Some(layout::<Skeleton>()),
-        OSSICLE_KIND_CLIP => Some(layout::<Clip>()),
-        OSSICLE_KIND_PLAYER => Some(layout::<Player>()),
-        #[cfg(feature = "ff7")]
-        OSSICLE_KIND_FF7_DECODER => Some(layout::<crate::ff7::Decoder>()),
-        _ => None,
-    }
-}
-
-fn layout<S: Storage>() -> Layout {
+/// What an object of this kind takes, which must fit its struct.
+pub(crate) fn layout<S: Storage>() -> Layout {
     const {
         let needed = Layout::new::<Object<S::Value>>();
         assert!(

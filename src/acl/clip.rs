@@ -5,7 +5,7 @@ use super::decode::{Cache, Defaults, Window};
 use super::tables::Tables;
 use super::timing::Timing;
 use super::{Container, Cursor, Metadata, Tracks};
-use crate::{Animation, Error, Frames, Joint, Position, Rate, Sample, Timeline, Transform};
+use crate::{Animation, Error, Joint, Position, Rate, Timeline, Transform};
 use core::slice;
 use fixed::types::I32F32;
 
@@ -146,14 +146,6 @@ impl<'a> Clip<'a> {
             Rounding::Nearest => exact.fraction() >> 31,
         };
         Position::at_frame(exact.frame().saturating_add(step)).min(end)
-    }
-
-    /// Iterates over every whole frame, each with room for `N` bones. Needs no scratch.
-    ///
-    /// # Errors
-    /// [`Error::PoseTooSmall`] if the clip has more than `N` bones.
-    pub fn frames<const N: usize>(&self) -> Result<Frames<Cursor<'a, 'static>, N>, Error> {
-        Cursor::new(self, &mut []).frames()
     }
 
     /// Where the frames or the tracks start in the file.

@@ -69,7 +69,7 @@ impl Header {
 
 impl<'a> Tables<'a> {
     /// Opens a `file` that is bare tracks, unless it `is_container`.
-    #[inline(always)]
+    #[inline]
     pub(super) fn open_file(&mut self, file: &'a [u8], is_container: bool) -> Result<(), Error> {
         let offset = if is_container { CONTAINER_LEN } else { 0 };
         let body = file.get(offset..).unwrap_or_default();

@@ -21,7 +21,7 @@ pub struct Cursor<'a, 's> {
 }
 
 impl<'a, 's> Cursor<'a, 's> {
-    #[inline(always)]
+    #[inline(always)] // Built in place, it takes 300 bytes less of the stack.
     pub(super) fn new(clip: &Clip<'a>, scratch: &'s mut [u32]) -> Self {
         let playhead = Playhead::new(&clip.tables, &clip.defaults, scratch);
         Self {

@@ -34,17 +34,6 @@ pub struct Format {
     version: u16,
 }
 
-const HAS_SCALE: u32 = 1;
-const UNIT_DEFAULT_SCALE: u32 = 1 << 1;
-/// The bit below says the same of translations, and the one below that of scales.
-const VARIABLE_ROTATION: u32 = 1 << 4;
-const DROPS_W: u32 = 1 << 5;
-const DATABASE: u32 = 1 << 8;
-const IDENTITY_DEFAULTS: u32 = 1 << 9;
-const STRIPPED_KEYS: u32 = 1 << 10;
-const WRAPS: u32 = 1 << 30;
-const HAS_METADATA: u32 = 1 << 31;
-
 /// The bits of a component that is stored as a float.
 pub(super) const FLOAT_BITS: u8 = 32;
 /// The most bits of a component that is stored as an integer.
@@ -69,12 +58,12 @@ impl Kind {
     }
 
     /// This kind's one of three values.
-    #[inline(always)]
+    #[inline]
     pub(super) fn pick<T>(self, values: &[T; 3]) -> &T {
         values.get(self as usize).unwrap_or(&values[0])
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn pick_mut<T>(self, [rotation, translation, scale]: &mut [T; 3]) -> &mut T {
         match self {
             Self::Rotation => rotation,
@@ -85,6 +74,27 @@ impl Kind {
 }
 
 impl Format {
+    /// The flag of [`has_scale`](Self::has_scale).
+    pub const HAS_SCALE: u32 = 1;
+    /// The flag of [`has_unit_default_scale`](Self::has_unit_default_scale).
+    pub const UNIT_DEFAULT_SCALE: u32 = 1 << 1;
+    /// The flags that make scales and translations [variable](Self::is_variable).
+    pub const VARIABLE_VECTORS: u32 = 0b11 << 2;
+    /// The flag that makes rotations [variable](Self::is_variable). It needs [`Self::DROPS_W`].
+    pub const VARIABLE_ROTATION: u32 = 1 << 4;
+    /// The flag of rotations that store three components.
+    pub const DROPS_W: u32 = 1 << 5;
+    /// The flag of clips whose keys lie partly in a database, which do not play.
+    pub const DATABASE: u32 = 1 << 8;
+    /// The flag of [`has_identity_defaults`](Self::has_identity_defaults).
+    pub const IDENTITY_DEFAULTS: u32 = 1 << 9;
+    /// The flag of [`has_stripped_keys`](Self::has_stripped_keys).
+    pub const STRIPPED_KEYS: u32 = 1 << 10;
+    /// The flag of [`wraps`](Self::wraps).
+    pub const WRAPS: u32 = 1 << 30;
+    /// The flag of [`has_metadata`](Self::has_metadata).
+    pub const HAS_METADATA: u32 = 1 << 31;
+
     /// From the header's two fields, unchecked.
     pub const fn new(version: u16, flags: u32) -> Self {
         Self { flags, version }
@@ -102,42 +112,42 @@ impl Format {
 
     /// Whether scales have sub-track types. If not, all are default.
     pub const fn has_scale(self) -> bool {
-        self.has(HAS_SCALE)
+        self.has(Self::HAS_SCALE)
     }
 
     /// Whether the default scale is one. In one kind of additive clip it is zero.
     pub const fn has_unit_default_scale(self) -> bool {
-        self.has(UNIT_DEFAULT_SCALE)
+        self.has(Self::UNIT_DEFAULT_SCALE)
     }
 
     /// Whether the clip says that all its defaults are the identity. Version 7 cannot say so.
     pub const fn has_identity_defaults(self) -> bool {
-        self.version > 7 && self.has(IDENTITY_DEFAULTS)
+        self.version > 7 && self.has(Self::IDENTITY_DEFAULTS)
     }
 
     /// Whether animated sub-tracks of `kind` have ranges and widths. If not, they hold floats.
     pub fn is_variable(self, kind: Kind) -> bool {
-        self.has(VARIABLE_ROTATION >> kind as u32)
+        self.has(Self::VARIABLE_ROTATION >> kind as u32)
     }
 
     /// The components in a stored value of `kind`: 4 for rotations that keep w, else 3.
     pub fn component_count(self, kind: Kind) -> usize {
-        3 + usize::from(kind == Kind::Rotation && !self.has(DROPS_W))
+        3 + usize::from(kind == Kind::Rotation && !self.has(Self::DROPS_W))
     }
 
     /// Whether segments have key masks.
     pub const fn has_stripped_keys(self) -> bool {
-        self.version > 7 && self.has(STRIPPED_KEYS)
+        self.version > 7 && self.has(Self::STRIPPED_KEYS)
     }
 
     /// Whether the clip loops, so that one more frame than is stored repeats the first.
     pub const fn wraps(self) -> bool {
-        self.version > 7 && self.has(WRAPS)
+        self.version > 7 && self.has(Self::WRAPS)
     }
 
     /// Whether the clip ends in metadata.
     pub const fn has_metadata(self) -> bool {
-        self.has(HAS_METADATA)
+        self.has(Self::HAS_METADATA)
     }
 
     /// The width that stands for floats: 32 before version 9, then 31.
@@ -164,7 +174,7 @@ impl Format {
     }
 
     pub(super) const fn needs_database(self) -> bool {
-        self.has(DATABASE)
+        self.has(Self::DATABASE)
     }
 
     pub(super) const fn rotation_format(self) -> u8 {

@@ -221,7 +221,7 @@ impl Section {
     }
 
     /// Where constant number `index` lies. Rotations that keep w are not planar.
-    #[inline(always)]
+    #[inline]
     pub(super) fn constant(&self, index: usize) -> Entry {
         let is_planar = self.is_rotation() && self.component_count == 3;
         Entry::new(
@@ -233,7 +233,7 @@ impl Section {
     }
 
     /// Where the clip range of animated sub-track `index` lies.
-    #[inline(always)]
+    #[inline]
     pub(super) fn clip_range(&self, index: usize) -> Entry {
         Entry::new(
             self.is_rotation(),
@@ -244,7 +244,7 @@ impl Section {
     }
 
     /// Where its range lies among those of a segment, whose groups are all whole.
-    #[inline(always)]
+    #[inline]
     pub(super) fn segment_range(&self, index: usize) -> Entry {
         Entry::new(
             self.is_rotation(),

@@ -69,7 +69,7 @@ impl Tables<'_> {
     }
 
     /// The header of segment `index`, unchecked.
-    #[inline(always)]
+    #[inline]
     pub(super) fn layout(&self, index: usize) -> Layout {
         let mut layout = Layout::default();
         self.read_layout(index, &mut layout);
@@ -99,7 +99,7 @@ impl Tables<'_> {
     }
 
     /// Checks that the segment headers are there, and returns where the first segment may start.
-    #[inline(always)]
+    #[inline]
     pub(super) fn check_segment_headers(&self) -> Result<Frontier, Error> {
         let Self { bytes, header } = self;
         let count = header.segment_count.min(SIZE_LIMIT as usize);
@@ -195,7 +195,7 @@ impl Layout {
         (header.sections.iter()).try_for_each(|section| self.check_section(header, section, widths))
     }
 
-    #[inline(always)]
+    #[inline]
     fn check_section(
         &self,
         header: &Header,
@@ -229,7 +229,7 @@ impl Layout {
 impl Section {
     /// The width of animated sub-track `index` in the segment whose widths start at `widths_at`:
     /// 32 if the kind is stored as floats.
-    #[inline(always)]
+    #[inline]
     pub(super) fn width(&self, bytes: &[u8], widths_at: usize, index: usize) -> u8 {
         match bytes.get(widths_at + self.start.slot + index) {
             Some(&width) if self.ranged_count > 0 => width,
@@ -238,7 +238,7 @@ impl Section {
     }
 
     /// The bits that a sub-track of this `width` takes in a key.
-    #[inline(always)]
+    #[inline]
     pub(super) fn value_bits(&self, width: u8) -> u32 {
         u32::from(component_bits(width)) * u32::from(self.component_count)
     }

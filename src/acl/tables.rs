@@ -32,7 +32,7 @@ impl<'a> Tables<'a> {
     };
 
     /// Checks that the tables are there, agree with the header, and hold usable floats.
-    #[inline(always)]
+    #[inline]
     pub(super) fn check(&self) -> Result<(), Error> {
         self.header
             .sections
@@ -125,7 +125,7 @@ impl<'a> Tables<'a> {
 }
 
 impl Bones {
-    #[inline(always)]
+    #[inline]
     pub(super) fn new(storage: Storage) -> Self {
         Self {
             storage,
@@ -135,7 +135,7 @@ impl Bones {
     }
 
     /// The next such bone. The section's count says how many there are; later ones are no bones.
-    #[inline(always)]
+    #[inline]
     pub(super) fn next(&mut self, tables: &Tables<'_>, section: &Section) -> usize {
         if self.matches == 0 {
             (self.matches, self.bone) = tables.next_matches(section, self.bone, self.storage);

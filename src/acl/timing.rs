@@ -16,7 +16,7 @@ pub(super) struct Timing {
 
 impl Timing {
     /// For a clip that is in `container`, or in none if that is empty. Its header is enough.
-    #[inline(always)]
+    #[inline]
     pub(super) fn new(header: &Header, container: &[u8]) -> Self {
         let stored = header.frame_count();
         let frame_count = if container.is_empty() {

@@ -37,7 +37,7 @@ pub(super) fn words_at(bytes: &[u8], offset: usize, count: usize) -> &[Word] {
 }
 
 /// Checks that there are `count` words at `offset`.
-#[inline(always)]
+#[inline]
 pub(super) fn require_words(bytes: &[u8], offset: usize, count: usize) -> Result<(), Error> {
     if words_at(bytes, offset, count).len() == count {
         Ok(())
@@ -63,7 +63,7 @@ pub(super) fn check_floats(
 }
 
 /// The exponent field of the float with these `bits`.
-#[inline(always)]
+#[inline]
 pub(super) fn exponent(bits: u32) -> u32 {
     bits << 1 >> 24
 }
@@ -87,7 +87,7 @@ impl Entry {
     pub(super) const GROUP: usize = 4;
 
     /// Entry `index` of the `count` in a table with `fields` to an entry.
-    #[inline(always)]
+    #[inline]
     pub(super) fn new(is_planar: bool, index: usize, count: usize, fields: usize) -> Self {
         let (lane, group) = if is_planar {
             (index % Self::GROUP, Self::GROUP)
@@ -102,7 +102,7 @@ impl Entry {
     }
 
     /// The place of `field` in the table.
-    #[inline(always)]
+    #[inline]
     pub(super) fn field(self, field: usize) -> usize {
         self.first + field * self.stride
     }

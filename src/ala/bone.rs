@@ -1,8 +1,8 @@
 //! One bone of a clip, exactly as stored.
 
 use super::layout::{BoneLayout, Layout};
-use super::storage::Storage;
-use super::track::{self, Track};
+use super::storage::{Storage, Track};
+use super::track;
 use super::{Chunk, Range, Version};
 
 /// One bone of a [`Clip`](super::Clip). Every getter takes constant time.

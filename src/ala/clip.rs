@@ -5,24 +5,22 @@ use super::layout::{Bones, Layout};
 use super::plan::Plan;
 use super::sampler::{Sampler, forward_sample};
 use super::{Bone, Channel, Chunk, Version, id};
-use crate::{Animation, Error, Frames, Rate, Sample, Skeleton, Timeline};
+use crate::{Animation, Error, Rate, Sample, Skeleton, Timeline};
 use core::iter;
 
-/// An `.ala` file: one clip. Its poses have the bones in the order of the file.
+/// An `.ala` file: one clip. Until it is [bound](Self::bind), its poses have the bones in the order
+/// of the file.
 #[derive(Clone, Copy, Debug)]
 pub struct Clip<'a> {
     file: &'a [u8],
     layout: Layout,
+    binding: Option<Binding<'a>>,
 }
 
-/// A [`Clip`] whose poses have every bone of a skeleton, in the skeleton's order.
-#[derive(Clone, Copy, Debug)]
-pub struct Bound<'a> {
-    clip: Clip<'a>,
-    binding: Binding<'a>,
-}
+/// What [`Clip::bind`] gives: poses have every bone of a skeleton, in the skeleton's order.
+pub type Bound<'a> = Clip<'a>;
 
-/// One playback of a [`Clip`] or a [`Bound`]. Every position costs the same, in any order.
+/// One playback of a [`Clip`]. Every position costs the same, in any order.
 ///
 /// On a whole frame, each value is within 0.51 of a unit in the last place of a `Transform`, and a
 /// rotation is as stored, not normalised. Between frames, `sample` blends by the top 16 bits of
@@ -48,7 +46,11 @@ impl<'a> Clip<'a> {
     pub fn parse(mut file: &'a [u8]) -> Result<Self, Error> {
         let file_len = file.len() as u64;
         let layout = Layout::parse(&mut file, file_len)?;
-        Ok(Self { file, layout })
+        Ok(Self {
+            file,
+            layout,
+            binding: None,
+        })
     }
 
     /// The same clip at another rate than the stored one.
@@ -63,9 +65,11 @@ impl<'a> Clip<'a> {
         self.layout.version
     }
 
-    /// The number of bones that the clip has, moving or not.
+    /// The number of bones that the clip has, moving or not; once bound, the skeleton's.
     pub fn bone_count(&self) -> usize {
-        self.layout.bone_count as usize
+        (self.binding).map_or(self.layout.bone_count as usize, |binding| {
+            binding.rest.len()
+        })
     }
 
     /// The number of frames, at least 1. A clip with no track may claim any number.
@@ -86,7 +90,7 @@ impl<'a> Clip<'a> {
 
     /// Each bone's stored values, in the order of the file.
     pub fn bones(&self) -> impl Iterator<Item = Bone<'a>> + use<'a> {
-        let Self { mut file, layout } = *self;
+        let (mut file, layout) = (self.file, self.layout);
         let mut bones = Bones::new(&layout);
         iter::from_fn(move || {
             let bone = bones.next(&mut file, &layout).ok()??;
@@ -111,55 +115,8 @@ impl<'a> Clip<'a> {
     /// [`NameMismatch`](super::Fault::NameMismatch) or
     /// [`BoneMovedTwice`](super::Fault::BoneMovedTwice).
     pub fn bind(mut self, skeleton: Skeleton<'a>) -> Result<Bound<'a>, Error> {
-        let binding = Binding::new(&mut self.file, &self.layout, &skeleton)?;
-        Ok(Bound {
-            clip: self,
-            binding,
-        })
-    }
-
-    /// Iterates over the whole frames, with no scratch.
-    ///
-    /// # Errors
-    /// [`Error::PoseTooSmall`] if the clip has more than `N` bones.
-    pub fn frames<const N: usize>(&self) -> Result<Frames<Cursor<'a, 'static>, N>, Error> {
-        self.cursor(&mut [])?.frames()
-    }
-
-    fn start<'s>(
-        &self,
-        binding: Option<Binding<'a>>,
-        mut scratch: &'s mut [u32],
-    ) -> Result<Cursor<'a, 's>, Error> {
-        let sampler = Sampler {
-            storage: self.file,
-            clip: self.layout,
-            binding,
-            plan: Plan::take(&self.layout, &mut scratch),
-        };
-        sampler.planned().map(Cursor)
-    }
-}
-
-impl<'a> Bound<'a> {
-    /// As [`Clip::with_rate`].
-    #[must_use]
-    pub fn with_rate(mut self, rate: Rate) -> Self {
-        self.clip = self.clip.with_rate(rate);
-        self
-    }
-
-    /// The clip without the skeleton.
-    pub fn clip(&self) -> Clip<'a> {
-        self.clip
-    }
-
-    /// Iterates over the whole frames, with no scratch.
-    ///
-    /// # Errors
-    /// [`Error::PoseTooSmall`] if the skeleton has more than `N` bones.
-    pub fn frames<const N: usize>(&self) -> Result<Frames<Cursor<'a, 'static>, N>, Error> {
-        self.cursor(&mut [])?.frames()
+        self.binding = Some(Binding::new(&mut self.file, &self.layout, &skeleton)?);
+        Ok(self)
     }
 }
 
@@ -179,28 +136,14 @@ impl<'a> Animation for Clip<'a> {
         Plan::scratch_len(&self.layout)
     }
 
-    fn cursor<'s>(&self, scratch: &'s mut [u32]) -> Result<Cursor<'a, 's>, Error> {
-        self.start(None, scratch)
-    }
-}
-
-impl<'a> Animation for Bound<'a> {
-    type Cursor<'s> = Cursor<'a, 's>;
-
-    fn bone_count(&self) -> usize {
-        self.binding.rest.len()
-    }
-
-    fn timeline(&self) -> Result<Timeline, Error> {
-        self.clip.timeline()
-    }
-
-    fn scratch_len(&self) -> usize {
-        self.clip.scratch_len()
-    }
-
-    fn cursor<'s>(&self, scratch: &'s mut [u32]) -> Result<Cursor<'a, 's>, Error> {
-        self.clip.start(Some(self.binding), scratch)
+    fn cursor<'s>(&self, mut scratch: &'s mut [u32]) -> Result<Cursor<'a, 's>, Error> {
+        let sampler = Sampler {
+            storage: self.file,
+            clip: self.layout,
+            binding: self.binding,
+            plan: Plan::take(&self.layout, &mut scratch),
+        };
+        sampler.planned().map(Cursor)
     }
 }
 

@@ -1,11 +1,10 @@
 //! Views are logged by their counts, not by the bytes that they borrow.
 
-use super::{Bone, Bound, Chunk, Clip, Cursor, Keys, Mesh, Model, SubMesh};
-use crate::{Animation, Sample};
+use super::{Bone, Chunk, Clip, Cursor, Keys, Mesh, Model, SubMesh};
+use crate::Sample;
 
 log_as! {
     [] Clip<'_>: |it| ("ALA clip: {} bones, {} frames", it.bone_count(), it.frame_count()),
-    [] Bound<'_>: |it| ("{}, bound to {} bones", it.clip(), it.bone_count()),
     [] Cursor<'_, '_>: |it| ("ALA cursor: {} bones, {}", it.bone_count(), it.timeline()),
     [] Bone<'_>: |it| ("ALA bone {}: {=[u8]:a}", it.index(), it.name()),
     [Word: Copy, const N: usize] Keys<'_, Word, N>: |it| ("ALA keys in slot {}", it.slot()),

@@ -1,8 +1,8 @@
 //! A clip's bone headers, decoded once into scratch, so that a sample touches nothing but keys.
 
 use super::layout::{BoneLayout, Bones, Layout};
-use super::storage::Storage;
-use super::track::{self, Track, VectorTrack};
+use super::storage::{Storage, Track};
+use super::track::{self, VectorTrack};
 use crate::{Position, Saturation, Transform, Visibility};
 use bytemuck::{Pod, Zeroable};
 use core::mem;

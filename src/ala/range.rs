@@ -65,8 +65,13 @@ impl Range {
     /// The value of a bone with no track.
     pub(super) fn narrow_offset(&self, saturation: &mut Saturation) -> [I16F16; 3] {
         self.offset.map(|offset| {
-            let bits = offset_bits(offset, 16, saturation);
-            I16F16::from_bits(saturation.clamp(bits))
+            float::to_narrow(offset).unwrap_or_else(|| {
+                I16F16::from_bits(saturation.clamp(offset_bits(
+                    offset,
+                    16,
+                    &mut Saturation::InRange,
+                )))
+            })
         })
     }
 }

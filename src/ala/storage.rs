@@ -1,10 +1,36 @@
 //! Bytes at an offset, from memory or a device: what parsing and sampling are written against.
 
-use super::track::Track;
 use crate::Error;
+use bytemuck::{Pod, Zeroable};
 
 /// `N` little-endian words. They stay bytes until they are used, which spares a small core's registers.
 pub(super) type Key<const N: usize> = [[u8; 2]; N];
+
+/// The lanes below this number are the pools, in the order of `Channel::ALL`.
+pub(super) const POOL_LANES: u32 = 3;
+
+/// A column of keys in a table with a row for each frame, or for each eight in a track of bits.
+/// In format 1 the table has no other column.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Track {
+    /// The offset of the first row in the file.
+    pub(super) start: u32,
+    /// Bytes in a row.
+    pub(super) stride: u32,
+    /// Bytes before the key in its row.
+    pub(super) column: u32,
+    /// The number of the table. A stream buffers each lane apart.
+    pub(super) lane: u32,
+}
+
+impl Track {
+    /// Cannot wrap for the rows that the file has.
+    #[inline]
+    pub(super) fn row_offset(&self, row: u32) -> u32 {
+        self.start.wrapping_add(row.wrapping_mul(self.stride))
+    }
+}
 
 /// A file. Chunk lengths have 31 bits, so offsets are `u32` on every target.
 pub(super) trait Storage {

@@ -1,30 +1,12 @@
 //! Reads a track's keys around the playhead, and blends them.
 
 use super::range::{NarrowRange, Range};
-use super::storage::{self, Key, Storage, truncated};
+use super::storage::{self, Key, Storage, Track, truncated};
 use crate::math::quaternion;
 use crate::math::scalar::lerp_wide;
 use crate::{Error, Position, Saturation, Visibility};
 use bytemuck::{Pod, Zeroable};
 use fixed::types::{I2F14, I2F30, I16F16, I40F24};
-
-/// The lanes below this number are the pools, in the order of `Channel::ALL`.
-pub(super) const POOL_LANES: u32 = 3;
-
-/// A column of keys in a table with a row for each frame, or for each eight in a track of bits.
-/// In format 1 the table has no other column.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct Track {
-    /// The offset of the first row in the file.
-    pub(super) start: u32,
-    /// Bytes in a row.
-    pub(super) stride: u32,
-    /// Bytes before the key in its row.
-    pub(super) column: u32,
-    /// The number of the table. A stream buffers each lane apart.
-    pub(super) lane: u32,
-}
 
 /// A translation or scale track, with its range ready for 32-bit arithmetic where that is enough.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -38,12 +20,6 @@ pub(super) struct VectorTrack {
 }
 
 impl Track {
-    /// Cannot wrap for the rows that the file has.
-    #[inline]
-    pub(super) fn row_offset(&self, row: u32) -> u32 {
-        self.start.wrapping_add(row.wrapping_mul(self.stride))
-    }
-
     /// The key in the first of `rows`.
     #[inline]
     pub(super) fn key<'r, const N: usize>(&self, rows: &'r [u8]) -> Result<&'r Key<N>, Error> {

@@ -1,7 +1,7 @@
 //! A clip of any format.
 
 use super::Cursor;
-use crate::{Animation, Error, Frames, Rate, Sample, Skeleton, Timeline};
+use crate::{Animation, Error, Rate, Skeleton, Timeline};
 
 /// A clip of any format. It rounds and costs as the clip inside, and one branch a call.
 #[derive(Clone, Copy, Debug)]
@@ -14,12 +14,9 @@ pub enum Clip<'a> {
     /// From Shining Force III.
     #[cfg(feature = "x8an")]
     X8an(crate::x8an::Clip<'a>),
-    /// From a Petroglyph game, with its bones in the order of its file.
+    /// From a Petroglyph game.
     #[cfg(feature = "ala")]
     Ala(crate::ala::Clip<'a>),
-    /// From a Petroglyph game, with the bones of a skeleton.
-    #[cfg(feature = "ala")]
-    AlaBound(crate::ala::Bound<'a>),
     /// From ACL or Civilization VII.
     #[cfg(feature = "acl")]
     Acl(crate::acl::Clip<'a>),
@@ -35,8 +32,6 @@ macro_rules! forward {
             Clip::X8an($clip) => $call,
             #[cfg(feature = "ala")]
             Clip::Ala($clip) => $call,
-            #[cfg(feature = "ala")]
-            Clip::AlaBound($clip) => $call,
             #[cfg(feature = "acl")]
             Clip::Acl($clip) => $call,
         }
@@ -56,9 +51,7 @@ impl<'a> Clip<'a> {
             #[cfg(feature = "ff7")]
             Self::Ff7(clip) => clip.bind(skeleton).map(Self::Ff7),
             #[cfg(feature = "ala")]
-            Self::Ala(clip) => clip.bind(skeleton).map(Self::AlaBound),
-            #[cfg(feature = "ala")]
-            Self::AlaBound(bound) => bound.clip().bind(skeleton).map(Self::AlaBound),
+            Self::Ala(clip) => clip.bind(skeleton).map(Self::Ala),
             #[cfg(any(feature = "x8an", feature = "acl"))]
             _ => crate::skeleton::same_bone_count(self.bone_count(), skeleton.bone_count())
                 .map(|()| self),
@@ -75,20 +68,9 @@ impl<'a> Clip<'a> {
             Self::X8an(clip) => Self::X8an(clip.with_rate(rate)),
             #[cfg(feature = "ala")]
             Self::Ala(clip) => Self::Ala(clip.with_rate(rate)),
-            #[cfg(feature = "ala")]
-            Self::AlaBound(clip) => Self::AlaBound(clip.with_rate(rate)),
             #[cfg(feature = "acl")]
             Self::Acl(clip) => Self::Acl(clip.with_rate(rate)),
         }
-    }
-
-    /// Iterates over every whole frame with no scratch, each with room for `N` bones. Without
-    /// scratch FF7 is slow: prefer a [`cursor`](Animation::cursor) and its [`frames`](Sample::frames).
-    ///
-    /// # Errors
-    /// [`Error::PoseTooSmall`], or as [`Animation::cursor`].
-    pub fn frames<const N: usize>(&self) -> Result<Frames<Cursor<'a, 'static>, N>, Error> {
-        self.cursor(&mut [])?.frames()
     }
 }
 
@@ -115,8 +97,6 @@ impl<'a> Animation for Clip<'a> {
             Self::X8an(clip) => clip.cursor(scratch).map(Cursor::X8an),
             #[cfg(feature = "ala")]
             Self::Ala(clip) => clip.cursor(scratch).map(Cursor::Ala),
-            #[cfg(feature = "ala")]
-            Self::AlaBound(clip) => clip.cursor(scratch).map(Cursor::Ala),
             #[cfg(feature = "acl")]
             Self::Acl(clip) => clip.cursor(scratch).map(Cursor::Acl),
         }

@@ -10,7 +10,7 @@ use crate::{Error, Position, Sample, Saturation, Timeline, Transform, Visibility
 pub enum Cursor<'a, 's> {
     /// Over a clip from Final Fantasy VII.
     #[cfg(feature = "ff7")]
-    Ff7(crate::ff7::Cursor<'a, &'s mut [u32]>),
+    Ff7(crate::ff7::Cursor<'a, 's>),
     /// Over a clip from Shining Force III.
     #[cfg(feature = "x8an")]
     X8an(crate::x8an::Cursor<'a, 's>),

@@ -52,6 +52,9 @@ impl Format {
             _ if crate::ff7::Container::recognize(bytes) => Ok(Self::Ff7Psx),
             #[cfg(feature = "ff7")]
             _ if crate::ff7::lzs::recognize(bytes) => Err(Error::Packed),
+            // Last, since it is the one shape that need not account for the whole file.
+            #[cfg(feature = "ff7")]
+            _ if crate::ff7::Pack::recognize_padded(bytes) => Ok(Self::Ff7),
             _ => Err(Error::UnknownFormat),
         }
     }

@@ -21,6 +21,8 @@ pub enum Fault {
     BadNumber,
     /// the header is not that of a battle skeleton
     NotASkeleton,
+    /// the slot runs past the end of the file: it is cut short, or is not a PC pack
+    NotAPack,
     /// the header is not that of a mesh
     NotAMesh,
     /// a polygon refers to a vertex or triangle that the mesh does not have

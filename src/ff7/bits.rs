@@ -3,7 +3,7 @@
 use core::slice;
 
 /// Where a stream's bytes come from.
-pub(super) trait Supply {
+pub(super) trait ByteSource {
     /// The next two bytes as a big-endian number. Past the stream's end they are zeros.
     fn next_pair(&mut self) -> u32;
 
@@ -53,7 +53,7 @@ impl<'a> Memory<'a> {
     }
 }
 
-impl Supply for Memory<'_> {
+impl ByteSource for Memory<'_> {
     #[inline(always)]
     fn next_pair(&mut self) -> u32 {
         if let Some(&[high, low]) = self.pairs.next() {
@@ -93,21 +93,21 @@ impl Window {
 
     /// Makes sure of 16 bits.
     #[inline(always)]
-    pub(super) fn top_up(&mut self, supply: &mut impl Supply) {
+    pub(super) fn top_up(&mut self, input: &mut impl ByteSource) {
         if self.is_low() {
-            *self = self.refilled(supply);
+            *self = self.refilled(input);
         }
     }
 
     /// As [`top_up`](Self::top_up), in less code and a little more time.
     #[inline(always)]
-    pub(super) fn top_up_by_call(&mut self, supply: &mut impl Supply) {
+    pub(super) fn top_up_by_call(&mut self, input: &mut impl ByteSource) {
         #[inline(never)]
-        fn call(window: Window, supply: &mut impl Supply) -> Window {
-            window.refilled(supply)
+        fn call(window: Window, input: &mut impl ByteSource) -> Window {
+            window.refilled(input)
         }
         if self.is_low() {
-            *self = call(*self, supply);
+            *self = call(*self, input);
         }
     }
 
@@ -117,8 +117,8 @@ impl Window {
     }
 
     #[inline(always)]
-    fn refilled(self, supply: &mut impl Supply) -> Self {
-        let marked_pair = supply.next_pair() << 1 | 1;
+    fn refilled(self, input: &mut impl ByteSource) -> Self {
+        let marked_pair = input.next_pair() << 1 | 1;
         let marker = self.0 & self.0.wrapping_neg();
         // Multiplying shifts by the marker's place, with no need to count zeros.
         Self(self.0 ^ marker | marked_pair.wrapping_mul(marker >> 16))
@@ -148,14 +148,14 @@ impl Window {
 
     /// Reads 1 to 16 bits as two's complement.
     #[inline(always)]
-    pub(super) fn read(&mut self, count: u32, supply: &mut impl Supply) -> i16 {
-        self.top_up_by_call(supply);
+    pub(super) fn read(&mut self, count: u32, input: &mut impl ByteSource) -> i16 {
+        self.top_up_by_call(input);
         self.take(count)
     }
 
     /// The bits of the stream not yet read; negative once more were read than it has.
-    pub(super) fn bits_left(self, supply: &impl Supply) -> i32 {
+    pub(super) fn bits_left(self, input: &impl ByteSource) -> i32 {
         let held = 31 - self.0.trailing_zeros().cast_signed();
-        supply.bytes_left().wrapping_mul(8).wrapping_add(held)
+        input.bytes_left().wrapping_mul(8).wrapping_add(held)
     }
 }

@@ -2,10 +2,10 @@
 
 use super::bits::Memory;
 use super::decoder::FrameReader;
-use super::playhead::{self, Keys};
+use super::playhead;
 use super::{Cursor, DEFAULT_RATE, Decoder, Header, RawFrames, Skeleton};
 use crate::bytes::Reader;
-use crate::{Animation, Error, Frames, Rate, Sample, Seam, Timeline};
+use crate::{Animation, Error, Rate, Seam, Timeline};
 
 /// One clip, with the skeleton that it moves.
 #[derive(Clone, Copy, Debug)]
@@ -150,17 +150,6 @@ impl<'a> Clip<'a> {
         RawFrames::new(self)
     }
 
-    /// Iterates over the pose of every frame, each with room for `N` bones. It counts the frames
-    /// first, and carries its own scratch of 12 × `N` bytes.
-    ///
-    /// # Errors
-    /// [`Error::PoseTooSmall`] if the clip has more than `N` bones, or as [`Decoder::next_frame`].
-    pub fn frames<const N: usize>(
-        &self,
-    ) -> Result<Frames<impl Sample<Error = Error> + Clone + use<'a, N>, N>, Error> {
-        Cursor::new(*self, OwnScratch([Keys::default(); N]))?.frames()
-    }
-
     /// The words of scratch with which a cursor also keeps `point_count` evenly spread seek points.
     pub const fn seek_scratch_len(&self, point_count: usize) -> usize {
         playhead::scratch_len(self.bone_count(), point_count)
@@ -173,7 +162,7 @@ impl<'a> Clip<'a> {
 }
 
 impl<'a> Animation for Clip<'a> {
-    type Cursor<'s> = Cursor<'a, &'s mut [u32]>;
+    type Cursor<'s> = Cursor<'a, 's>;
 
     fn bone_count(&self) -> usize {
         self.bone_count()
@@ -189,14 +178,5 @@ impl<'a> Animation for Clip<'a> {
 
     fn cursor<'s>(&self, scratch: &'s mut [u32]) -> Result<Self::Cursor<'s>, Error> {
         Cursor::new(*self, scratch)
-    }
-}
-
-#[derive(Clone)]
-struct OwnScratch<const N: usize>([Keys; N]);
-
-impl<const N: usize> AsMut<[u32]> for OwnScratch<N> {
-    fn as_mut(&mut self) -> &mut [u32] {
-        bytemuck::try_cast_slice_mut(&mut self.0).unwrap_or_default()
     }
 }

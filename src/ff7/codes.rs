@@ -1,7 +1,7 @@
 //! The variable-length codes for the change of one value between two frames.
 
 use super::Key;
-use super::bits::{Supply, Window};
+use super::bits::{ByteSource, Window};
 use core::ops::RangeInclusive;
 
 /// The changes that have a short code, for translations and for angle steps alike.
@@ -64,19 +64,19 @@ impl AngleCodes {
 
     /// Reads the change of an angle and adds it.
     #[inline(always)]
-    pub(super) fn advance(self, angle: &mut i16, window: &mut Window, supply: &mut impl Supply) {
+    pub(super) fn advance(self, angle: &mut i16, window: &mut Window, input: &mut impl ByteSource) {
         // More than half of all codes are the single bit 0.
         if window.starts_with_zero() {
             return window.skip(1);
         }
-        window.top_up(supply);
+        window.top_up(input);
         *angle = angle.wrapping_add(self.step(window) << self.key.dropped_bits());
     }
 
     /// Reads a code, and tells whether it is long where a short one would do.
     #[inline(always)]
-    pub(super) fn is_wasteful(self, window: &mut Window, supply: &mut impl Supply) -> bool {
-        window.top_up(supply);
+    pub(super) fn is_wasteful(self, window: &mut Window, input: &mut impl ByteSource) -> bool {
+        window.top_up(input);
         let is_long = window.peek() >> (32 - PREFIX_BITS) == LONG_PREFIX;
         SHORT_RANGE.contains(&self.step(window)) && is_long
     }
@@ -92,20 +92,20 @@ impl AngleCodes {
 
 /// Reads the change of a translation: `0` and 7 bits, or `1` and 16.
 #[inline(always)]
-pub(super) fn translation_change(window: &mut Window, supply: &mut impl Supply) -> i16 {
-    window.top_up_by_call(supply);
+pub(super) fn translation_change(window: &mut Window, input: &mut impl ByteSource) -> i16 {
+    window.top_up_by_call(input);
     let is_short = window.starts_with_zero();
     window.skip(1);
     if is_short {
         window.take(7)
     } else {
-        window.read(16, supply)
+        window.read(16, input)
     }
 }
 
 /// Reads a translation's code, and tells whether it is long where a short one would do.
-pub(super) fn is_wasteful_translation(window: &mut Window, supply: &mut impl Supply) -> bool {
-    window.top_up_by_call(supply);
+pub(super) fn is_wasteful_translation(window: &mut Window, input: &mut impl ByteSource) -> bool {
+    window.top_up_by_call(input);
     let is_long = !window.starts_with_zero();
-    SHORT_RANGE.contains(&translation_change(window, supply)) && is_long
+    SHORT_RANGE.contains(&translation_change(window, input)) && is_long
 }

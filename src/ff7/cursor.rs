@@ -18,10 +18,10 @@ use crate::{Animation, Error, Position, Sample, Saturation, Timeline, Transform,
 ///
 /// The poses are the same in every case. Rotations are within 2⁻¹³ of exact in each component on
 /// whole frames, and wide ones within 2⁻²⁹.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
-pub struct Cursor<'a, Scratch> {
-    playhead: Playhead<'a, InMemory<'a>, Scratch>,
+pub struct Cursor<'a, 's> {
+    playhead: Playhead<'a, InMemory<'a>, &'s mut [u32]>,
 }
 
 #[derive(Clone, Debug)]
@@ -32,27 +32,26 @@ struct InMemory<'a> {
 }
 
 impl<'a> Rewind for InMemory<'a> {
-    type Supply = Memory<'a>;
+    type Bytes = Memory<'a>;
     type Error = Error;
 
     fn reader(&mut self) -> &mut FrameReader<Memory<'a>> {
         &mut self.reader
     }
 
-    fn supply_last(&mut self, byte_count: u16) -> Result<(), Error> {
+    fn seek_from_end(&mut self, byte_count: u16) -> Result<(), Error> {
         let start = self.clip.header().stream_len.saturating_sub(byte_count);
-        (self.reader.supply, self.reader.window) =
-            Memory::open(self.clip.stream_from(start.into()));
+        (self.reader.input, self.reader.window) = Memory::open(self.clip.stream_from(start.into()));
         Ok(())
     }
 
-    fn check_supply(&mut self) -> Result<(), Error> {
+    fn check_bytes(&mut self) -> Result<(), Error> {
         Ok(())
     }
 }
 
-impl<'a, Scratch: AsMut<[u32]>> Cursor<'a, Scratch> {
-    pub(super) fn new(clip: Clip<'a>, scratch: Scratch) -> Result<Self, Error> {
+impl<'a, 's> Cursor<'a, 's> {
+    pub(super) fn new(clip: Clip<'a>, scratch: &'s mut [u32]) -> Result<Self, Error> {
         let reader = clip.decoder().0;
         let source = InMemory { clip, reader };
         let playhead = Playhead::new(source, clip.skeleton(), clip.timeline()?, scratch);
@@ -60,7 +59,7 @@ impl<'a, Scratch: AsMut<[u32]>> Cursor<'a, Scratch> {
     }
 }
 
-impl<Scratch: AsMut<[u32]>> Sample for Cursor<'_, Scratch> {
+impl Sample for Cursor<'_, '_> {
     type Error = Error;
 
     fn bone_count(&self) -> usize {
@@ -71,6 +70,7 @@ impl<Scratch: AsMut<[u32]>> Sample for Cursor<'_, Scratch> {
         self.playhead.timeline()
     }
 
+    #[inline]
     fn sample(&mut self, at: Position, pose: &mut [Transform]) -> Result<Saturation, Error> {
         self.playhead.sample(at, pose)
     }

@@ -1,6 +1,6 @@
 //! Frames as the integers that are stored.
 
-use super::bits::{Memory, Supply, Window};
+use super::bits::{ByteSource, Memory, Window};
 use super::codes::{self, AngleCodes};
 use super::{Angles, Clip, Fault, Key, Translation};
 use crate::{Error, pose};
@@ -41,7 +41,7 @@ pub(super) struct FrameReader<S> {
     pub(super) bone_count: u16,
     pub(super) translation: Translation,
     pub(super) window: Window,
-    pub(super) supply: S,
+    pub(super) input: S,
     /// Where the clip starts in its file.
     offset: usize,
 }
@@ -70,15 +70,15 @@ impl Decoder<'_> {
     }
 }
 
-impl<S: Supply> FrameReader<S> {
+impl<S: ByteSource> FrameReader<S> {
     pub(super) fn new(
-        (supply, window): (S, Window),
+        (input, window): (S, Window),
         key: Key,
         bone_count: u16,
         offset: usize,
     ) -> Self {
         Self {
-            supply,
+            input,
             window,
             next: Next::FirstFrame,
             key,
@@ -115,11 +115,11 @@ impl<S: Supply> FrameReader<S> {
 
     #[inline(never)]
     fn read_translation(&mut self) {
-        let (mut window, supply) = (self.window, &mut self.supply);
+        let (mut window, input) = (self.window, &mut self.input);
         for value in &mut self.translation {
             *value = match self.next {
-                Next::FirstFrame => window.read(16, supply),
-                _ => value.wrapping_add(codes::translation_change(&mut window, supply)),
+                Next::FirstFrame => window.read(16, input),
+                _ => value.wrapping_add(codes::translation_change(&mut window, input)),
             };
         }
         self.window = window;
@@ -130,7 +130,7 @@ impl<S: Supply> FrameReader<S> {
         let (mut window, key) = (self.window, self.key);
         for angles in bones {
             for angle in angles {
-                *angle = window.read(key.angle_bits(), &mut self.supply) << key.dropped_bits();
+                *angle = window.read(key.angle_bits(), &mut self.input) << key.dropped_bits();
             }
         }
         self.window = window;
@@ -140,11 +140,11 @@ impl<S: Supply> FrameReader<S> {
     #[inline(never)]
     fn advance_angles<'b>(&mut self, bones: impl Iterator<Item = &'b mut Angles>) {
         let (mut window, codes) = (self.window, AngleCodes::of(self.key));
-        self.supply.in_registers(|supply| {
+        self.input.in_registers(|input| {
             for [x, y, z] in bones {
-                codes.advance(x, &mut window, supply);
-                codes.advance(y, &mut window, supply);
-                codes.advance(z, &mut window, supply);
+                codes.advance(x, &mut window, input);
+                codes.advance(y, &mut window, input);
+                codes.advance(z, &mut window, input);
             }
         });
         self.window = window;
@@ -161,15 +161,15 @@ impl<S: Supply> FrameReader<S> {
     }
 
     fn skip_frame(&mut self, mut visit: impl FnMut(bool)) -> Result<(), Error> {
-        let (mut window, supply, key) = (self.window, &mut self.supply, self.key);
+        let (mut window, input, key) = (self.window, &mut self.input, self.key);
         let angle_count = 3 * u32::from(self.bone_count);
         if self.next == Next::FirstFrame {
-            (0..3).for_each(|_| _ = window.read(16, supply));
-            (0..angle_count).for_each(|_| _ = window.read(key.angle_bits(), supply));
+            (0..3).for_each(|_| _ = window.read(16, input));
+            (0..angle_count).for_each(|_| _ = window.read(key.angle_bits(), input));
         } else {
-            (0..3).for_each(|_| visit(codes::is_wasteful_translation(&mut window, supply)));
+            (0..3).for_each(|_| visit(codes::is_wasteful_translation(&mut window, input)));
             for _ in 0..angle_count {
-                visit(AngleCodes::of(key).is_wasteful(&mut window, supply));
+                visit(AngleCodes::of(key).is_wasteful(&mut window, input));
             }
         }
         self.window = window;
@@ -180,7 +180,7 @@ impl<S: Supply> FrameReader<S> {
     #[inline]
     pub(super) fn check_end(&mut self) -> Result<(), Error> {
         self.next = Next::Changes;
-        if self.supply.bytes_left() > 0 {
+        if self.input.bytes_left() > 0 {
             return Ok(());
         }
         let bits_left = self.bits_left();
@@ -194,7 +194,7 @@ impl<S: Supply> FrameReader<S> {
     }
 
     pub(super) fn bits_left(&self) -> i32 {
-        self.window.bits_left(&self.supply)
+        self.window.bits_left(&self.input)
     }
 }
 

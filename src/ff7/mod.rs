@@ -9,7 +9,7 @@
 //! | Clips of a PlayStation file | [`lzs::unpack`], then [`Container`] |
 //! | The stored integers | [`Clip::decoder`] or [`Clip::raw_frames`] |
 //! | The console's own matrices | [`Skeleton::matrices`] |
-//! | Poses | [`Clip::frames`], or a [`Cursor`] for any time |
+//! | Poses | A [`Cursor`], for any time or as [`frames`](crate::Sample::frames) |
 //! | Any of these from a card or SPI flash | `Location`, `Stream` and `lzs::Reader`, with `embedded-io` |
 //!
 //! ```

@@ -33,6 +33,11 @@ impl<'a> Pack<'a> {
             .is_ok_and(|pack| pack.trailing.is_empty() && slot::are_clips(pack.slots()))
     }
 
+    /// As [`recognize`](Self::recognize), with any bytes after the last slot.
+    pub(crate) fn recognize_padded(bytes: &[u8]) -> bool {
+        Pack::parse(bytes, Skeleton::WEAPON).is_ok_and(|pack| slot::are_clips(pack.slots()))
+    }
+
     /// Opens a pack, in time linear in its slots.
     ///
     /// A PC skeleton also tells where the weapon clips start, in its own pack and in its limit

@@ -1,6 +1,6 @@
 //! Keeping the two frames around a position decoded, for cursors over memory and over devices.
 
-use super::bits::Supply;
+use super::bits::ByteSource;
 use super::decoder::{FrameReader, Next};
 use super::kinematics::Precision;
 use super::{Angles, Skeleton, Translation};
@@ -9,22 +9,22 @@ use bytemuck::{Pod, Zeroable};
 
 /// A stream that can be read again.
 pub(super) trait Rewind {
-    type Supply: Supply;
+    type Bytes: ByteSource;
     type Error: From<Error>;
 
-    fn reader(&mut self) -> &mut FrameReader<Self::Supply>;
+    fn reader(&mut self) -> &mut FrameReader<Self::Bytes>;
 
     /// Goes to `byte_count` bytes before the stream's end, or to its start if that is nearer.
-    fn supply_last(&mut self, byte_count: u16) -> Result<(), Self::Error>;
+    fn seek_from_end(&mut self, byte_count: u16) -> Result<(), Self::Error>;
 
-    /// Fails if the supply gave zeros in place of bytes that it could not get.
-    fn check_supply(&mut self) -> Result<(), Self::Error>;
+    /// Fails if the source gave zeros in place of bytes that it could not get.
+    fn check_bytes(&mut self) -> Result<(), Self::Error>;
 }
 
 /// One bone's angles on the last two frames decoded.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C, align(4))]
-pub(super) struct Keys {
+struct Keys {
     earlier: Angles,
     latest: Angles,
 }
@@ -182,10 +182,10 @@ impl<Source: Rewind> Walk<Source> {
         let Some([[bytes, bits, _], translation, angles @ ..]) = point else {
             return self.restart().map(|()| 0);
         };
-        self.source.supply_last(bytes.cast_unsigned())?;
+        self.source.seek_from_end(bytes.cast_unsigned())?;
         let reader = self.source.reader();
         reader.next = Next::Changes;
-        reader.window.top_up_by_call(&mut reader.supply);
+        reader.window.top_up_by_call(&mut reader.input);
         reader.window.skip(*bits as u32 % 8);
         reader.translation = *translation;
         for (keys, angles) in keys.iter_mut().zip(angles) {
@@ -197,7 +197,7 @@ impl<Source: Rewind> Walk<Source> {
 
     fn restart(&mut self) -> Result<(), Source::Error> {
         self.source.reader().next = Next::FirstFrame;
-        self.source.supply_last(u16::MAX)
+        self.source.seek_from_end(u16::MAX)
     }
 
     fn advance(&mut self, keys: &mut [Keys]) -> Result<(), Source::Error> {
@@ -208,7 +208,7 @@ impl<Source: Rewind> Walk<Source> {
             keys.earlier = keys.latest;
             &mut keys.latest
         }));
-        self.source.check_supply()?;
+        self.source.check_bytes()?;
         Ok(self.source.reader().check_end()?)
     }
 

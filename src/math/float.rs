@@ -1,7 +1,7 @@
 //! Stored IEEE binary32 values, read with integer code.
 
 use crate::Rate;
-use fixed::types::U32F32;
+use fixed::types::{I16F16, U32F32};
 
 /// The float with these `bits` as fixed point with `fraction_bits`, rounded to nearest with
 /// halves away from zero. `None` if it is not finite or does not fit.
@@ -22,6 +22,23 @@ pub(crate) fn to_fixed(bits: u32, fraction_bits: i32) -> Option<i64> {
     } else {
         -magnitude
     })
+}
+
+/// As [`to_fixed`] with 16 fraction bits, in 32-bit arithmetic. `None` from ±32,768 on.
+#[inline]
+pub(crate) fn to_narrow(bits: u32) -> Option<I16F16> {
+    /// The exponent field at which the significand has 17 fraction bits: one to round with.
+    const LARGEST: u32 = 141;
+    let (shift, sign) = (
+        LARGEST.wrapping_sub(bits << 1 >> 24),
+        bits.cast_signed() >> 31,
+    );
+    match (bits << 8 | 1 << 31).checked_shr(shift) {
+        Some(halves) => Some(I16F16::from_bits(
+            (((halves + 1) >> 1).cast_signed() ^ sign).wrapping_sub(sign),
+        )),
+        None => (shift <= LARGEST).then_some(I16F16::ZERO),
+    }
 }
 
 /// The float with these `bits` as frames a second. `None` if it is not positive or does not fit.

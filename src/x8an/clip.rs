@@ -5,7 +5,7 @@ use super::cursor::SCRATCH_WORDS_PER_BONE;
 use super::layout::{END_WORD, follow, list};
 use super::{Action, Bone, Cursor, DEFAULT_RATE, Event, Fault};
 use crate::bytes::Reader;
-use crate::{Animation, Error, Frames, Rate, Sample, Seam, Timeline};
+use crate::{Animation, Error, Rate, Seam, Timeline};
 
 /// A clip of an x8an file, the tracks of a model, or one action's range of either.
 ///
@@ -141,14 +141,6 @@ impl<'a> Clip<'a> {
                 let frame = event.frame.checked_sub(first_frame)?;
                 (frame <= intervals).then_some(Event { frame, ..event })
             })
-    }
-
-    /// Iterates over every whole frame with no scratch, each with room for `N` bones.
-    ///
-    /// # Errors
-    /// [`Error::PoseTooSmall`], or as [`check_order`](Self::check_order).
-    pub fn frames<const N: usize>(&self) -> Result<Frames<Cursor<'a, 'static>, N>, Error> {
-        self.cursor(&mut [])?.frames()
     }
 
     /// Checks that each channel's frames rise, in time linear in the keys. Making a cursor does

@@ -8,11 +8,11 @@
 //! the rule used here.
 //!
 //! ```
-//! use ossicle::{Error, x8an};
+//! use ossicle::{Animation, Error, Sample, x8an};
 //!
 //! fn play_idle(x8pc: &[u8]) -> Result<(), Error> {
 //!     let model = x8an::ModelFile::parse(x8pc)?.model(0)?;
-//!     for frame in model.action_clip(0)?.frames::<40>()? {
+//!     for frame in model.action_clip(0)?.cursor(&mut [0; 2048])?.frames::<40>()? {
 //!         println!("{:?}", frame?.pose());
 //!     }
 //!     Ok(())

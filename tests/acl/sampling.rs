@@ -60,7 +60,13 @@ fn frames_are_the_samples_at_whole_positions() {
         let bytes = demo(layout);
         let clip = Clip::parse(&bytes).unwrap();
         let mut cursor = clip.cursor(&mut []).unwrap();
-        let frames: Vec<_> = clip.frames::<32>().unwrap().map(Result::unwrap).collect();
+        let frames: Vec<_> = clip
+            .cursor(&mut [])
+            .unwrap()
+            .frames::<32>()
+            .unwrap()
+            .map(Result::unwrap)
+            .collect();
         assert!(recognize(&bytes));
         assert_eq!(frames.len(), clip.frame_count() as usize);
         for frame in frames {

@@ -127,6 +127,8 @@ fn a_failing_device_gives_the_same_frames_and_then_its_error() {
     let bytes = demo(Layout::Named);
     let expected: Vec<_> = Clip::parse(&bytes)
         .unwrap()
+        .cursor(&mut [])
+        .unwrap()
         .frames::<32>()
         .unwrap()
         .map(Result::unwrap)

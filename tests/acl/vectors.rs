@@ -3,7 +3,7 @@
 use crate::common::{Row, VECTOR_COUNT, narrow_pose, position, vectors, wide_pose};
 use ossicle::acl::{Clip, Rounding};
 use ossicle::fixed::types::I32F32;
-use ossicle::{Animation, Saturation, WideTransform};
+use ossicle::{Animation, Sample, Saturation, WideTransform};
 use ossicle_test_support::corpus;
 use serde::Deserialize;
 
@@ -170,7 +170,10 @@ fn the_refused_files_get_their_errors() {
 fn a_clip_with_no_bones_has_no_frames() {
     let bytes = corpus("acl").read("empty.acl");
     let clip = Clip::parse(&bytes).unwrap();
-    assert_eq!(clip.frames::<1>().unwrap().count(), 0);
+    assert_eq!(
+        clip.cursor(&mut []).unwrap().frames::<1>().unwrap().count(),
+        0
+    );
     assert_eq!(
         narrow_pose(&mut clip.cursor(&mut []).unwrap(), position(3.5)).0,
         []

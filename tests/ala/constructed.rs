@@ -92,7 +92,13 @@ fn positions_past_the_end_are_held_at_the_last_frame() {
         let last = sample(clip, Position::at_frame(2));
         assert_eq!(sample(clip, Position::new(2, HALF)), last);
         assert_eq!(sample(clip, Position::new(u32::MAX, u32::MAX)), last);
-        let frames: Vec<_> = clip.frames::<2>().unwrap().map(Result::unwrap).collect();
+        let frames: Vec<_> = clip
+            .cursor(&mut [])
+            .unwrap()
+            .frames::<2>()
+            .unwrap()
+            .map(Result::unwrap)
+            .collect();
         assert_eq!((frames.len(), frames[2].pose()), (3, &last.narrow[..]));
     }
 }

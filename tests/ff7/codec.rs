@@ -1,8 +1,8 @@
 //! One clip, to bytes and back.
 
 use crate::common::*;
-use ossicle::Error;
 use ossicle::ff7::{self, Fault, Skeleton};
+use ossicle::{Animation, Error, Sample};
 use ossicle_encoders::Cause;
 use ossicle_encoders::ff7::{self as owned, Clip, Key, StatedFrameCount, Writer};
 use ossicle_test_support::seeded;
@@ -98,7 +98,10 @@ fn too_little_room_for_the_bones_is_refused() {
     let error = Error::PoseTooSmall { needed: 1 };
     assert_eq!(clip.decoder().next_frame(&mut []), Err(error));
     assert_eq!(clip.raw_frames::<0>().err(), Some(error));
-    assert_eq!(clip.frames::<0>().err(), Some(error));
+    assert_eq!(
+        clip.cursor(&mut []).unwrap().frames::<0>().err(),
+        Some(error)
+    );
 }
 
 #[test]

@@ -16,9 +16,12 @@ fn frames_of_a_pack_equal_the_poses_of_its_stored_values() -> Result<(), Error> 
     let (skeleton, pack) = robot_files();
     let clip = Pack::parse(&pack, Skeleton::parse(&skeleton)?)?.clip(0)?;
     let stored = raw_frames(&clip)?;
-    assert_eq!(clip.frames::<64>()?.count(), stored.len());
+    assert_eq!(
+        clip.cursor(&mut [0; 512])?.frames::<64>()?.count(),
+        stored.len()
+    );
     let mut pose = vec![Transform::IDENTITY; clip.bone_count()];
-    for (frame, (translation, angles)) in clip.frames::<64>()?.zip(stored) {
+    for (frame, (translation, angles)) in clip.cursor(&mut [0; 512])?.frames::<64>()?.zip(stored) {
         clip.skeleton().pose(translation, &angles, &mut pose)?;
         assert_eq!(frame?.pose(), pose);
         assert_eq!(pose[0].translation, translation.map(I16F16::from));
@@ -50,7 +53,12 @@ fn a_clip_bound_to_the_common_skeleton_plays_as_with_its_own() -> Result<(), Err
     let mut buffer = SkeletonBuffer::<64>::new();
     let common = buffer.fill(own.skeleton().joints())?;
     let bound = Pack::infer(&pack)?.clip(2)?.bind(common)?;
-    assert!(bound.frames::<64>()?.eq(own.frames::<64>()?));
+    assert!(
+        bound
+            .cursor(&mut [0; 512])?
+            .frames::<64>()?
+            .eq(own.cursor(&mut [0; 512])?.frames::<64>()?)
+    );
 
     let (translation, angles) = &raw_frames(&own)?[5];
     let [from_own, from_bound] = [own, bound].map(|clip| {

@@ -3,7 +3,7 @@
 use crate::cast::{CAST, character};
 use ossicle::any::{File, Format};
 use ossicle::{Animation, Error, Rate, Sample, Skeleton, Transform, ff7};
-use ossicle_test_support::corpus;
+use ossicle_test_support::{Device, corpus};
 use std::fs;
 
 #[test]
@@ -47,6 +47,22 @@ fn an_lzs_file_is_to_be_unpacked_first() {
     let error = File::parse(&packed).unwrap_err();
     assert_eq!(error, Error::Packed);
     assert!(error.to_string().contains("unpack"));
+}
+
+#[test]
+fn a_pack_is_found_with_padding_after_it() {
+    let padded = [&character("ff7").files.animations[0][..], &[0; 2048]].concat();
+    assert_eq!(File::parse(&padded).unwrap().format(), Format::Ff7);
+}
+
+#[test]
+fn a_playstation_file_has_no_location_as_a_pack() {
+    let container = &character("ff7-psx").files.animations[0];
+    let packed = ossicle_encoders::ff7::lzs::pack(container).unwrap();
+    for (bytes, index) in [(container, 0), (container, 1), (&packed, 0)] {
+        let error = ff7::Location::find(&mut Device::new(bytes, 64), index).unwrap_err();
+        assert!(error.to_string().contains("not a PC pack"), "{error}");
+    }
 }
 
 #[test]

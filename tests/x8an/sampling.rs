@@ -45,13 +45,15 @@ fn frames_iterate_with_no_scratch() {
     let bytes = slide(&[(3, 0), (5, 4)]).encode().unwrap();
     let clip = Clip::parse(&bytes).unwrap().with_rate(Rate::per_second(60));
     let x = clip
+        .cursor(&mut [])
+        .unwrap()
         .frames::<1>()
         .unwrap()
         .map(|frame| frame.unwrap().pose()[0].translation[0]);
     assert_eq!(Vec::from_iter(x), [0, 2, 4]);
     assert_eq!(clip.timeline().unwrap().rate, Rate::per_second(60));
     assert_eq!(
-        clip.frames::<0>().unwrap_err(),
+        clip.cursor(&mut []).unwrap().frames::<0>().unwrap_err(),
         Error::PoseTooSmall { needed: 1 }
     );
 }

@@ -1,6 +1,6 @@
 //! Small valid values for fuzzers: every version, format, width and part of the metadata.
 
-use super::flags::{self, STRIPPING_VERSION, Switch};
+use super::flags::{STRIPPING_VERSION, Switch};
 use super::split::key_mask;
 use super::tracks::WIDEST;
 use super::{
@@ -25,12 +25,12 @@ impl Arbitrary<'_> for Tracks {
             version,
             u.int_in_range(0..=VECTOR_FLAGS)? | u.choose(&ROTATION_FORMATS)?,
         )
-        .with(flags::WRAPS, u.arbitrary()?)
+        .with(Format::WRAPS, u.arbitrary()?)
         .with(
-            flags::STRIPPED_KEYS,
+            Format::STRIPPED_KEYS,
             u.arbitrary::<bool>()? && version >= STRIPPING_VERSION,
         )
-        .with(flags::HAS_METADATA, u.arbitrary()?);
+        .with(Format::HAS_METADATA, u.arbitrary()?);
         let bone = |u: &mut Unstructured<'_>| {
             let [rotation, translation, scale] = Kind::ALL.map(|kind| sub_track(u, format, kind));
             Ok([rotation?, translation?, scale?])

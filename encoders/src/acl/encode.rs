@@ -1,12 +1,12 @@
 //! The exact writer of an ACL buffer.
 
 use super::buffer::{Buffer, GROUP_LEN, NONE, interleaved, word};
-use super::flags::{HAS_METADATA, Switch};
+use super::flags::Switch;
 use super::tracks::WIDEST;
 use super::{Fault, RAW_WIDTH, Run, Segment, SubTrack, Tracks};
 use crate::{Error, bits::BitWriter};
 use alloc::{vec, vec::Vec};
-use ossicle::acl::{Kind, Slot};
+use ossicle::acl::{Format, Kind, Slot};
 
 const TAG: u32 = 0xAC11_AC11;
 const TRANSFORM_TRACKS: u32 = 12 << 24;
@@ -111,7 +111,9 @@ impl Tracks {
             .filter(|&kind| self.format.is_variable(kind))
             .map(|kind| animated_count(kind).next_multiple_of(group_len(kind)))
             .sum::<usize>();
-        let format = self.format.with(HAS_METADATA, self.metadata.is_some());
+        let format = self
+            .format
+            .with(Format::HAS_METADATA, self.metadata.is_some());
         let fixed = [
             TAG,
             TRANSFORM_TRACKS | u32::from(format.version()),

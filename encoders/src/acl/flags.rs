@@ -2,15 +2,8 @@
 
 use ossicle::acl::Format;
 
-pub(super) const HAS_SCALE: u32 = 1;
-const UNIT_DEFAULT_SCALE: u32 = 1 << 1;
-const QUANTIZED_VECTORS: u32 = 0b11 << 2;
 /// With both bits clear, rotations are four floats.
-pub(super) const QUANTIZED_ROTATION: u32 = 0b11 << 4;
-const IDENTITY_DEFAULTS: u32 = 1 << 9;
-pub(super) const STRIPPED_KEYS: u32 = 1 << 10;
-pub(super) const WRAPS: u32 = 1 << 30;
-pub(super) const HAS_METADATA: u32 = 1 << 31;
+pub(super) const QUANTIZED_ROTATION: u32 = Format::VARIABLE_ROTATION | Format::DROPS_W;
 
 /// The first version that can strip keys, and that has every width.
 pub(super) const STRIPPING_VERSION: u16 = 9;
@@ -18,7 +11,10 @@ pub(super) const STRIPPING_VERSION: u16 = 9;
 /// What ACL 2.1 writes by default.
 pub(super) const QUANTIZED: Format = Format::new(
     10,
-    UNIT_DEFAULT_SCALE | QUANTIZED_VECTORS | QUANTIZED_ROTATION | IDENTITY_DEFAULTS,
+    Format::UNIT_DEFAULT_SCALE
+        | Format::VARIABLE_VECTORS
+        | QUANTIZED_ROTATION
+        | Format::IDENTITY_DEFAULTS,
 );
 
 /// Setting and clearing flags.

@@ -12,7 +12,7 @@ mod board;
 mod camera;
 mod character;
 mod figure;
-mod gauge;
+mod joint_angle;
 mod picture;
 pub mod servo;
 mod show;

@@ -2,7 +2,7 @@
 
 use crate::camera::Camera;
 use crate::figure::Figure;
-use crate::gauge::Gauge;
+use crate::joint_angle::JointAngle;
 use crate::servo::{CHANNELS, Pulses, Servo};
 use crate::{Board, Character, Event, Picture, Tally, Tick};
 use ossicle::playback::{CrossFade, Mode, Player};
@@ -80,7 +80,7 @@ struct Show<'a, B> {
 /// One character's time on the stage.
 struct Turn<'a> {
     character: &'a Character,
-    gauges: [Option<Gauge>; CHANNELS.len()],
+    joint_angles: [Option<JointAngle>; CHANNELS.len()],
     /// The clip to fade from, and where it stood.
     outgoing: Option<(usize, Position)>,
     micros: u32,
@@ -104,7 +104,7 @@ impl<B: Board> Show<'_, B> {
         let format = character.format;
         let mut turn = Turn {
             character,
-            gauges: gauges(character, room),
+            joint_angles: joint_angles(character, room),
             outgoing: None,
             micros: 0,
             tally: Tally::default(),
@@ -204,9 +204,9 @@ impl<B: Board> Show<'_, B> {
         let model = &poses.model[..bone_count];
         turn.tally.add(&poses.local[..bone_count], cycles);
 
-        for (servo, gauge) in self.servos.iter_mut().zip(&turn.gauges) {
-            if let Some(gauge) = gauge {
-                servo.follow(gauge.read(model));
+        for (servo, joint_angle) in self.servos.iter_mut().zip(&turn.joint_angles) {
+            if let Some(joint_angle) = joint_angle {
+                servo.follow(joint_angle.read(model));
             }
         }
         self.move_servos();
@@ -290,11 +290,11 @@ fn micros_into_clip(player: &Player<impl Sample>) -> u32 {
     seconds.saturating_mul_int(1_000_000).saturating_to_num()
 }
 
-/// A gauge for each channel, which reads zero on the first frame of the first clip that plays.
-fn gauges<const BONES: usize, const SCRATCH: usize>(
+/// The angle of each channel's joint, which reads zero on the first frame of the first clip that plays.
+fn joint_angles<const BONES: usize, const SCRATCH: usize>(
     character: &Character,
     room: &mut Room<BONES, SCRATCH>,
-) -> [Option<Gauge>; CHANNELS.len()] {
+) -> [Option<JointAngle>; CHANNELS.len()] {
     let Poses { local, model, .. } = &mut room.poses;
     let mut first_frame = |clip| {
         player(character, clip, &mut room.scratch[0])?.sample(local)?;
@@ -303,5 +303,5 @@ fn gauges<const BONES: usize, const SCRATCH: usize>(
     let has_reference = (0..character.clips.len()).any(|clip| first_frame(clip).is_ok());
     CHANNELS
         .each_ref()
-        .map(|channel| has_reference.then(|| Gauge::new(channel, character, model))?)
+        .map(|channel| has_reference.then(|| JointAngle::new(channel, character, model))?)
 }

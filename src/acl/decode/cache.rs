@@ -6,7 +6,7 @@ use super::key::{Interval, Key};
 use super::precision::Window;
 use super::reader::Reader;
 use super::still::{self, Defaults};
-use super::track::Playing;
+use super::track::KeyedTrack;
 use crate::acl::header::{Header, Section};
 use crate::acl::tables::{Bones, Tables};
 use crate::acl::{Kind, Storage};
@@ -18,7 +18,7 @@ use bytemuck::Pod;
 pub(in crate::acl) struct Cache<'s> {
     still: &'s mut [Transform],
     still_saturation: Saturation,
-    tracks: [&'s mut [Playing]; 3],
+    tracks: [&'s mut [KeyedTrack]; 3],
     /// What the older and the newer key start. Both are empty until the keys are whole.
     older: Interval,
     newer: Interval,
@@ -36,11 +36,11 @@ impl<'s> Cache<'s> {
             .sections
             .iter()
             .map(|section| usize::from(section.animated_count));
-        words::<Transform>(header.bone_count) + words::<Playing>(animated.sum())
+        words::<Transform>(header.bone_count) + words::<KeyedTrack>(animated.sum())
     }
 
     /// `None` if the scratch is too short, or for plain frames, which need no decoding.
-    #[inline(always)]
+    #[inline(always)] // Built in place, it takes 300 bytes less of the stack.
     pub(super) fn new(
         tables: &Tables<'_>,
         defaults: &Defaults<'_>,
@@ -69,7 +69,7 @@ impl<'s> Cache<'s> {
     }
 
     /// Converts the defaults and the constants.
-    #[inline(always)]
+    #[inline]
     pub(in crate::acl) fn write_still(&mut self, tables: &Tables<'_>, defaults: &Defaults<'_>) {
         let mut pose = Window::new(0, self.still);
         still::write(tables, defaults, &mut pose);
@@ -82,7 +82,7 @@ impl<'s> Cache<'s> {
     }
 
     /// Loads two keys, but for the first if it is the one loaded last.
-    #[inline(always)]
+    #[inline]
     pub(super) fn load(
         &mut self,
         tables: &Tables<'_>,
@@ -109,7 +109,7 @@ impl<'s> Cache<'s> {
     }
 
     /// Writes the pose at `at`, which the cache [`covers`](Self::covers).
-    #[inline(always)]
+    #[inline]
     pub(super) fn sample(&self, at: Position, pose: &mut Window<'_, Transform>) {
         pose.copy_from(self.still);
         pose.saturation = self.still_saturation;
@@ -122,7 +122,7 @@ impl<'s> Cache<'s> {
 
 #[inline(never)]
 fn push_tracks(
-    tracks: &mut [Playing],
+    tracks: &mut [KeyedTrack],
     tables: &Tables<'_>,
     section: &Section,
     key: &Key,
@@ -132,7 +132,7 @@ fn push_tracks(
     let mut bit = reader.start(key);
     for (
         index,
-        Playing {
+        KeyedTrack {
             track,
             keys: [older, newer],
         },
@@ -148,8 +148,8 @@ fn push_tracks(
 }
 
 #[inline(never)]
-fn blend_tracks(tracks: &[Playing], pose: &mut Window<'_, Transform>, kind: Kind) {
-    for Playing { track, keys } in tracks {
+fn blend_tracks(tracks: &[KeyedTrack], pose: &mut Window<'_, Transform>, kind: Kind) {
+    for KeyedTrack { track, keys } in tracks {
         pose.blend(track.bone.into(), keys, kind);
     }
 }
@@ -160,10 +160,10 @@ fn take_tracks<'s>(
     scratch: &mut &'s mut [u32],
     tables: &Tables<'_>,
     section: &Section,
-) -> &'s mut [Playing] {
-    let tracks: &mut [Playing] = take(scratch, section.animated_count.into());
+) -> &'s mut [KeyedTrack] {
+    let tracks: &mut [KeyedTrack] = take(scratch, section.animated_count.into());
     let mut bones = Bones::new(Storage::Animated);
-    for Playing { track, .. } in tracks.iter_mut() {
+    for KeyedTrack { track, .. } in tracks.iter_mut() {
         track.bone = bones.next(tables, section) as u16;
     }
     tracks

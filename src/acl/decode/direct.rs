@@ -5,18 +5,18 @@ use super::key::Key;
 use super::precision::{Precision, Window};
 use super::reader::Reader;
 use super::still::{self, Defaults};
-use super::track::Playing;
+use super::track::KeyedTrack;
 use crate::acl::Storage;
 use crate::acl::header::Section;
 use crate::acl::tables::{Bones, Tables};
 
 /// Writes the bones in `pose` as they are at its fraction of the way between the `keys`.
-#[inline(always)]
+#[inline]
 pub(super) fn sample<T: Precision>(
     tables: &Tables<'_>,
     defaults: &Defaults<'_>,
     keys: &[Key; 2],
-    playing: &mut Playing,
+    keyed: &mut KeyedTrack,
     pose: &mut Window<'_, T>,
 ) -> Result<(), BadFloat> {
     still::write(tables, defaults, pose);
@@ -25,7 +25,7 @@ pub(super) fn sample<T: Precision>(
         .sections
         .iter()
         .filter(|section| section.animated_count > 0);
-    animated.try_for_each(|section| animate(tables, section, keys, playing, pose))
+    animated.try_for_each(|section| animate(tables, section, keys, keyed, pose))
 }
 
 #[inline(never)]
@@ -33,7 +33,7 @@ fn animate<T: Precision>(
     tables: &Tables<'_>,
     section: &Section,
     [from, to]: &[Key; 2],
-    Playing { track, keys }: &mut Playing,
+    KeyedTrack { track, keys }: &mut KeyedTrack,
     pose: &mut Window<'_, T>,
 ) -> Result<(), BadFloat> {
     let reader = Reader::new(tables, section);

@@ -11,7 +11,7 @@ pub(super) type Value = [i32; 4];
 
 /// The float with these `bits` in units of the `shared` exponent, which may be up to 2 below its
 /// own. Rounds toward zero.
-#[inline(always)]
+#[inline]
 pub(super) fn units(bits: u32, shared: u32) -> i32 {
     let shift = (shared + 3).wrapping_sub(exponent(bits));
     match significand(bits).checked_shr(shift) {
@@ -21,20 +21,20 @@ pub(super) fn units(bits: u32, shared: u32) -> i32 {
 }
 
 /// The float's 24 significant bits, at the top of a word.
-#[inline(always)]
-pub(super) fn significand(bits: u32) -> u32 {
+#[inline]
+fn significand(bits: u32) -> u32 {
     bits << 8 | 1 << 31
 }
 
 /// `magnitude` with the sign of the float with these `bits`.
-#[inline(always)]
-pub(super) fn with_sign(magnitude: u32, bits: u32) -> i32 {
+#[inline]
+fn with_sign(magnitude: u32, bits: u32) -> i32 {
     let sign = bits.cast_signed() >> 31;
     (magnitude.cast_signed() ^ sign).wrapping_sub(sign)
 }
 
 /// `value` × `fraction` / 2¹⁶, for a fraction up to 2¹⁶, rounded down.
-#[inline(always)]
+#[inline]
 pub(super) fn short_part(value: i32, fraction: u32) -> i32 {
     let fine = (value.cast_unsigned() & 0xFFFF).wrapping_mul(fraction) >> 16;
     (value >> 16)
@@ -43,7 +43,7 @@ pub(super) fn short_part(value: i32, fraction: u32) -> i32 {
 }
 
 /// `value` × `fraction` / 2³², up to 3 too low.
-#[inline(always)]
+#[inline]
 pub(super) fn part(value: i32, fraction: u32) -> i32 {
     let fine = (value >> 16) * (fraction & 0xFFFF).cast_signed();
     short_part(value, fraction >> 16).wrapping_add(fine >> 16)

@@ -5,7 +5,7 @@ use super::floats::BadFloat;
 use super::key::Key;
 use super::precision::{Precision, Window};
 use super::still::Defaults;
-use super::track::Playing;
+use super::track::KeyedTrack;
 use super::{direct, plain};
 use crate::acl::layout::Layout;
 use crate::acl::tables::Tables;
@@ -19,11 +19,11 @@ pub(in crate::acl) struct Playhead<'s> {
     pub(in crate::acl) keys: [Key; 2],
     pub(in crate::acl) cache: Option<Cache<'s>>,
     /// Without scratch, the sub-tracks take turns in this one.
-    playing: Playing,
+    keyed: KeyedTrack,
 }
 
 impl<'s> Playhead<'s> {
-    #[inline(always)]
+    #[inline(always)] // Built in place, it takes 300 bytes less of the stack.
     pub(in crate::acl) fn new(
         tables: &Tables<'_>,
         defaults: &Defaults<'_>,
@@ -31,7 +31,7 @@ impl<'s> Playhead<'s> {
     ) -> Self {
         Self {
             keys: Default::default(),
-            playing: Playing::zeroed(),
+            keyed: KeyedTrack::zeroed(),
             cache: Cache::new(tables, defaults, scratch),
         }
     }
@@ -56,7 +56,7 @@ impl<'s> Playhead<'s> {
     }
 
     /// Writes a whole pose at a position that is located or covered.
-    #[inline(always)]
+    #[inline]
     pub(in crate::acl) fn sample(
         &mut self,
         tables: &Tables<'_>,
@@ -75,7 +75,7 @@ impl<'s> Playhead<'s> {
     }
 
     /// Writes some bones at a position that is located, without the scratch.
-    #[inline(always)]
+    #[inline]
     pub(in crate::acl) fn sample_directly<T: Precision>(
         &mut self,
         tables: &Tables<'_>,
@@ -88,7 +88,7 @@ impl<'s> Playhead<'s> {
         if tables.header.is_plain() {
             plain::sample(tables.bytes, &self.keys, pose)
         } else {
-            direct::sample(tables, defaults, &self.keys, &mut self.playing, pose)
+            direct::sample(tables, defaults, &self.keys, &mut self.keyed, pose)
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The last step of decoding: rounding into a narrow or a wide pose.
 
 use super::floats::units_by_call;
-use super::number::{UNIT_BIAS, Value, part, short_part, significand, with_sign};
+use super::number::{UNIT_BIAS, Value, part, short_part};
 use super::rotation::{self, normalize, on_chord};
 use super::vector::on_line;
 use crate::acl::Kind;
@@ -56,19 +56,19 @@ impl<'p, T: Precision> Window<'p, T> {
         self.first..self.first + self.bones.len()
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn contains(&self, bone: usize) -> bool {
         bone.wrapping_sub(self.first) < self.bones.len()
     }
 
     /// Copies the bones of the window from a `whole` pose.
-    #[inline(always)]
+    #[inline]
     pub(super) fn copy_from(&mut self, whole: &[Transform]) {
         copy_bones(self.bones, whole.get(self.first..).unwrap_or_default());
     }
 
     /// Bone number `bone`, if it is in the window.
-    #[inline(always)]
+    #[inline]
     pub(super) fn bone(&mut self, bone: usize) -> Option<&mut T> {
         self.bones.get_mut(bone.wrapping_sub(self.first))
     }
@@ -90,7 +90,7 @@ impl<'p, T: Precision> Window<'p, T> {
     }
 
     /// Sets a sub-track to the blend of two keys.
-    #[inline(always)]
+    #[inline]
     pub(super) fn blend(&mut self, bone: usize, keys: &[Value; 2], kind: Kind) {
         if let Some(bone) = self.bones.get_mut(bone.wrapping_sub(self.first)) {
             match kind {
@@ -133,7 +133,7 @@ fn blend_vector<T: Precision>(
 impl Precision for Transform {
     type Scalar = I16F16;
 
-    #[inline(always)]
+    #[inline]
     fn vector(&mut self, kind: Kind) -> &mut [I16F16; 3] {
         if kind == Kind::Scale {
             &mut self.scale
@@ -142,7 +142,7 @@ impl Precision for Transform {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn set_rotation(&mut self, rotation: Value) {
         for (narrow, value) in self.rotation.iter_mut().zip(rotation) {
             *narrow = I2F14::from_bits((value.wrapping_add(1 << 14) >> 15) as i16);
@@ -155,18 +155,12 @@ impl Precision for Transform {
         self.set_rotation(normalize(on_chord(keys, |way| short_part(way, rounded))));
     }
 
-    #[inline(always)]
+    #[inline]
     fn from_float(bits: u32) -> Option<I16F16> {
-        /// The exponent field at which the significand has 17 fraction bits: one to round with.
-        const LARGEST: u32 = 141;
-        let shift = LARGEST.wrapping_sub(exponent(bits));
-        match significand(bits).checked_shr(shift) {
-            Some(halves) => Some(I16F16::from_bits(with_sign((halves + 1) >> 1, bits))),
-            None => (shift <= LARGEST).then_some(I16F16::ZERO),
-        }
+        float::to_narrow(bits)
     }
 
-    #[inline(always)]
+    #[inline]
     fn from_units(value: i32, exponent: u32, saturation: &mut Saturation) -> I16F16 {
         I16F16::from_bits(
             match value.checked_shr((UNIT_BIAS - 17).wrapping_sub(exponent)) {

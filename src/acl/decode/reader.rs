@@ -19,7 +19,7 @@ pub(super) struct Reader<'r> {
 }
 
 impl<'r> Reader<'r> {
-    #[inline(always)]
+    #[inline]
     pub(super) fn new(tables: &Tables<'r>, section: &'r Section) -> Self {
         Self {
             bytes: tables.bytes,
@@ -30,7 +30,7 @@ impl<'r> Reader<'r> {
     }
 
     /// The bit at which this kind starts in `key`.
-    #[inline(always)]
+    #[inline]
     pub(super) fn start(&self, key: &Key) -> u32 {
         (key.at as u32)
             .wrapping_mul(8)
@@ -69,7 +69,7 @@ impl<'r> Reader<'r> {
     }
 
     /// Reads the sub-track at `bit`, for which `track` is set up, and returns the bit after it.
-    #[inline(always)]
+    #[inline]
     pub(super) fn read(&self, track: &Track, value: &mut Value, bit: u32) -> Result<u32, BadFloat> {
         let offset = bit as usize / 8;
         match self
@@ -101,7 +101,7 @@ impl<'r> Reader<'r> {
         Ok(bit.wrapping_add(self.section.value_bits(track.width)))
     }
 
-    #[inline(always)]
+    #[inline]
     fn width(&self, key: &Key, index: usize) -> u8 {
         self.section.width(self.bytes, key.widths_at, index)
     }

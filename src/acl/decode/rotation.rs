@@ -25,7 +25,7 @@ pub(super) fn rebuild_w(x: i32, y: i32, z: i32) -> i32 {
 }
 
 /// The root of `square`, which has 30 fraction bits, within 2⁻²⁵ and held to 1.
-#[inline(always)]
+#[inline]
 fn root(mut square: u32) -> i32 {
     let mut halvings = 0;
     while square >> 28 == 0 {
@@ -52,7 +52,7 @@ fn root(mut square: u32) -> i32 {
 
 /// A point on the shorter chord between two keys, which goes `part` of each component's way. It is
 /// not yet of unit length.
-#[inline(always)]
+#[inline]
 pub(super) fn on_chord([from, to]: &[Value; 2], part: impl Fn(i32) -> i32) -> Value {
     let products = from
         .iter()
@@ -89,7 +89,7 @@ fn nearer_of(rotation: &Value, other: &Value) -> Value {
 }
 
 /// The unit quaternion along `direction`, within 2⁻²⁰; the identity for zero.
-#[inline(always)]
+#[inline]
 pub(super) fn normalize(mut direction: Value) -> Value {
     let mut deficit = deficit(&direction);
     if !is_near_unit(deficit) {
@@ -106,7 +106,7 @@ pub(super) fn normalize(mut direction: Value) -> Value {
 }
 
 /// One less the squared length, with 26 fraction bits.
-#[inline(always)]
+#[inline]
 fn deficit(direction: &Value) -> i32 {
     let (mut coarse, mut cross) = (0_i32, 0_i32);
     for value in direction {
@@ -142,7 +142,7 @@ fn bring_near_unit(direction: &mut Value) -> i32 {
 }
 
 /// Keys less than 20° apart leave every point between them this near.
-#[inline(always)]
+#[inline]
 fn is_near_unit(deficit: i32) -> bool {
     deficit.wrapping_add(1 << 19).cast_unsigned() >> 20 == 0
 }

@@ -57,7 +57,7 @@ impl<'a> Defaults<'a> {
     }
 
     /// Writes the defaults of at least the sub-tracks for which `is_wanted` holds.
-    #[inline(always)]
+    #[inline]
     pub(in crate::acl) fn write<T: Precision>(
         &self,
         tables: &Tables<'_>,
@@ -133,7 +133,8 @@ fn read_any_rotation(xyz: &mut [i32; 3], floats: &Floats<'_>, section: &Section,
     floats.read_units(xyz, section.constant(index), rotation::EXPONENT);
 }
 
-/// The vectors of a whole pose. Gives up with `None` unless they are aligned, and fit.
+/// The vectors of a whole pose. Gives up with `None` unless they are aligned, and fit. This
+/// short cut saves a sixth of a sample that has no scratch.
 #[inline(never)]
 fn usual_vectors<T: Precision>(
     tables: &Tables<'_>,

@@ -26,14 +26,14 @@ pub(super) struct Track {
 /// An animated sub-track, and its values in the two keys around the playhead.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Playing {
+pub(super) struct KeyedTrack {
     pub(super) track: Track,
     pub(super) keys: [Value; 2],
 }
 
 impl Track {
     /// Starts from the clip range of sub-track `index` of `section`, among its `floats`.
-    #[inline(always)]
+    #[inline]
     pub(super) fn set_clip_range(&mut self, floats: &Floats<'_>, section: &Section, index: usize) {
         if section.is_rotation()
             && let Some(span) = floats.planar::<RANGE_FIELDS, 21>(index)
@@ -69,7 +69,7 @@ impl Track {
 
     /// Narrows the range to a segment's, whose minimum and extent are in 255ths of it. Its six
     /// bytes start `stored`, and lie `stride` apart.
-    #[inline(always)]
+    #[inline]
     pub(super) fn narrow(&mut self, stored: &[u8], stride: usize) -> Option<()> {
         for (axis, (base, reach)) in self.bases.iter_mut().zip(&mut self.reaches).enumerate() {
             // 256 / 255 is (1 + 2⁻⁸)(1 + 2⁻¹⁶), to 32 bits.
@@ -98,7 +98,7 @@ impl Track {
 
     /// Lengthens the reach by 2^width / (2^width − 1), so that the largest integer covers the whole
     /// extent. With r = 2^−width, that is (1 + r)(1 + r²)(1 + r⁴)…
-    #[inline(always)]
+    #[inline]
     pub(super) fn stretch(&mut self) {
         let mut shift = u32::from(self.width);
         while (1..32).contains(&shift) {
@@ -128,7 +128,7 @@ impl Track {
     }
 
     /// Reads a value of any width but that of floats, at `bit` of `bytes`.
-    #[inline(always)]
+    #[inline]
     pub(super) fn read_long(&self, value: &mut Value, bytes: &[u8], mut bit: u32) {
         for ((component, base), reach) in value.iter_mut().zip(&self.bases).zip(&self.reaches) {
             *component = long_component(bits_at(bytes, bit), self.width.into(), *base, *reach);
@@ -138,7 +138,7 @@ impl Track {
     }
 
     /// Adds a rotation's w, or a vector's exponent, which is always larger than a rotation's.
-    #[inline(always)]
+    #[inline]
     fn complete(&self, [x, y, z, last]: &mut Value) {
         *last = match u32::from(self.exponent) {
             rotation::EXPONENT => rebuild_w(*x, *y, *z),

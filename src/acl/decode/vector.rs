@@ -6,7 +6,7 @@ use super::number::{UNIT_BIAS, Value, part};
 pub(super) const LEAST_EXPONENT: u32 = UNIT_BIAS - 28;
 
 /// The point `fraction` / 2³² of the way between two keys, and its exponent.
-#[inline(always)]
+#[inline]
 pub(super) fn on_line(keys: &[Value; 2], fraction: u32) -> ([i32; 3], u32) {
     let [[.., from_exponent], [.., to_exponent]] = keys;
     let realigned;

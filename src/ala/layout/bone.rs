@@ -3,8 +3,7 @@
 use super::{Channel, Layout, Version};
 use crate::Error;
 use crate::ala::chunk::{Seen, Siblings, Span};
-use crate::ala::storage::{Key, Storage};
-use crate::ala::track::{POOL_LANES, Track};
+use crate::ala::storage::{Key, POOL_LANES, Storage, Track};
 use crate::ala::{Fault, Range, id};
 
 const NO_SLOT: u16 = u16::MAX;

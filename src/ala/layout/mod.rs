@@ -107,8 +107,7 @@ impl Layout {
             root,
             ..Self::default()
         };
-        let header = layout.read_header(storage)?;
-        layout.find_pools(storage)?;
+        let header = layout.read_header_and_pools(storage)?;
         layout.check_bones(storage, &header)?;
         Ok(layout)
     }
@@ -125,16 +124,26 @@ impl Layout {
         channel.pick(self.pools.each_mut())
     }
 
-    fn read_header<S: Storage>(&mut self, storage: &mut S) -> Result<Span, S::Error> {
+    /// Returns the header's chunk.
+    fn read_header_and_pools<S: Storage>(&mut self, storage: &mut S) -> Result<Span, S::Error> {
         let (mut chunks, mut seen, mut header) = (self.root.children(), Seen::default(), self.root);
+        let mut pools = [None; 3];
         while let Some(chunk) = chunks.next(storage)? {
             if chunk.id == id::HEADER {
                 seen.insert(&chunk)?;
                 header = chunk.leaf()?;
+            } else if let Some(channel) = Channel::ALL.iter().find(|it| it.pool_id() == chunk.id) {
+                seen.insert(&chunk)?;
+                *channel.pick(pools.each_mut()) = Some(chunk.leaf()?);
             }
         }
         seen.require(&self.root, &[id::HEADER])?;
         self.read_fields(storage, &header)?;
+        for (channel, pool) in Channel::ALL.into_iter().zip(&pools) {
+            if let Some(chunk) = pool {
+                self.place_pool(channel, chunk)?;
+            }
+        }
         Ok(header)
     }
 
@@ -167,17 +176,6 @@ impl Layout {
         if WIDTHS.iter().any(|&width| seen.contains(width)) {
             seen.require(header, &WIDTHS)?;
             self.version = Version::Two;
-        }
-        Ok(())
-    }
-
-    fn find_pools<S: Storage>(&mut self, storage: &mut S) -> Result<(), S::Error> {
-        let (mut chunks, mut seen) = (self.root.children(), Seen::default());
-        while let Some(chunk) = chunks.next(storage)? {
-            if let Some(&channel) = Channel::ALL.iter().find(|it| it.pool_id() == chunk.id) {
-                seen.insert(&chunk)?;
-                self.place_pool(channel, &chunk.leaf()?)?;
-            }
         }
         Ok(())
     }

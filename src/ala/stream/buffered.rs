@@ -3,8 +3,7 @@
 use crate::StreamError;
 use crate::ala::layout::Layout;
 use crate::ala::plan::{take, words_for};
-use crate::ala::storage::{Storage, truncated};
-use crate::ala::track::{POOL_LANES, Track};
+use crate::ala::storage::{POOL_LANES, Storage, Track, truncated};
 use crate::ala::{Channel, Version};
 use crate::stream::{self, read_at};
 use bytemuck::{Pod, Zeroable};

@@ -1,6 +1,6 @@
 //! A known number of bytes from a device, through a small buffer.
 
-use crate::ff7::bits::Supply;
+use crate::ff7::bits::ByteSource;
 use crate::{Error, StreamError};
 use core::ops::Range;
 use embedded_io::Read;
@@ -14,7 +14,7 @@ pub(in crate::ff7) struct Buffered<D, E, Buffer> {
     unread: Range<usize>,
     /// The bytes that are still on the device.
     pub(super) unfetched: u32,
-    /// As [`Supply::bytes_left`].
+    /// As [`ByteSource::bytes_left`].
     left: i32,
     is_broken: bool,
     failure: Option<E>,
@@ -78,7 +78,7 @@ impl<D: Read, Buffer: AsMut<[u8]>> Buffered<D, D::Error, Buffer> {
     }
 }
 
-impl<D: Read, Buffer: AsMut<[u8]>> Supply for Buffered<D, D::Error, Buffer> {
+impl<D: Read, Buffer: AsMut<[u8]>> ByteSource for Buffered<D, D::Error, Buffer> {
     fn next_pair(&mut self) -> u32 {
         self.left = self.left.wrapping_sub(2);
         u16::from_be_bytes([self.next_byte().unwrap_or(0), self.next_byte().unwrap_or(0)]).into()

@@ -1,6 +1,6 @@
 //! Sampling a clip on a device at any time.
 
-use super::{Stream, Supply};
+use super::{DeviceBytes, Stream};
 use crate::ff7::bits::Window;
 use crate::ff7::decoder::{FrameReader, Next};
 use crate::ff7::playhead::{Playhead, Rewind};
@@ -32,15 +32,15 @@ impl<'a, D: Read + Seek> Stream<'a, D> {
         mut self,
         scratch: &'a mut [u32],
     ) -> Result<StreamCursor<'a, D>, StreamError<D::Error>> {
-        let (skeleton, rate, supply) = (self.skeleton, self.rate, &mut self.reader.supply);
-        supply.check()?;
-        let here = (supply.device.stream_position()).map_err(StreamError::Device)?;
-        let end = here.saturating_add(supply.unfetched.into());
+        let (skeleton, rate, input) = (self.skeleton, self.rate, &mut self.reader.input);
+        input.check()?;
+        let here = (input.device.stream_position()).map_err(StreamError::Device)?;
+        let end = here.saturating_add(input.unfetched.into());
         let mut source = OnDevice { stream: self, end };
-        source.supply_last(u16::MAX)?;
+        source.seek_from_end(u16::MAX)?;
         source.reader().next = Next::FirstFrame;
         let frame_count = source.reader().skip_frames(|_| ());
-        source.check_supply()?;
+        source.check_bytes()?;
         let timeline = Timeline::new(frame_count?, rate, Seam::Open);
         let playhead = Playhead::new(source, skeleton, timeline, scratch);
         Ok(StreamCursor { playhead })
@@ -48,25 +48,25 @@ impl<'a, D: Read + Seek> Stream<'a, D> {
 }
 
 impl<'a, D: Read + Seek> Rewind for OnDevice<'a, D, D::Error> {
-    type Supply = Supply<'a, D, D::Error>;
+    type Bytes = DeviceBytes<'a, D, D::Error>;
     type Error = StreamError<D::Error>;
 
-    fn reader(&mut self) -> &mut FrameReader<Self::Supply> {
+    fn reader(&mut self) -> &mut FrameReader<Self::Bytes> {
         &mut self.stream.reader
     }
 
-    fn supply_last(&mut self, byte_count: u16) -> Result<(), Self::Error> {
+    fn seek_from_end(&mut self, byte_count: u16) -> Result<(), Self::Error> {
         let len = byte_count.min(self.stream.header.stream_len);
         let start = SeekFrom::Start(self.end.saturating_sub(len.into()));
-        let supply = &mut self.stream.reader.supply;
-        supply.device.seek(start).map_err(StreamError::Device)?;
-        supply.reset(len.into());
+        let input = &mut self.stream.reader.input;
+        input.device.seek(start).map_err(StreamError::Device)?;
+        input.reset(len.into());
         self.stream.reader.window = Window::EMPTY;
         Ok(())
     }
 
-    fn check_supply(&mut self) -> Result<(), Self::Error> {
-        self.stream.reader.supply.check()
+    fn check_bytes(&mut self) -> Result<(), Self::Error> {
+        self.stream.reader.input.check()
     }
 }
 

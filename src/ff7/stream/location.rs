@@ -15,34 +15,50 @@ pub struct Location {
     pub offset: usize,
     /// How many there are: the buffer that [`load`](Self::load) needs.
     pub len: usize,
+    /// As [`Slot::stated_bone_count`].
+    pub stated_bone_count: u32,
 }
 
 impl Location {
-    /// Reads 12 bytes for each slot up to `index`, and leaves the device at the clip's start, where
-    /// [`Stream::new`](super::Stream::new) wants it.
+    /// Reads 12 bytes for each slot, to be sure that the file is a pack, and leaves the device at
+    /// the clip's start, where [`Stream::new`](super::Stream::new) wants it.
     ///
     /// # Errors
-    /// The device's, [`Error::NoSuchClip`], [`Error::Truncated`] or [`Fault::EmptySlot`].
+    /// The device's, [`Fault::NotAPack`], [`Error::NoSuchClip`], [`Error::Truncated`] or
+    /// [`Fault::EmptySlot`].
     pub fn find<D: Read + Seek>(
         device: &mut D,
         index: usize,
     ) -> Result<Self, StreamError<D::Error>> {
+        let file_len = stream::len(device)?;
         let mut count = [0; 4];
         stream::read_at(device, 0, &mut count)?;
-        if index >= word(&count, 0) as usize {
-            return Err(Error::NoSuchClip { index }.into());
+        let (slot_count, mut end, mut found) = (word(&count, 0), count.len(), None);
+        for number in 0..slot_count as usize {
+            let mut header = [0; SLOT_HEADER_LEN];
+            stream::read_at(device, end, &mut header)?;
+            let (offset, len) = (
+                end.saturating_add(SLOT_HEADER_LEN),
+                word(&header, 2) as usize,
+            );
+            if offset.saturating_add(len) as u64 > file_len {
+                return Err(Fault::NotAPack.at(end).into());
+            }
+            end = offset.saturating_add(len);
+            if number == index {
+                found = Some(Self {
+                    offset,
+                    len,
+                    stated_bone_count: word(&header, 0),
+                });
+            }
         }
-        let (mut offset, mut len) = (0_usize, count.len());
-        for _ in 0..=index {
-            let (header_offset, mut header) = (offset.saturating_add(len), [0; SLOT_HEADER_LEN]);
-            stream::read_at(device, header_offset, &mut header)?;
-            offset = header_offset.saturating_add(SLOT_HEADER_LEN);
-            len = word(&header, 2) as usize;
+        let found = found.ok_or(Error::NoSuchClip { index })?;
+        if found.len < slot::SHORTEST_CLIP {
+            return Err(Fault::EmptySlot.at(found.offset).into());
         }
-        if len < slot::SHORTEST_CLIP {
-            return Err(Fault::EmptySlot.at(offset).into());
-        }
-        Ok(Self { offset, len })
+        stream::read_at(device, found.offset, &mut [])?;
+        Ok(found)
     }
 
     /// Reads the clip into the front of `buffer` and opens it. A weapon clip takes

@@ -14,7 +14,7 @@ use super::{Angles, DEFAULT_RATE, Header, Skeleton, Translation, playhead};
 use crate::{Error, Rate, StreamError, stream};
 use embedded_io::Read;
 
-type Supply<'a, D, E> = Buffered<D, E, &'a mut [u8]>;
+type DeviceBytes<'a, D, E> = Buffered<D, E, &'a mut [u8]>;
 
 /// One clip, decoded in order as its bytes arrive from a reader that need not seek.
 ///
@@ -22,7 +22,7 @@ type Supply<'a, D, E> = Buffered<D, E, &'a mut [u8]>;
 #[derive(Debug)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Stream<'a, D, E = <D as embedded_io::ErrorType>::Error> {
-    reader: FrameReader<Supply<'a, D, E>>,
+    reader: FrameReader<DeviceBytes<'a, D, E>>,
     header: Header,
     skeleton: Skeleton<'a>,
     rate: Rate,
@@ -47,10 +47,10 @@ impl<'a, D: Read> Stream<'a, D> {
         let header = Header::parse(start, slot_len, 0)?;
         // After a short header, the last two of these bytes belong to the stream.
         let unread = header.stream_start()..Header::LEN;
-        let supply = Buffered::new(device, buffer, unread, header.stream_len.into());
+        let input = Buffered::new(device, buffer, unread, header.stream_len.into());
         let bone_count = skeleton.bone_count() as u16;
         Ok(Self {
-            reader: FrameReader::new((supply, Window::EMPTY), header.key, bone_count, 0),
+            reader: FrameReader::new((input, Window::EMPTY), header.key, bone_count, 0),
             header,
             skeleton,
             rate: DEFAULT_RATE,
@@ -98,12 +98,12 @@ impl<'a, D: Read> Stream<'a, D> {
         angles: &mut [Angles],
     ) -> Result<Option<Translation>, StreamError<D::Error>> {
         let frame = self.reader.next_frame(angles);
-        self.reader.supply.check()?;
+        self.reader.input.check()?;
         Ok(frame?)
     }
 
     /// The device back.
     pub fn into_inner(self) -> D {
-        self.reader.supply.device
+        self.reader.input.device
     }
 }

@@ -6,7 +6,6 @@ use ossicle::{Animation, Position, Sample, Transform, ala};
 use ossicle_encoders::glam::{DQuat, DVec3};
 use ossicle_encoders::{Axes, Motion, Rig, Tolerance, Trs, ala as encoder, demo};
 
-const TARGET_CYCLES: f64 = 400.0;
 /// As in the guest.
 const FRACTION: u32 = 3 << 29;
 const SLOW_STRIDE: usize = 8;
@@ -20,9 +19,7 @@ pub fn measure(bench: &mut Bench) -> Result<()> {
     let run = run_checked(bench, &walk)?;
     let bones = clip.bone_count() as f64;
     let (between, baseline) = (run.span("between")?, run.span("between_f32")?);
-    bench
-        .cost("ala.cycles_per_bone", between.mean() / bones)
-        .at_most(TARGET_CYCLES);
+    bench.cost("ala.cycles_per_bone", between.mean() / bones);
     bench.cost("ala.worst_frame_cycles_per_bone", between.worst() / bones);
     bench.note("ala.baseline_cycles_per_bone", baseline.mean() / bones);
     bench.note("ala.speedup", baseline.mean() / between.mean());

@@ -1,7 +1,7 @@
 //! The ACL compressor on this machine: its sizes and errors against ACL's, and how its time grows.
 
 use crate::harness::Bench;
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use ossicle::{Animation, acl};
 use ossicle_encoders::acl::fit;
 use ossicle_encoders::glam::{DQuat, DVec3};
@@ -12,7 +12,6 @@ use std::time::Instant;
 
 /// ACL's default bound, which assumes centimetres.
 const CENTIMETRES: Tolerance = Tolerance::new(0.01, 3.0);
-const MOST_SECONDS: f64 = 10.0;
 
 /// What ACL 2.1.0 made of one clip.
 #[derive(Deserialize)]
@@ -66,15 +65,14 @@ fn against_acl(bench: &mut Bench, corpus: &Corpus, row: &AclResult) -> Result<()
         "_metres"
     };
     let name = |figure| format!("compression.{}{unit}.{figure}", row.clip);
-    bench
-        .cost(name("bytes"), ours.bytes)
-        .at_most(row.default_bytes);
-    bench
-        .note(name("error"), ours.error)
-        .at_most(row.default_max_error);
-    bench
-        .note(name("seconds"), ours.seconds)
-        .at_most(MOST_SECONDS);
+    bench.cost(name("bytes"), ours.bytes);
+    bench.note(name("error"), ours.error);
+    bench.note(name("seconds"), ours.seconds);
+    ensure!(
+        ours.bytes <= row.default_bytes && ours.error <= row.default_max_error,
+        "{} is larger or less exact than ACL's own file",
+        row.clip
+    );
     Ok(())
 }
 

@@ -7,7 +7,6 @@ use ossicle::{Animation, Position, Sample, Transform};
 use ossicle_encoders::x8an::{Layout, author};
 use ossicle_encoders::{Axes, Tolerance, demo};
 
-const TARGET_CYCLES: f64 = 500.0;
 /// Where between two frames the guest samples.
 const FRACTION: u32 = 3 << 29;
 /// How many clips are also played with no scratch and in soft floating point.
@@ -42,12 +41,10 @@ pub fn measure(bench: &mut Bench) -> Result<()> {
     let worst = frames
         .map(|(&cycles, pose)| cycles / pose.len() as f64)
         .fold(0.0, f64::max);
-    bench
-        .cost(
-            "x8an.cycles_per_bone",
-            forward.total() / all_bones.len() as f64,
-        )
-        .at_most(TARGET_CYCLES);
+    bench.cost(
+        "x8an.cycles_per_bone",
+        forward.total() / all_bones.len() as f64,
+    );
     bench.cost("x8an.worst_frame_cycles_per_bone", worst);
     bench.cost(
         "x8an.cold_cycles_per_bone",

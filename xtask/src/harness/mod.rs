@@ -60,18 +60,17 @@ impl Bench {
     }
 
     /// Reports a deterministic count or size, which may not grow past its recorded value.
-    pub fn cost(&mut self, name: impl Into<String>, value: f64) -> &mut Figure {
-        self.report(Figure::new(name.into(), value, true))
+    pub fn cost(&mut self, name: impl Into<String>, value: f64) {
+        self.report(name.into(), value, true);
     }
 
     /// Reports a figure that is not held to a record: a baseline, a ratio, a count on the host.
-    pub fn note(&mut self, name: impl Into<String>, value: f64) -> &mut Figure {
-        self.report(Figure::new(name.into(), value, false))
+    pub fn note(&mut self, name: impl Into<String>, value: f64) {
+        self.report(name.into(), value, false);
     }
 
-    fn report(&mut self, figure: Figure) -> &mut Figure {
-        self.figures.push(figure);
-        self.figures.last_mut().expect("one was just added")
+    fn report(&mut self, name: String, value: f64, gated: bool) {
+        self.figures.push(Figure { name, value, gated });
     }
 }
 

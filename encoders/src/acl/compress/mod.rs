@@ -107,7 +107,7 @@ fn compress(gauge: &Gauge<'_>, format: Format, budget: f64) -> Tracks {
             .sum()
     };
     let masks_pay = len(&stripped) + stripped.len() * KEY_MASK_LEN < len(&whole);
-    tracks.format = tracks.format.with(flags::STRIPPED_KEYS, masks_pay);
+    tracks.format = tracks.format.with(Format::STRIPPED_KEYS, masks_pay);
     tracks.segments = if masks_pay { stripped } else { whole };
     tracks
 }
@@ -132,8 +132,8 @@ fn outline(gauge: &Gauge<'_>, format: Format, stills: &Stills, budget: f64) -> T
     let has_scale = bones.iter().any(|[.., scale]| *scale != SubTrack::Default);
     Tracks {
         format: format
-            .with(flags::WRAPS, wraps)
-            .with(flags::HAS_SCALE, has_scale),
+            .with(Format::WRAPS, wraps)
+            .with(Format::HAS_SCALE, has_scale),
         rate: motion.rate as f32,
         bones,
         segments: segments(sample_count),

@@ -1,7 +1,7 @@
 //! New tracks for a changed motion, with as many of the old stored values as still apply.
 
 use crate::Motion;
-use crate::acl::flags::{self, Switch};
+use crate::acl::flags::Switch;
 use crate::acl::quantize::{self, Quantizer};
 use crate::acl::split::{key_mask, segments};
 use crate::acl::value::{self, Form, Value};
@@ -42,7 +42,7 @@ impl Recoder<'_> {
         let mut tracks = Tracks {
             format: self
                 .format
-                .with(flags::HAS_SCALE, is_scaled || self.format.has_scale()),
+                .with(Format::HAS_SCALE, is_scaled || self.format.has_scale()),
             rate: self.motion.rate as f32,
             bones,
             segments: self.split(),

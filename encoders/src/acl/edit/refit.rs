@@ -190,7 +190,7 @@ impl Change<'_> {
             old,
             motion,
             wishes: &wishes,
-            format: format.with(flags::WRAPS, wraps),
+            format: format.with(Format::WRAPS, wraps),
             sample_count: last + usize::from(!wraps),
             factor: 1,
         };

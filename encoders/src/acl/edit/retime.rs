@@ -8,7 +8,7 @@ use crate::acl::value::{self, Form};
 use crate::acl::{Body, Clip, Fault, PlainFrames, Tracks};
 use crate::{Cause, Error, Motion, Retimed};
 use ossicle::Seam;
-use ossicle::acl::Kind;
+use ossicle::acl::{Format, Kind};
 
 /// How far, in radians, an old rotation may move when it is stored as x, y and z.
 const FLOAT_NOISE: f64 = 1e-6;
@@ -54,7 +54,7 @@ impl Clip {
 /// container may count frames past the one that closes the loop.
 fn will_wrap(tracks: &Tracks, motion: &Motion, gains_way_back: bool) -> bool {
     if gains_way_back {
-        tracks.format.with(flags::WRAPS, true).wraps()
+        tracks.format.with(Format::WRAPS, true).wraps()
     } else {
         tracks.format.wraps() && tracks.frame_count() == motion.frame_count()
     }
@@ -88,8 +88,8 @@ fn retime_tracks(old: &Tracks, motion: &Motion, factor: usize, wraps: bool) -> T
     let can_strip = old.format.version() >= STRIPPING_VERSION;
     let mut format = old
         .format
-        .with(flags::WRAPS, wraps)
-        .with(flags::STRIPPED_KEYS, can_strip);
+        .with(Format::WRAPS, wraps)
+        .with(Format::STRIPPED_KEYS, can_strip);
     if needs_w(old, motion, factor) {
         format = format.with(flags::QUANTIZED_ROTATION, false);
     }

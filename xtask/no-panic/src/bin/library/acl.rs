@@ -10,7 +10,6 @@ pub fn keep() {
         acl::Clip::check_hash,
         acl::Clip::container,
         acl::Clip::frame_count,
-        acl::Clip::frames::<N>,
         acl::Clip::parse,
         acl::Clip::position,
         acl::Clip::tracks,

@@ -20,9 +20,6 @@ pub fn keep() {
         ala::Bone::translation_range,
         ala::Bone::translations,
         ala::Bone::visibility,
-        ala::Bound::clip,
-        ala::Bound::frames::<N>,
-        ala::Bound::with_rate,
         ala::Channel::key_words,
         ala::Channel::pool_id,
         ala::Chunk::id,
@@ -32,7 +29,6 @@ pub fn keep() {
         ala::Clip::bone_count,
         ala::Clip::chunk,
         ala::Clip::frame_count,
-        ala::Clip::frames::<N>,
         ala::Clip::parse,
         ala::Clip::pool_width,
         ala::Clip::rate_bits,
@@ -69,7 +65,7 @@ pub fn keep() {
         ala::SubMesh::triangles,
         ala::SubMesh::vertices,
     ];
-    implementations![animation: ala::Clip, ala::Bound];
+    implementations![animation: ala::Clip];
     implementations![sample: ala::Cursor, ala::Stream<Device>];
     implementations![display: ala::Fault];
     implementations![default: ala::ModelBone, ala::Range, ala::Version, ala::Vertex];

@@ -6,7 +6,6 @@ use ossicle::any;
 pub fn keep() {
     functions![
         any::Clip::bind,
-        any::Clip::frames::<N>,
         any::Clip::with_rate,
         any::File::clip,
         any::File::clip_count,

@@ -88,9 +88,8 @@ pub fn keep() {
         ff7::Skeleton::joints,
         ff7::Skeleton::nodes,
     ];
-    wrapped_iterators![ff7::Clip::frames::<N>,];
     implementations![animation: ff7::Clip];
-    implementations![sample: ff7::Cursor<&mut [u32]>, ff7::StreamCursor<Device>];
+    implementations![sample: ff7::Cursor, ff7::StreamCursor<Device>];
     implementations![iterator: ff7::RawFrames<N>];
     implementations![display: ff7::Fault];
     implementations![try_from<ossicle::Skeleton>: ff7::Skeleton];

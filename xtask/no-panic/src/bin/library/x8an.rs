@@ -18,7 +18,6 @@ pub fn keep() {
         x8an::Clip::check_order,
         x8an::Clip::first_frame,
         x8an::Clip::frame_count,
-        x8an::Clip::frames::<N>,
         x8an::Clip::key_count,
         x8an::Clip::offset,
         x8an::Clip::parse,

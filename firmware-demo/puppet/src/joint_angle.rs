@@ -14,7 +14,7 @@ type Quaternion = [I16F16; 4];
 ///
 /// A bone's own axes would not do: each format lays them differently, and FF7 has no rest pose.
 #[derive(Clone, Copy, Debug)]
-pub struct Gauge {
+pub struct JointAngle {
     bone: usize,
     parent: Option<usize>,
     reference: [Quaternion; 2],
@@ -22,7 +22,7 @@ pub struct Gauge {
     axis: Axis,
 }
 
-impl Gauge {
+impl JointAngle {
     /// Reads zero at `reference`, a pose in model space. `None` if the character has no such bone.
     pub fn new(channel: &Channel, character: &Character, reference: &[Transform]) -> Option<Self> {
         let bone = character.bone_number(channel.bone)?;
