@@ -47,8 +47,9 @@ proptest! {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn every_way_of_sampling_a_vector_agrees() {
-    for (_, bytes) in vectors(&corpus!("acl")) {
+    for (_, bytes) in vectors(&corpus("acl")) {
         check_agreement(&bytes, 120);
     }
 }
@@ -59,7 +60,13 @@ fn frames_are_the_samples_at_whole_positions() {
         let bytes = demo(layout);
         let clip = Clip::parse(&bytes).unwrap();
         let mut cursor = clip.cursor(&mut []).unwrap();
-        let frames: Vec<_> = clip.frames::<32>().unwrap().map(Result::unwrap).collect();
+        let frames: Vec<_> = clip
+            .cursor(&mut [])
+            .unwrap()
+            .frames::<32>()
+            .unwrap()
+            .map(Result::unwrap)
+            .collect();
         assert!(recognize(&bytes));
         assert_eq!(frames.len(), clip.frame_count() as usize);
         for frame in frames {

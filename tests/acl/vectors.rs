@@ -3,7 +3,7 @@
 use crate::common::{Row, VECTOR_COUNT, narrow_pose, position, vectors, wide_pose};
 use ossicle::acl::{Clip, Rounding};
 use ossicle::fixed::types::I32F32;
-use ossicle::{Animation, Saturation, WideTransform};
+use ossicle::{Animation, Sample, Saturation, WideTransform};
 use ossicle_test_support::corpus;
 use serde::Deserialize;
 
@@ -65,8 +65,32 @@ impl Tolerance {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
+fn playing_in_floats_gives_acls_own_w_even_near_a_half_turn() {
+    let corpus = corpus("acl");
+    for (name, bytes) in vectors(&corpus).iter().filter(|(name, _)| name != "empty") {
+        let played = ossicle_encoders::acl::play_in_floats(bytes).unwrap();
+        let rows: Vec<Row> = corpus.table(&format!("{name}.csv"));
+        let tolerance = Tolerance {
+            xyz: 1e-6,
+            w: 1e-6,
+            ..Tolerance::wide(&rows)
+        };
+        for row in rows.iter().filter(|row| row.frame.fract() == 0.0) {
+            let mut found = played.pose(row.frame as usize)[row.bone];
+            found.rotation *= found
+                .rotation
+                .dot(glam::DQuat::from_array(row.rotation()))
+                .signum();
+            tolerance.check(name, found.to_wide(), row, f64::INFINITY);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus"]
 fn every_vector_matches_acl_wide_and_narrow() {
-    let corpus = corpus!("acl");
+    let corpus = corpus("acl");
     let vectors = vectors(&corpus);
     assert_eq!(vectors.len(), VECTOR_COUNT);
     for (name, bytes) in vectors.iter().filter(|(name, _)| name != "empty") {
@@ -93,6 +117,7 @@ fn every_vector_matches_acl_wide_and_narrow() {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn seeking_in_seconds_matches_acl_in_every_rounding_mode() {
     #[derive(Deserialize)]
     struct Seek {
@@ -100,7 +125,7 @@ fn seeking_in_seconds_matches_acl_in_every_rounding_mode() {
         seconds: f64,
         rounding: String,
     }
-    let corpus = corpus!("acl");
+    let corpus = corpus("acl");
     let rows: Vec<Row> = corpus.table("seek.csv");
     for (seek, row) in corpus.table::<Seek>("seek.csv").iter().zip(&rows) {
         let rounding = match seek.rounding.as_str() {
@@ -121,8 +146,9 @@ fn seeking_in_seconds_matches_acl_in_every_rounding_mode() {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn joints_have_the_names_and_parents_that_acl_reads() {
-    let corpus = corpus!("acl");
+    let corpus = corpus("acl");
     for name in [
         "fox_walk_names",
         "metadata_all",
@@ -145,8 +171,9 @@ fn joints_have_the_names_and_parents_that_acl_reads() {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn the_refused_files_get_their_errors() {
-    let corpus = corpus!("acl");
+    let corpus = corpus("acl");
     for (file, reason) in corpus.table::<(String, String)>("refuse/reasons.csv") {
         let bytes = corpus.read(format!("refuse/{file}"));
         let error = Clip::parse(&bytes)
@@ -162,10 +189,14 @@ fn the_refused_files_get_their_errors() {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn a_clip_with_no_bones_has_no_frames() {
-    let bytes = corpus!("acl").read("empty.acl");
+    let bytes = corpus("acl").read("empty.acl");
     let clip = Clip::parse(&bytes).unwrap();
-    assert_eq!(clip.frames::<1>().unwrap().count(), 0);
+    assert_eq!(
+        clip.cursor(&mut []).unwrap().frames::<1>().unwrap().count(),
+        0
+    );
     assert_eq!(
         narrow_pose(&mut clip.cursor(&mut []).unwrap(), position(3.5)).0,
         []

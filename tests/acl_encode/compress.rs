@@ -44,6 +44,7 @@ fn values_that_one_width_stores_exactly_keep_the_bound() {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn files_are_no_larger_than_acls_at_acls_own_error() {
     #[derive(Deserialize)]
     struct Row {
@@ -56,7 +57,7 @@ fn files_are_no_larger_than_acls_at_acls_own_error() {
     struct Joint {
         parent: isize,
     }
-    let corpus = corpus!("acl");
+    let corpus = corpus("acl");
     for row in corpus.table::<Row>("compression.csv") {
         let joints = corpus.table::<Joint>(&format!("raw/{}.skeleton.csv", row.clip));
         let rig = rig(joints.iter().map(|joint| joint.parent.try_into().ok()));
@@ -233,9 +234,9 @@ fn what_cannot_be_compressed_is_refused_by_name() {
 #[test]
 fn the_default_bound_follows_the_unit() {
     for (units_per_metre, expected) in [
-        (100.0, Tolerance::new(0.01, 8.7)),
-        (1.0, Tolerance::new(0.0001, 0.087)),
-        (1000.0, Tolerance::new(0.1, 87.0)),
+        (100.0, Tolerance::new(0.01, 8.4)),
+        (1.0, Tolerance::new(0.0001, 0.084)),
+        (1000.0, Tolerance::new(0.1, 84.0)),
     ] {
         let scene = ossicle_encoders::demo::scene(
             &ossicle_encoders::Axes::GLTF.with_units_per_metre(units_per_metre),

@@ -4,7 +4,7 @@ use crate::common::*;
 use ossicle::Seam;
 use ossicle_encoders::acl::{Body, Clip, Container, Layout, SubTrack, author};
 use ossicle_encoders::glam::{DQuat, DVec3};
-use ossicle_encoders::{Channels, Edit, Motion, Rig, Tolerance, Trs};
+use ossicle_encoders::{Cause, Channels, Edit, Motion, Note, Rig, Tolerance, Trs};
 use ossicle_test_support::corpus;
 
 const ROTATION: Channels<bool> = Channels {
@@ -30,9 +30,7 @@ fn files() -> Vec<Vec<u8>> {
 }
 
 fn small_vectors() -> Vec<(String, Vec<u8>)> {
-    let Some(corpus) = ossicle_test_support::Corpus::open("acl") else {
-        return Vec::new();
-    };
+    let corpus = corpus("acl");
     let files = vectors(&corpus)
         .into_iter()
         .map(|name| (corpus.read(&name), name));
@@ -42,12 +40,9 @@ fn small_vectors() -> Vec<(String, Vec<u8>)> {
         .collect()
 }
 
-fn all_files() -> impl Iterator<Item = (String, Vec<u8>)> {
-    let own = files()
-        .into_iter()
-        .enumerate()
-        .map(|(number, file)| (format!("file {number}"), file));
-    own.chain(small_vectors())
+fn own_files() -> Vec<(String, Vec<u8>)> {
+    let files = files().into_iter().enumerate();
+    Vec::from_iter(files.map(|(number, file)| (format!("file {number}"), file)))
 }
 
 fn edit(clip: &Clip, motion: &Motion, bone: usize, touched: Channels<bool>) -> Clip {
@@ -71,7 +66,11 @@ fn assert_same(a: &Trs, b: &Trs, place: (&str, usize, usize)) {
 
 #[test]
 fn an_edit_that_touches_nothing_gives_the_same_bytes() {
-    for (name, file) in all_files() {
+    assert_no_edit_keeps_the_bytes(own_files());
+}
+
+fn assert_no_edit_keeps_the_bytes(files: Vec<(String, Vec<u8>)>) {
+    for (name, file) in files {
         assert!(
             edit(&decode(&file), &play(&file), 0, Channels::NONE)
                 .encode()
@@ -84,7 +83,11 @@ fn an_edit_that_touches_nothing_gives_the_same_bytes() {
 
 #[test]
 fn an_edit_lands_and_the_other_bones_stay() {
-    for (name, file) in all_files() {
+    assert_an_edit_lands(own_files());
+}
+
+fn assert_an_edit_lands(files: Vec<(String, Vec<u8>)>) {
+    for (name, file) in files {
         let (old, bone) = (play(&file), 1);
         let mut wanted = old.clone();
         // Uneven, so that it breaks loops and stripped keys.
@@ -204,8 +207,9 @@ fn a_container_that_holds_the_last_frame_goes_on_holding_it() {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn half_steps_follow_the_widths() {
-    let corpus = corpus!("acl");
+    let corpus = corpus("acl");
     let half_steps = |name| decode(&corpus.read(name)).tracks().unwrap().half_steps();
     assert!(
         half_steps("format_full.acl")
@@ -217,7 +221,11 @@ fn half_steps_follow_the_widths() {
 
 #[test]
 fn retiming_keeps_old_frames_and_blends_new_ones() {
-    for (name, file) in all_files() {
+    assert_retiming_blends(own_files());
+}
+
+fn assert_retiming_blends(files: Vec<(String, Vec<u8>)>) {
+    for (name, file) in files {
         let old = play(&file);
         let new = play(
             &decode(&file)
@@ -272,4 +280,53 @@ fn an_open_loop_gains_the_way_back_to_its_start() {
 
     let again = retimed.retimed(2, Seam::Open).unwrap().clip;
     assert_eq!(again.tracks().unwrap().frame_count(), 41);
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn real_files_take_edits_and_retiming() {
+    assert_no_edit_keeps_the_bytes(small_vectors());
+    assert_an_edit_lands(small_vectors());
+    assert_retiming_blends(small_vectors());
+}
+
+#[test]
+fn a_loop_is_closed_with_its_closing_frame_in_plain_frames_too() {
+    let mut robot = robot(5.0);
+    robot.motions[0] = robot.motions[0].clone().opened();
+    robot.motions[0].seam = None;
+    let file = author(&robot, Layout::CivV0, Tolerance::default())
+        .unwrap()
+        .animations
+        .remove(0);
+    let retimed = decode(&file).retimed(2, Seam::Open).unwrap().clip;
+    let new = play(&retimed.encode().unwrap());
+    assert_eq!((new.duration(), new.pose(12)), (1.2, new.pose(0)));
+}
+
+#[test]
+fn edits_and_retiming_write_only_the_formats_that_acls_default_decoder_reads() {
+    let is_variable = |clip: &Clip| clip.tracks().unwrap().format.flags() & 0xFC == 0x3C;
+    let (rig, mut motion) = (chain(2), swaying(20, 2));
+    for frame in 0..20 {
+        let angle = std::f64::consts::PI - 1e-4 * frame as f64;
+        motion.pose_mut(frame)[1].rotation = DQuat::from_rotation_y(angle);
+    }
+    let near_half_turn = Clip::Bare(compressed(&motion));
+    assert!(is_variable(
+        &near_half_turn.retimed(2, Seam::Closed).unwrap().clip
+    ));
+    let exact =
+        Edit::new(&rig, &motion, &[Channels::ALL; 2]).with_tolerance(Tolerance::new(1e-5, 3.0));
+    assert!(matches!(
+        near_half_turn.refit(&exact).unwrap_err().cause,
+        Cause::BoundTooTight(_)
+    ));
+
+    let mut full = compressed(&swaying(1, 2));
+    full.format = ossicle::acl::Format::new(10, full.format.flags() & !0xFC);
+    let full = Clip::Bare(full);
+    let retimed = full.retimed(2, Seam::Closed).unwrap();
+    assert!(is_variable(&retimed.clip) && retimed.notes == [Note::FormatsMadeVariable]);
+    assert!(is_variable(&edit(&full, &motion, 1, ROTATION)));
 }

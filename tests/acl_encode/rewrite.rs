@@ -3,14 +3,16 @@
 use crate::common::*;
 use ossicle::acl::Format;
 use ossicle_encoders::acl::{
-    Body, Clip, Container, Fault, Layout, Metadata, SubTrack, Tracks, author,
+    Body, Clip, Container, Fault, Layout, Metadata, SubTrack, Tracks, author, bind_pose,
 };
-use ossicle_encoders::{Cause, Tolerance};
+use ossicle_encoders::glam::DQuat;
+use ossicle_encoders::{Cause, Rig, Tolerance, Trs};
 use ossicle_test_support::corpus;
 
 #[test]
+#[ignore = "needs the corpus"]
 fn every_vector_is_rebuilt_from_its_values() {
-    let corpus = corpus!("acl");
+    let corpus = corpus("acl");
     for name in vectors(&corpus) {
         let file = corpus.read(&name);
         assert!(decode(&file).encode().unwrap() == file, "{name}");
@@ -57,6 +59,36 @@ fn named_tracks_give_their_joints_back() {
         stored,
         Vec::from_iter(bones.map(|bone| (bone.name.as_bytes(), bone.parent)))
     );
+}
+
+#[test]
+fn named_tracks_hold_the_bind_pose_and_play_alike_for_a_decoder_that_ignores_it() {
+    let mut robot = robot(15.0);
+    let mut bones = robot.rig.bones().to_vec();
+    // No clip has these, so they must not stand in for what the clips leave at the identity.
+    bones[6].rest.scale *= 2.0;
+    bones[6].rest.rotation = DQuat::from_rotation_x(1.0);
+    robot.rig = Rig::new(bones).unwrap();
+    for frame in 0..robot.motions[0].frame_count() {
+        robot.motions[0].pose_mut(frame)[6] = Trs::IDENTITY;
+    }
+    let stored =
+        |file: &[u8]| bind_pose(ossicle::acl::Clip::parse(file).unwrap().tracks().unwrap());
+    let file = author(&robot, Layout::Named, CENTIMETRES)
+        .unwrap()
+        .animations
+        .remove(0);
+    let pairs = stored(&file)
+        .unwrap()
+        .into_iter()
+        .zip(robot.rig.rest_pose());
+    assert_eq!(pairs.filter(|(a, b)| gap(a, b) < 1e-5).count(), 16);
+
+    let mut bare = decode(&file).tracks().unwrap().clone();
+    bare.metadata = None;
+    let bare = bare.encode().unwrap();
+    assert_eq!((stored(&bare), play(&bare)), (None, play(&file)));
+    assert_eq!(play(&file).pose(3)[6], Trs::IDENTITY);
 }
 
 #[test]

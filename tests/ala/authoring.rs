@@ -147,6 +147,61 @@ fn a_mesh_is_split_to_fit_the_palette_and_16_bit_corners() {
 }
 
 #[test]
+fn every_corner_finds_its_colour_in_the_texture_that_the_material_names() {
+    let authored = author(&robot(), Version::Two, Tolerance::default()).unwrap();
+    let ([(name, image)], file) = (&authored.textures[..], authored.model.unwrap()) else {
+        panic!("there is one texture")
+    };
+    let find = |text: &[u8]| file.windows(text.len()).position(|it| it == text).unwrap();
+    let parameters = [
+        "RSkinGloss.fx",
+        "Emissive",
+        "Diffuse",
+        "Specular",
+        "Shininess",
+        "BaseTexture",
+        name,
+    ];
+    assert!(parameters.map(|it| find(it.as_bytes())).is_sorted());
+    find(b"alD3dVertRSkinNU2\0");
+
+    let (header, pixels) = image.split_at(18);
+    assert_eq!((header[2], &header[12..]), (2, &[4, 0, 4, 0, 32, 8][..]));
+    let part = Model::parse(&file)
+        .unwrap()
+        .meshes()
+        .next()
+        .unwrap()
+        .unwrap()
+        .sub_meshes()
+        .next();
+    let vertex_count = part.unwrap().unwrap().vertices().len();
+    let vertices = &file[find(&0x1_0007_u32.to_le_bytes()) + 8..][..144 * vertex_count];
+    for vertex in vertices.chunks(144) {
+        let float = |at: usize| f32::from_le_bytes(*vertex[at..].first_chunk().unwrap());
+        let [column, row] = [float(24), 1.0 - float(28)].map(|it| (it * 4.0) as usize);
+        let blue_first = [88, 84, 80, 92].map(|at| (float(at) * 255.0).round() as u8);
+        assert_eq!(pixels.as_chunks().0[4 * row + column], blue_first);
+    }
+}
+
+#[test]
+fn a_model_past_256_mebibytes_is_refused() {
+    // Each sub-mesh is soon full of bones, so these few vertices are stored over and over.
+    let vertex = |number| Vertex::rigid(DVec3::ZERO, [0; 3], number);
+    let mesh = Mesh {
+        name: String::new(),
+        vertices: (0..27).map(vertex).collect(),
+        triangles: (0..600_000)
+            .map(|it| [0, 1, 2].map(|corner| it % 9 * 3 + corner))
+            .collect(),
+    };
+    let scene = scene(vec![bone("part", None); 27], vec![mesh]);
+    let refusal = author(&scene, Version::Two, Tolerance::default()).err();
+    assert_eq!(refusal, Some(Fault::ModelTooLarge.into()));
+}
+
+#[test]
 fn only_what_moves_or_hides_gets_a_track() {
     let rig = Rig::unparented(3);
     let mut motion = Motion::from_fn(24.0, 9, 3, |frame, bone| Trs {

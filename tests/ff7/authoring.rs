@@ -4,7 +4,7 @@ use crate::common::*;
 use glam::{DAffine3, DQuat, DVec3};
 use ossicle::Animation;
 use ossicle::ff7::{Clip, Container, Corner, Kind, Pack, PcMesh, Skeleton};
-use ossicle_encoders::ff7::{Fault, Platform, WEAPON_BONE, author};
+use ossicle_encoders::ff7::{Fault, Platform, Room, WEAPON_BONE, author, check_room};
 use ossicle_encoders::{
     Authored, Axes, Bone, Cause, Character, Motion, Note, Rig, Tolerance, Trs, demo,
 };
@@ -219,6 +219,67 @@ fn a_rig_that_is_empty_or_too_large_is_refused() {
     assert_eq!(cause(Vec::new()), Cause::Ff7(Fault::BadBoneCount(0)));
     let long = vec![bone(None, DVec3::ZERO), bone(Some(0), DVec3::X * 40_000.0)];
     assert_eq!(cause(long), Cause::ValueOutOfRange);
+}
+
+/// A chain of 41 bones, of which every fourth slides by `slide` units.
+fn sliding_chain(slide: f64) -> Character {
+    let bones = (0..41_usize).map(|number| bone(number.checked_sub(1), DVec3::Y * 25.0));
+    let mut slides = (0..41).map(|number| number % 4 == 3).cycle();
+    scene_of(bones.collect(), 5, |frame, rest| {
+        let slide = if slides.next().unwrap() { slide } else { 0.0 };
+        let offset = DVec3::Y * slide * (frame % 2) as f64;
+        Trs::new(
+            rest.translation + offset,
+            DQuat::from_rotation_x(0.01 * frame as f64),
+        )
+    })
+}
+
+#[test]
+fn helper_bones_are_spared_only_where_the_game_needs_that_and_the_joints_allow_it() {
+    let scene = sliding_chain(1.2);
+    let authored = author_pc(&scene).unwrap();
+    assert_eq!(check_room(&authored.animations[0]), Ok(()));
+    assert!(joint_error(&scene, &authored, 0) < 0.01 * scene.rig.size());
+
+    let scene = sliding_chain(12.0);
+    let (pc, psx) = (
+        author_pc(&scene).unwrap(),
+        author(&scene, Platform::Psx, Tolerance::default()).unwrap(),
+    );
+    assert!(joint_error(&scene, &pc, 0) < 4.0);
+    let (what, needed, most) = (Room::Bones, 62, 50);
+    for file in [
+        &pc.animations[0],
+        pc.model.as_ref().unwrap(),
+        &psx.animations[0],
+    ] {
+        assert_eq!(
+            check_room(file),
+            Err(Fault::NoRoom { what, needed, most }.into())
+        );
+    }
+}
+
+#[test]
+fn bones_that_stand_at_their_parent_or_at_a_sibling_need_no_helper() {
+    let places = [
+        DVec3::ZERO,
+        DVec3::X * 40.0,
+        DVec3::Y * 30.0,
+        DVec3::Y * 30.0,
+    ];
+    let bones = [bone(None, DVec3::ZERO), bone(Some(0), DVec3::ZERO)].into_iter();
+    let bones = bones.chain(places.map(|place| bone(Some(1), place)));
+    let scene = scene_of(bones.collect(), 4, |frame, rest| {
+        Trs::new(rest.translation, DQuat::from_rotation_z(0.3 * frame as f64))
+    });
+    let authored = author_pc(&scene).unwrap();
+    assert!(matches!(
+        authored.notes[..],
+        [Note::RigAdapted { helpers: 1, .. }]
+    ));
+    assert!(joint_error(&scene, &authored, 0) < 0.2);
 }
 
 proptest! {

@@ -7,4 +7,5 @@ mod files;
 mod fitting;
 mod game;
 mod playing;
+mod rules;
 mod streaming;

@@ -3,7 +3,7 @@
 use crate::cast::{CAST, character};
 use ossicle::any::{File, Format};
 use ossicle::{Animation, Error, Rate, Sample, Skeleton, Transform, ff7};
-use ossicle_test_support::corpus;
+use ossicle_test_support::{Device, corpus};
 use std::fs;
 
 #[test]
@@ -50,6 +50,22 @@ fn an_lzs_file_is_to_be_unpacked_first() {
 }
 
 #[test]
+fn a_pack_is_found_with_padding_after_it() {
+    let padded = [&character("ff7").files.animations[0][..], &[0; 2048]].concat();
+    assert_eq!(File::parse(&padded).unwrap().format(), Format::Ff7);
+}
+
+#[test]
+fn a_playstation_file_has_no_location_as_a_pack() {
+    let container = &character("ff7-psx").files.animations[0];
+    let packed = ossicle_encoders::ff7::lzs::pack(container).unwrap();
+    for (bytes, index) in [(container, 0), (container, 1), (&packed, 0)] {
+        let error = ff7::Location::find(&mut Device::new(bytes, 64), index).unwrap_err();
+        assert!(error.to_string().contains("not a PC pack"), "{error}");
+    }
+}
+
+#[test]
 fn other_files_are_unknown() {
     let models = ["ff7", "ala2"].map(|name| character(name).files.model.as_deref().unwrap());
     for bytes in [&[][..], &[0; 4096], &[0xFF; 4096], b"clip,frame,bone\n"]
@@ -89,6 +105,7 @@ fn no_format_binds_to_a_skeleton_that_is_too_small() {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn real_files_are_found_and_their_clips_open() {
     for (game, folder, ending, format) in [
         ("ff7", "derived", "da", Format::Ff7),
@@ -104,7 +121,7 @@ fn real_files_are_found_and_their_clips_open() {
         ("acl", "", ".acl", Format::Acl),
         ("acl", "", ".anim", Format::Acl),
     ] {
-        let entries = fs::read_dir(corpus!(game).path(folder)).unwrap();
+        let entries = fs::read_dir(corpus(game).path(folder)).unwrap();
         let paths = entries.map(|entry| entry.unwrap().path());
         let paths: Vec<_> = paths
             .filter(|path| path.to_string_lossy().ends_with(ending))

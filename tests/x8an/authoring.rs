@@ -224,3 +224,25 @@ fn a_scene_that_the_format_cannot_hold_is_refused_by_name() {
     );
     assert_eq!(cause(scene([], &[1])), Cause::X8an(Fault::Empty));
 }
+
+#[test]
+fn an_actions_kind_follows_from_its_name() {
+    let kinds = [
+        ("Idle_01", 0x00),
+        ("Armature|HitReact", 0x10),
+        ("sword attack2", 0x30),
+        ("DEATH", 0xE0),
+        ("white soldier", 0xF0),
+        ("", 0xF0),
+    ];
+    let mut scene = scene([None], &[2; 6]);
+    for (motion, (name, _)) in scene.motions.iter_mut().zip(kinds) {
+        motion.name = name.into();
+    }
+    let authored = x8an::author(&scene, x8an::Layout::X8pc, Tolerance::default()).unwrap();
+    let actions = first_model(&authored.animations[0]).actions();
+    assert_eq!(
+        Vec::from_iter(actions.map(|it| it.kind())),
+        kinds.map(|it| it.1)
+    );
+}

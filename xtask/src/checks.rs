@@ -1,17 +1,12 @@
 //! The steps of `cargo xtask test` that are a few calls of cargo.
 
 use crate::project::{self, THUMBV6M};
-use crate::setup;
+use crate::suite::{self, EVERYTHING};
+use crate::{firmware, setup};
 use anyhow::{Result, ensure};
 use xshell::{Shell, cmd};
 
-/// Every step that builds the main workspace's tests selects the same, so that they build once.
-const EVERYTHING: [&str; 4] = [
-    "--locked",
-    "--workspace",
-    "--features",
-    "ossicle-encoders/arbitrary",
-];
+const EVERY_FEATURE: [&str; 3] = ["--locked", "--workspace", "--all-features"];
 
 /// A workspace beside the main one, and the ways in which Clippy is to see it.
 struct Workspace {
@@ -87,27 +82,17 @@ pub fn corpus() -> Result<()> {
     Ok(())
 }
 
-pub fn tests() -> Result<()> {
-    let sh = project::shell()?;
-    Ok(cmd!(sh, "cargo test {EVERYTHING...} --no-fail-fast").run()?)
-}
-
 pub fn examples() -> Result<()> {
     let sh = project::shell()?;
     cmd!(sh, "cargo build --quiet {EVERYTHING...} --examples").run()?;
-    let metadata = cmd!(sh, "cargo metadata --no-deps --format-version 1").read()?;
-    let metadata: Metadata = serde_json::from_str(&metadata)?;
-    let targets = metadata
-        .packages
-        .iter()
-        .flat_map(|package| &package.targets);
+    let packages = project::packages()?;
+    let targets = packages.iter().flat_map(|package| &package.targets);
     let examples: Vec<_> = targets
         .filter(|target| target.kind == ["example"])
         .collect();
     ensure!(!examples.is_empty(), "there are no examples");
     for example in examples {
-        let program = metadata
-            .target_directory
+        let program = project::target_dir()
             .join("debug/examples")
             .join(&example.name);
         cmd!(sh, "{program}").run()?;
@@ -115,29 +100,23 @@ pub fn examples() -> Result<()> {
     Ok(())
 }
 
-#[derive(serde::Deserialize)]
-struct Metadata {
-    packages: Vec<Package>,
-    target_directory: std::path::PathBuf,
-}
-
-#[derive(serde::Deserialize)]
-struct Package {
-    targets: Vec<Target>,
-}
-
-#[derive(serde::Deserialize)]
-struct Target {
-    name: String,
-    kind: Vec<String>,
+pub fn check() -> Result<()> {
+    let sh = project::shell()?;
+    Ok(cmd!(sh, "cargo check --quiet {EVERY_FEATURE...} --all-targets").run()?)
 }
 
 pub fn clippy() -> Result<()> {
     let sh = project::shell()?;
-    let everything = ["--locked", "--workspace", "--all-targets", "--all-features"];
-    cmd!(sh, "cargo clippy --quiet {everything...} -- -D warnings").run()?;
-    let sh = setup::cross_target(THUMBV6M)?;
+    let clippy = cmd!(sh, "cargo clippy --quiet {EVERY_FEATURE...} --all-targets");
+    Ok(clippy.args(["--", "-D", "warnings"]).run()?)
+}
+
+pub fn workspaces() -> Result<()> {
     for workspace in OTHER_WORKSPACES {
+        let sh = match workspace.folder {
+            "firmware-demo" => firmware::shell()?,
+            _ => setup::cross_target(THUMBV6M)?,
+        };
         if !workspace.on_host.is_empty() {
             workspace.clippy(&sh, workspace.on_host)?;
         }
@@ -182,41 +161,18 @@ pub fn features() -> Result<()> {
 pub fn doc() -> Result<()> {
     let sh = project::shell()?;
     sh.set_var("RUSTDOCFLAGS", "-D warnings");
-    Ok(cmd!(
-        sh,
-        "cargo doc --quiet --locked --workspace --all-features --no-deps"
-    )
-    .run()?)
+    Ok(cmd!(sh, "cargo doc --quiet {EVERY_FEATURE...} --no-deps").run()?)
 }
 
 pub fn validator() -> Result<()> {
-    setup::node_package("gltf-validator", "2.0.0-dev.3.10")?;
-    ignored_tests(["--test", "blender"], "validator::")
+    suite::run_needing("the glTF validator")
 }
 
 pub fn blender() -> Result<()> {
-    setup::system_program("blender", &["blender", "python3-numpy"])?;
-    ignored_tests(["--test", "blender"], "round_trip::")
+    suite::run_needing("Blender")
 }
 
 pub fn harness() -> Result<()> {
-    setup::cross_target(THUMBV6M)?;
-    setup::emulator()?;
-    setup::arm_binutils()?;
-    setup::valgrind()?;
-    ignored_tests(["--bin", "xtask"], "harness")
-}
-
-/// Runs the tests that plain `cargo test` leaves out because they need a tool.
-fn ignored_tests(target: [&str; 2], filter: &str) -> Result<()> {
-    let sh = project::shell()?;
-    let tests = || {
-        cmd!(
-            sh,
-            "cargo test {EVERYTHING...} {target...} -- --ignored {filter}"
-        )
-    };
-    let listed = tests().arg("--list").read()?;
-    ensure!(listed.contains(": test"), "no test is named for `{filter}`");
-    Ok(tests().run()?)
+    suite::run_needing("the emulator")?;
+    suite::run_needing("valgrind")
 }

@@ -1,12 +1,12 @@
 //! The bind pose, as the rest values of the track descriptions.
 
-use super::flags::{self, Switch};
+use super::flags::Switch;
 use super::value::{self, Form};
 use super::{SubTrack, Tracks};
 use crate::{Rig, Trs};
 use alloc::vec::Vec;
 use glam::{DQuat, DVec3};
-use ossicle::acl::{self as view, Kind};
+use ossicle::acl::{self as view, Format, Kind};
 
 /// A rest value is a rotation, a translation and a scale, and ends its bone's description.
 const REST_LEN: usize = 10;
@@ -53,7 +53,7 @@ impl Tracks {
         let has_scale = self
             .sub_tracks(Kind::Scale)
             .any(|scale| scale != SubTrack::Default);
-        self.format = self.format.with(flags::HAS_SCALE, has_scale);
+        self.format = self.format.with(Format::HAS_SCALE, has_scale);
         floats
     }
 }

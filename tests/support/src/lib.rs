@@ -2,8 +2,11 @@
 
 mod corpus;
 mod device;
+pub mod gltf;
+pub mod reference;
+pub mod released;
 
-pub use corpus::Corpus;
+pub use corpus::{Corpus, corpus};
 pub use device::{Device, DeviceFailure};
 use proptest::test_runner::{Config, RngSeed};
 

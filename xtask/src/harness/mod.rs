@@ -6,11 +6,11 @@ mod profile;
 mod program;
 mod run;
 
-use crate::elf;
+use crate::{elf, project};
 use anyhow::Result;
 pub use figure::Figure;
 pub use gate::Record;
-use ossicle_test_support::Corpus;
+use ossicle_test_support::{Corpus, corpus};
 pub use profile::Profile;
 use program::Programs;
 pub use run::Run;
@@ -28,7 +28,7 @@ pub struct Bench {
 impl Bench {
     /// A folder of the corpus. Without one, says that the demo character is measured instead.
     pub fn corpus(&self, folder: &str) -> Option<Corpus> {
-        let corpus = Corpus::open(folder);
+        let corpus = project::corpus().ok().map(|_| corpus(folder));
         if corpus.is_none() {
             eprintln!("measuring the demo character instead of real files");
         }
@@ -60,18 +60,17 @@ impl Bench {
     }
 
     /// Reports a deterministic count or size, which may not grow past its recorded value.
-    pub fn cost(&mut self, name: impl Into<String>, value: f64) -> &mut Figure {
-        self.report(Figure::new(name.into(), value, true))
+    pub fn cost(&mut self, name: impl Into<String>, value: f64) {
+        self.report(name.into(), value, true);
     }
 
     /// Reports a figure that is not held to a record: a baseline, a ratio, a count on the host.
-    pub fn note(&mut self, name: impl Into<String>, value: f64) -> &mut Figure {
-        self.report(Figure::new(name.into(), value, false))
+    pub fn note(&mut self, name: impl Into<String>, value: f64) {
+        self.report(name.into(), value, false);
     }
 
-    fn report(&mut self, figure: Figure) -> &mut Figure {
-        self.figures.push(figure);
-        self.figures.last_mut().expect("one was just added")
+    fn report(&mut self, name: String, value: f64, gated: bool) {
+        self.figures.push(Figure { name, value, gated });
     }
 }
 

@@ -19,7 +19,7 @@ use super::{Segment, SubTrack, Tracks, value};
 use crate::{Cause, Deviation, Error, Fitted, Motion, Note, Rig, Tolerance};
 use alloc::vec::Vec;
 use core::ops::Range;
-use ossicle::acl::Kind;
+use ossicle::acl::{Format, Kind};
 use stills::Stills;
 use window::Window;
 
@@ -188,7 +188,7 @@ impl<'a> Draft<'a> {
         let masks_pay = saved > self.codings.len() * KEY_MASK_LEN;
         let segment = |it: &Coding| if masks_pay { &it.stripped } else { &it.whole }.clone();
         Tracks {
-            format: self.outline.format.with(flags::STRIPPED_KEYS, masks_pay),
+            format: self.outline.format.with(Format::STRIPPED_KEYS, masks_pay),
             segments: self.codings.iter().map(segment).collect(),
             ..self.outline.clone()
         }
@@ -214,8 +214,8 @@ fn outline(gauge: &Gauge<'_>, stills: &Stills, budget: f64) -> Tracks {
     let has_scale = bones.iter().any(|[.., scale]| *scale != SubTrack::Default);
     Tracks {
         format: flags::QUANTIZED
-            .with(flags::WRAPS, wraps)
-            .with(flags::HAS_SCALE, has_scale),
+            .with(Format::WRAPS, wraps)
+            .with(Format::HAS_SCALE, has_scale),
         rate: motion.rate as f32,
         bones,
         segments: segments(sample_count),

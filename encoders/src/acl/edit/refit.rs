@@ -10,7 +10,7 @@ use crate::acl::{Body, Clip, PlainFrames, Tracks, value};
 use crate::{Cause, Channels, Deviation, Edit, Error, Fitted, Motion};
 use alloc::{vec, vec::Vec};
 use core::ops::Range;
-use ossicle::acl::Kind;
+use ossicle::acl::{Format, Kind};
 
 /// How often the edited sub-tracks' tolerances are halved to meet a bound.
 const HALVINGS: i32 = 14;
@@ -193,7 +193,7 @@ impl Change<'_> {
             old,
             motion,
             wishes: &wishes,
-            format: format.with(flags::WRAPS, wraps),
+            format: format.with(Format::WRAPS, wraps),
             sample_count: last + usize::from(!wraps),
             factor: 1,
         };

@@ -7,6 +7,7 @@ use crate::acl::flags::{self, STRIPPING_VERSION, Switch};
 use crate::acl::{Body, Clip, Fault, PlainFrames, Tracks};
 use crate::{Cause, Error, Motion, Retimed};
 use ossicle::Seam;
+use ossicle::acl::Format;
 
 impl Clip {
     /// The same file at `factor` times the rate, with frame i as frame i × `factor`.
@@ -50,7 +51,7 @@ impl Clip {
 /// container may count frames past the one that closes the loop.
 fn will_wrap(tracks: &Tracks, motion: &Motion, gains_way_back: bool) -> bool {
     if gains_way_back {
-        tracks.format.with(flags::WRAPS, true).wraps()
+        tracks.format.with(Format::WRAPS, true).wraps()
     } else {
         tracks.format.wraps() && tracks.frame_count() == motion.frame_count()
     }
@@ -82,8 +83,8 @@ fn retime_plain(old: &PlainFrames, motion: &Motion, factor: usize) -> PlainFrame
 
 fn retime_tracks(old: &Tracks, motion: &Motion, factor: usize, wraps: bool) -> Tracks {
     let can_strip = old.format.version() >= STRIPPING_VERSION;
-    let format = (old.format.with(flags::WRAPS, wraps))
-        .with(flags::STRIPPED_KEYS, can_strip)
+    let format = (old.format.with(Format::WRAPS, wraps))
+        .with(Format::STRIPPED_KEYS, can_strip)
         .with(flags::VARIABLE_FORMATS, true);
     let sample_count = motion.frame_count() - usize::from(wraps);
     Recoder {
