@@ -1,11 +1,10 @@
 //! Writes the characters as Rust source.
 
 use anyhow::{Context, Result, ensure};
-use ossicle_cli::document::{OpenOptions, select_takes};
-use ossicle_cli::format::Format;
-use ossicle_cli::source::Source;
-use ossicle_cli::{embed, formats};
-use ossicle_encoders::{Authored, Axes, Bone, Scene, Tolerance, acl, ala, demo, ff7, x8an};
+use ossicle_encoders::{Authored, Axes, Bone, Character, Tolerance, acl, ala, demo, ff7, x8an};
+use ossicle_tools::document::OpenOptions;
+use ossicle_tools::embed::Constants;
+use ossicle_tools::{Format, Source, formats};
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -22,7 +21,7 @@ const HAND_CENTIMETRES: f64 = 12.0;
 /// A character, and what `puppet::Character` wants to know besides.
 struct Member {
     format: Format,
-    constants: embed::Character,
+    constants: Constants,
     bone_numbers: Vec<usize>,
     crown: Option<usize>,
 }
@@ -54,7 +53,7 @@ fn open(path: &Path, options: &OpenOptions) -> Result<Member> {
     let document = formats::open(&Source::read(path)?, options)?;
     Ok(Member {
         format: document.format(),
-        constants: embed::Character::new(&*document, &select_takes(&*document, &[])?)?,
+        constants: Constants::new(&*document, &document.takes(&[])?.selected(&[])?)?,
         bone_numbers: Vec::new(),
         crown: None,
     })
@@ -99,8 +98,8 @@ fn robots(folder: &Path) -> Result<Vec<Member>> {
 fn robot(
     folder: &Path,
     format: Format,
-    scene: Scene,
-    author: impl Fn(&Scene) -> Result<Authored, ossicle_encoders::Error>,
+    scene: Character,
+    author: impl Fn(&Character) -> Result<Authored, ossicle_encoders::Error>,
 ) -> Result<Member> {
     let authored = author(&scene)?;
     let write = |name: &str, bytes: &[u8]| {
@@ -130,10 +129,9 @@ fn robot(
     if format == Format::CivV1 {
         // The game keeps its hierarchies in other files.
         let parent = |bone: &Bone| bone.parent.map_or(u16::MAX, |parent| parent as u16);
-        member.constants.parents = scene.model.rig.bones().iter().map(parent).collect();
+        member.constants.parents = scene.rig.bones().iter().map(parent).collect();
     }
     let antenna = scene
-        .model
         .rig
         .bones()
         .iter()
@@ -182,7 +180,7 @@ fn source(cast: &[Member]) -> Result<String> {
     }},"
         )?;
     }
-    let most = |size: fn(&embed::Character) -> usize| {
+    let most = |size: fn(&Constants) -> usize| {
         cast.iter()
             .map(|member| size(&member.constants))
             .fold(0, usize::max)

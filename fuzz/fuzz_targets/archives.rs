@@ -4,8 +4,8 @@
 
 use embedded_io::Read;
 use ossicle::ff7::lzs;
-use ossicle_cli::lgp::Archive;
 use ossicle_fuzz::device;
+use ossicle_tools::lgp::Archive;
 use std::collections::BTreeMap;
 use std::io::Cursor;
 use std::path::Path;
@@ -45,6 +45,18 @@ fn replacing_a_member_keeps_the_others(file: &[u8]) -> anyhow::Result<()> {
     let mut copy = Vec::new();
     old.write_replacing(&replaced, &mut copy)?;
     assert_eq!(copy, file);
+
+    let added = BTreeMap::from([("zz_added".into(), b"added".into())]);
+    let mut grown = Vec::new();
+    if old.write_with(added, &mut grown).is_ok() {
+        let grown = Archive::new(name, Cursor::new(grown)).unwrap();
+        assert!(grown.members().count() >= old.members().count());
+        assert!(
+            grown
+                .members()
+                .any(|member| grown.read(member).is_ok_and(|bytes| bytes == b"added"))
+        );
+    }
 
     let chosen = old.members().nth(file.len() % 3);
     replaced.extend(chosen.map(|member| (member.into(), b"new content".into())));

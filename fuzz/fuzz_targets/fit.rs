@@ -76,7 +76,11 @@ impl Job {
                 let Cause::BoundTooTight(least) = error.cause else {
                     return Err(error.into());
                 };
-                acl::fit(&self.rig, &self.motion, Tolerance::new(least, SHELL_DISTANCE))?;
+                acl::fit(
+                    &self.rig,
+                    &self.motion,
+                    Tolerance::new(least, SHELL_DISTANCE),
+                )?;
             }
         }
         Ok(())
@@ -141,7 +145,11 @@ impl Arbitrary<'_> for Job {
             vec![Trs::IDENTITY; bones.len()],
         );
         // At the rate that FF7 and x8an play, so that every frame is stored.
-        let rate = if matches!(format, Format::Ff7) { 15.0 } else { 30.0 };
+        let rate = if matches!(format, Format::Ff7) {
+            15.0
+        } else {
+            30.0
+        };
         let mut motion = Motion::from_fn(rate, frame_count, bones.len(), |_, _| Trs::IDENTITY);
         for frame in 0..frame_count {
             pose.iter_mut().try_for_each(|bone| nudge(bone, input))?;

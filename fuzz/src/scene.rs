@@ -1,25 +1,10 @@
 //! A model small enough that most mutations of its files land on something that matters.
 
 use ossicle::Visibility;
-use ossicle_cli::document::FitOptions;
-use ossicle_cli::format::Format;
-use ossicle_cli::formats;
-use ossicle_cli::source::Source;
 use ossicle_encoders::glam::{DQuat, DVec3};
-use ossicle_encoders::{Axes, Bone, Mesh, Motion, Rig, Character, Trs, Vertex};
-
-/// Every format of the command line.
-pub const FORMATS: [Format; 9] = [
-    Format::Ff7,
-    Format::Ff7Psx,
-    Format::X8an,
-    Format::X8pc,
-    Format::Ala1,
-    Format::Ala2,
-    Format::Acl,
-    Format::CivV0,
-    Format::CivV1,
-];
+use ossicle_encoders::{Axes, Bone, Character, Mesh, Motion, Rig, Trs, Vertex};
+use ossicle_tools::convert::{ConvertOptions, create};
+use ossicle_tools::{Format, Source};
 
 /// An arm of three bones and a triangle, which bends for four frames.
 pub fn arm() -> Character {
@@ -56,8 +41,9 @@ pub fn arm() -> Character {
 
 /// The files of [`arm`] in `format`, the one with its clip first.
 pub fn files(format: Format) -> Vec<Source> {
-    let name = formats::usual_name(format, "arm");
-    let created = formats::create(&arm(), format, name.as_ref(), &FitOptions::default());
-    let files = created.unwrap().files.into_iter();
-    (files.map(|(path, bytes)| Source::from_bytes(path, bytes))).collect()
+    let (mut arm, mut options) = (arm(), ConvertOptions::default());
+    arm.axes = format.axes();
+    options.open.rate = Some(arm.motions[0].rate);
+    let output = create(&arm, format, format.usual_name("arm").as_ref(), &options).unwrap();
+    Source::together(&output.files).collect()
 }

@@ -1,17 +1,15 @@
 //! `ossicle embed`
 
-use super::Outcome;
-use super::shared::{Destination, mention, with_document};
-use crate::document::{OpenOptions, select_takes};
-use crate::embed::Character;
-use crate::text::count;
-use anyhow::Result;
-use ossicle::Saturation;
-use std::io::{self, Write};
+use super::Status;
+use crate::console::{mention, print};
+use crate::flags::{Destination, Reading, commit};
+use anyhow::{Result, ensure};
+use ossicle_tools::embed::Constants;
+use ossicle_tools::text::count;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
-pub(super) struct Args {
+pub(crate) struct Args {
     /// A file, or a member as ARCHIVE/MEMBER
     file: PathBuf,
     /// The language; C names start with the output's name
@@ -23,7 +21,7 @@ pub(super) struct Args {
     #[command(flatten)]
     destination: Destination,
     #[command(flatten)]
-    open: OpenOptions,
+    reading: Reading,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -32,46 +30,39 @@ enum Language {
     C,
 }
 
-pub(super) fn run(args: &Args) -> Result<Outcome> {
-    let mut outputs = args.destination.outputs(&args.open);
-    let character = with_document(
-        &args.file,
-        &args.open.wanting(&args.clips),
-        |source, document| {
-            let character = Character::new(document, &select_takes(document, &args.clips)?)?;
-            mention(&args.file, document.warnings());
-            outputs.protect_source(source);
-            Ok(character)
-        },
-    )?;
-    if character.rest_saturation == Saturation::Saturated {
-        mention(
-            &args.file,
-            ["the rest pose passes ±32,768 and is held there"],
+pub(super) fn run(args: &Args) -> Result<Status> {
+    let mut staging = args.destination.staging();
+    let constants = args.reading.open(&args.file, |source, document| {
+        let rates = document.format().fixed_rate().zip(args.reading.options().rate);
+        ensure!(
+            rates.is_none_or(|(usual, given)| usual == given),
+            "embedded clips play at their format's own rate: in place of --rate, set the player's speed"
         );
-    }
+        let takes = document.takes(&args.clips)?.selected(&args.clips)?;
+        let constants = Constants::new(document, &takes)?;
+        mention(&args.file, &takes.notes);
+        staging.protect(source.files_read());
+        Ok(constants)
+    })?;
     let path = &args.destination.output;
     let source = match args.lang {
-        Language::Rust => character.to_rust(),
-        Language::C => character.to_c(&path.file_stem().unwrap_or_default().to_string_lossy()),
+        Language::Rust => constants.to_rust(),
+        Language::C => constants.to_c(&path.file_stem().unwrap_or_default().to_string_lossy()),
     };
-    outputs.add(path, source.as_bytes())?;
-    outputs.commit()?;
+    staging.add(path, source.as_bytes())?;
+    commit(staging)?;
 
-    let mut out = io::stdout().lock();
     let (clips, bones) = (
-        count(character.clips.len(), "clip"),
-        count(character.parents.len(), "bone"),
+        count(constants.clips.len(), "clip"),
+        count(constants.parents.len(), "bone"),
     );
-    writeln!(
-        out,
+    print(format_args!(
         "flash: {} bytes for {clips} and {bones}",
-        character.flash_bytes()
-    )?;
-    let (pose, scratch) = (character.pose_bytes(), character.scratch_bytes());
-    writeln!(
-        out,
+        constants.flash_bytes()
+    ))?;
+    let (pose, scratch) = (constants.pose_bytes(), constants.scratch_bytes());
+    print(format_args!(
         "RAM: {pose} bytes for a pose, and {scratch} of optional scratch for full speed"
-    )?;
-    Ok(Outcome::Fine)
+    ))?;
+    Ok(Status::Fine)
 }

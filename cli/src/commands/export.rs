@@ -1,16 +1,16 @@
 //! `ossicle export`
 
-use super::Outcome;
-use super::shared::{Destination, mention, with_document};
-use crate::document::{OpenOptions, Take, check_takes, positive, select_takes};
-use crate::naming;
-use crate::{edit, text};
-use anyhow::Result;
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use super::Status;
+use crate::console::{mention, print};
+use crate::flags::{Destination, Reading, commit, positive};
+use anyhow::{Result, ensure};
+use ossicle_tools::Format;
+use ossicle_tools::export::{export, split_paths, usual_scale};
+use ossicle_tools::text::{count, shown};
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
-pub(super) struct Args {
+pub(crate) struct Args {
     /// A file, or a member of an archive as ARCHIVE/MEMBER
     file: PathBuf,
     #[command(flatten)]
@@ -25,10 +25,10 @@ pub(super) struct Args {
     #[arg(long)]
     split: bool,
     #[command(flatten)]
-    open: OpenOptions,
+    reading: Reading,
 }
 
-pub(super) fn run(args: &Args) -> Result<Outcome> {
+pub(super) fn run(args: &Args) -> Result<Status> {
     let output = &args.destination.output;
     if (output.extension()).is_some_and(|extension| extension.eq_ignore_ascii_case("gltf")) {
         mention(
@@ -36,44 +36,32 @@ pub(super) fn run(args: &Args) -> Result<Outcome> {
             ["this is binary glTF, which some programs open only as .glb"],
         );
     }
-    let mut outputs = args.destination.outputs(&args.open);
-    let open = args.open.wanting(&args.clips);
-    let lines = with_document(&args.file, &open, |source, document| {
-        mention(&args.file, document.warnings());
-        let takes = select_takes(document, &args.clips)?;
+    let mut staging = args.destination.staging();
+    let lines = args.reading.open(&args.file, |source, document| {
+        ensure!(document.format() != Format::Gltf, "it is glTF already");
+        let takes = document.takes(&args.clips)?.selected(&args.clips)?;
         // Split or not, the limits are on the total.
-        check_takes(document, &takes)?;
-        let scale = args.scale.unwrap_or(edit::export_scale(document.format()));
-        let rate = document.clips()?.first().map_or(0.0, |clip| clip.rate) as f32;
+        takes.check_limits()?;
+        let scale = args.scale.unwrap_or(usual_scale(document.format()));
+        let (paths, takes_per_file) = match args.split {
+            true => (split_paths(output, &takes), 1),
+            false => (vec![output.clone()], takes.list.len()),
+        };
         let mut lines = Vec::new();
-        for takes in takes.chunks(if args.split { 1 } else { takes.len() }) {
-            let path = if args.split {
-                split_path(output, &takes[0])
-            } else {
-                output.clone()
-            };
-            outputs.add(&path, &edit::export(document, takes, scale)?)?;
-            let (path, clips) = (path.display(), text::count(takes.len(), "animation"));
+        for (path, list) in paths.iter().zip(takes.list.chunks(takes_per_file)) {
+            let exported = export(document, &takes.with(list.to_vec()), scale, path)?;
+            args.reading.warn(&args.file, exported.notes);
+            staging.add(path, &exported.files[0].1)?;
+            let (clips, rate) = (count(list.len(), "animation"), list[0].rate as f32);
             lines.push(format!(
-                "{path}: {clips} at {rate} frames a second, scale {scale}"
+                "{}: {clips} at {rate} frames a second, scale {scale}",
+                shown(path)
             ));
         }
-        outputs.protect_source(source);
+        staging.protect(source.files_read());
         Ok(lines)
     })?;
-    outputs.commit()?;
-    for line in lines {
-        writeln!(io::stdout(), "{}", text::printable(line))?;
-    }
-    Ok(Outcome::Fine)
-}
-
-fn split_path(output: &Path, take: &Take) -> PathBuf {
-    // A take's name may come from the file, so it is no path.
-    let is_unsafe = |letter: char| !letter.is_ascii_alphanumeric() && letter != '-';
-    let name = take.name.replace(is_unsafe, "_");
-    if output.extension().is_none() || output.is_dir() {
-        return output.join(format!("{name}.glb"));
-    }
-    naming::labelled(output, &name, "glb")
+    commit(staging)?;
+    lines.iter().try_for_each(print)?;
+    Ok(Status::Fine)
 }

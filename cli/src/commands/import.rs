@@ -1,17 +1,17 @@
 //! `ossicle import`
 
-use super::Outcome;
-use super::shared::{Destination, mention};
-use crate::edit::{self, ImportOptions, TakeReport};
-use crate::gltf::Asset;
-use crate::source::Source;
-use crate::text;
+use super::Status;
+use crate::console::{mention, print};
+use crate::flags::{Destination, Fitting, Reading, positive};
 use anyhow::{Context, Result};
-use std::io::{self, Write};
+use ossicle_tools::gltf::Asset;
+use ossicle_tools::import::{ImportOptions, import};
+use ossicle_tools::text::{count, shown};
+use ossicle_tools::{ClipReport, Outcome, Source, formats};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
-pub(super) struct Args {
+pub(crate) struct Args {
     /// The edited .glb or .gltf file
     edited: PathBuf,
     /// The file that it was exported from
@@ -19,49 +19,77 @@ pub(super) struct Args {
     into: PathBuf,
     #[command(flatten)]
     destination: Destination,
+    /// The edited file's bone or clip A is the original's B, which may be a clip number; may repeat
+    #[arg(long, value_name = "A=B", value_parser = pair)]
+    map: Vec<(String, String)>,
+    /// Only this clip of the original; may repeat
+    #[arg(long = "clip", value_name = "N")]
+    clips: Vec<usize>,
+    /// The scale that it was exported at [default: measured from the bones]
+    #[arg(long, value_name = "S", value_parser = positive)]
+    scale: Option<f64>,
     #[command(flatten)]
-    options: ImportOptions,
+    fitting: Fitting,
+    #[command(flatten)]
+    reading: Reading,
 }
 
-pub(super) fn run(args: &Args) -> Result<Outcome> {
-    let (edited_name, original_name) = (args.edited.display(), args.into.display());
-    let asset = Source::read(&args.edited).and_then(|source| Asset::open(&source));
-    let asset = asset.with_context(|| edited_name.to_string())?;
-    let original = Source::read(&args.into).with_context(|| original_name.to_string())?;
-    let imported = edit::import(&asset, &original, &args.options)
+pub(super) fn run(args: &Args) -> Result<Status> {
+    let (edited_name, original_name) = (shown(&args.edited), shown(&args.into));
+    let edited = Source::read(&args.edited).context(edited_name.clone())?;
+    let asset = Asset::open(&edited).context(edited_name.clone())?;
+    let original = Source::read(&args.into).context(original_name.clone())?;
+
+    let mut options = ImportOptions::default();
+    (options.map, options.clips, options.scale) =
+        (args.map.clone(), args.clips.clone(), args.scale);
+    (options.write, options.open) = (args.fitting.options(), args.reading.options());
+    let format = (options.open.format.or_else(|| formats::detect(&original)))
+        .ok_or(ossicle::Error::UnknownFormat);
+    let format = *options
+        .open
+        .format
+        .insert(format.context(original_name.clone())?);
+    mention(&args.into, options.open.idle_for(format));
+    let mut output = import(&asset, &original, &options)
         .with_context(|| format!("{edited_name} into {original_name}"))?;
-    mention(&args.edited, imported.notes);
+    mention(&args.edited, &output.notes);
 
-    let mut outputs = args.destination.outputs(&args.options.open);
-    outputs.protect(asset.files().iter().chain([&args.edited]));
-    outputs.protect_source(&original);
-    outputs.add_version_of(&original, &args.destination.output, imported.bytes)?;
-    outputs.commit()?;
+    let mut staging = args.destination.staging();
+    staging.protect(edited.files_read());
+    (args.destination).write_version(staging, &original, format, &mut output)?;
 
-    let mut out = io::stdout().lock();
-    for report in &imported.takes {
-        writeln!(out, "{}", text::printable(describe(report)))?;
+    output.clips.iter().map(describe).try_for_each(print)?;
+    if asset.has_meshes() {
+        print("meshes are not imported: the original's stay as they were")?;
     }
-    let is_changed = |report: &&TakeReport| report.outcome == edit::Outcome::Changed;
-    let changed = imported.takes.iter().filter(is_changed).count();
-    writeln!(
-        out,
-        "{}, {changed} changed",
-        text::count(imported.takes.len(), "clip")
-    )?;
-    Ok(Outcome::Fine)
+    let changed = output
+        .clips
+        .iter()
+        .filter(|clip| clip.outcome == Outcome::Changed);
+    print(format_args!(
+        "{}, {} changed",
+        count(output.clips.len(), "clip"),
+        changed.count()
+    ))?;
+    Ok(Status::Fine)
 }
 
-fn describe(report: &TakeReport) -> String {
-    let outcome = match report.outcome {
-        edit::Outcome::Unchanged => "unchanged",
-        edit::Outcome::Changed => "changed",
-        edit::Outcome::NotStored => "unchanged, as the format cannot store the edit",
+fn describe(clip: &ClipReport) -> String {
+    let outcome = match clip.outcome {
+        Outcome::Unchanged => "unchanged",
+        Outcome::NotStored => "unchanged, as the format cannot store the edit",
+        _ => "changed",
     };
-    let length = match report.frames {
+    let length = match clip.frames {
         (old, new) if old == new => String::new(),
-        (old, new) => format!(" from {old} to {}", text::count(new, "frame")),
+        (old, new) => format!(" from {old} to {}", count(new, "frame")),
     };
-    let (name, deviation) = (&report.take.name, report.deviation);
-    format!("{name}: {outcome}{length}, {deviation}")
+    let error = (clip.error.as_ref()).map_or(String::new(), |error| format!(", {error}"));
+    format!("{}: {outcome}{length}{error}", clip.name)
+}
+
+fn pair(text: &str) -> Result<(String, String), &'static str> {
+    let (edited, original) = text.rsplit_once('=').ok_or("expected A=B")?;
+    Ok((edited.into(), original.into()))
 }

@@ -1,17 +1,19 @@
 //! `ossicle info`
 
-use super::Outcome;
-use crate::document::{ClipInfo, OpenOptions};
-use crate::format::Format;
-use crate::text::{count, printable};
-use crate::walk::{self, Entry};
+use super::Status;
+use crate::console::{print, print_as_is};
+use crate::flags::Reading;
+use crate::walk;
 use anyhow::Result;
+use ossicle_tools::document::ClipInfo;
+use ossicle_tools::text::{count, shown};
+use ossicle_tools::walk::Entry;
 use serde::Serialize;
-use std::io::{self, Write};
+use std::io;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
-pub(super) struct Args {
+pub(crate) struct Args {
     /// Files, folders or LGP archives
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
@@ -19,86 +21,76 @@ pub(super) struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    open: OpenOptions,
+    reading: Reading,
 }
 
 #[derive(Serialize)]
 struct FileInfo {
     path: String,
-    format: Format,
+    format: &'static str,
     bytes: usize,
     oddities: Vec<String>,
     clips: Vec<ClipInfo>,
 }
 
-pub(super) fn run(args: &Args) -> Result<Outcome> {
-    let entries = walk::list_all(&args.paths);
-    let mut out = io::stdout().lock();
+pub(super) fn run(args: &Args) -> Result<Status> {
+    let entries = walk::entries(&args.paths);
     let mut files = Vec::new();
     let report = |_: &Entry, file: FileInfo| {
         if args.json {
             files.push(file);
             return Ok(());
         }
-        Ok(file.write(&mut out)?)
+        Ok(file.print()?)
     };
-    let tally = walk::run(&entries, |entry| FileInfo::read(entry, &args.open), report)?;
+    let tally = walk::run(
+        &entries,
+        |entry| FileInfo::read(entry, &args.reading),
+        report,
+    )?;
     if args.json {
-        writeln!(out, "{}", serde_json::to_string_pretty(&files)?)?;
+        print_as_is(serde_json::to_string_pretty(&files)?)?;
     }
-    Ok(Outcome::fine_if(tally.refused == 0))
+    Ok(Status::fine_if(tally.refused == 0))
 }
 
 impl FileInfo {
-    fn read(entry: &Entry, options: &OpenOptions) -> Result<Option<Self>> {
-        let Some((source, document)) = entry.open(options)? else {
+    fn read(entry: &Entry, reading: &Reading) -> Result<Option<Self>> {
+        let Some((source, document)) = walk::open(entry, reading)? else {
             return Ok(None);
         };
+        let summary = document.summary()?;
         Ok(Some(Self {
-            path: source.path.display().to_string(),
-            format: document.format(),
+            path: shown(&source.path),
+            format: document.format().facts().name,
             bytes: source.bytes.len(),
-            oddities: document.oddities(),
-            clips: document.clips()?,
+            oddities: summary.oddities,
+            clips: summary.clips,
         }))
     }
 
-    fn write(&self, out: &mut impl Write) -> io::Result<()> {
-        let Self {
-            path,
-            format,
-            bytes,
-            oddities,
-            clips,
-        } = self;
-        writeln!(
-            out,
-            "{}: {format}, {bytes} bytes, {}",
-            printable(path),
-            count(clips.len(), "clip")
-        )?;
-        for oddity in oddities {
-            writeln!(out, "  note: {}", printable(oddity))?;
+    fn print(&self) -> io::Result<()> {
+        let (path, format, bytes) = (&self.path, self.format, self.bytes);
+        print(format_args!(
+            "{path}: {format}, {bytes} bytes, {}",
+            count(self.clips.len(), "clip")
+        ))?;
+        for oddity in &self.oddities {
+            print(format_args!("  note: {oddity}"))?;
         }
-        writeln!(out, "  clip  bones  frames     fps     bytes")?;
-        for ClipInfo {
-            clip,
-            name,
-            bones,
-            frames,
-            rate,
-            bytes,
-            oddities,
-        } in clips
-        {
-            let rate = (rate * 1000.0).round() / 1000.0;
-            let remarks = [name]
+        print("  clip  bones  frames     fps     bytes")?;
+        for info in &self.clips {
+            let (clip, bones, frames, bytes) = (info.clip, info.bones, info.frames, info.bytes);
+            let rate = (info.rate * 1000.0).round() / 1000.0;
+            let remarks = [&info.name]
                 .into_iter()
-                .chain(oddities)
-                .filter(|remark| !remark.is_empty());
-            let remarks = remarks.map(printable).collect::<Vec<_>>().join("; ");
-            let row = format!("  {clip:4}  {bones:5}  {frames:6}  {rate:6}  {bytes:8}  {remarks}");
-            writeln!(out, "{}", row.trim_end())?;
+                .chain(&info.oddities)
+                .map(String::as_str);
+            let remarks = Vec::from_iter(remarks.filter(|remark| !remark.is_empty())).join("; ");
+            print(
+                format!("  {clip:4}  {bones:5}  {frames:6}  {rate:6}  {bytes:8}  {remarks}")
+                    .trim_end(),
+            )?;
         }
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! Arguments in, results and an exit status out. The work is done in the other modules.
+//! A module for each command.
 
 mod convert;
 mod demo;
@@ -10,21 +10,17 @@ mod import;
 mod info;
 mod preview;
 mod retime;
-mod shared;
 mod verify;
 
-use crate::text;
+use anyhow::Result;
 use clap::Parser;
-use shared::Outcome;
-use std::io;
-use std::process::ExitCode;
 
 /// Plays, checks, converts and rewrites game skeletal animations
 ///
 /// Exit status: 0 fine, 1 a file was refused or differs, 2 usage.
 #[derive(Parser)]
 #[command(name = "ossicle", version)]
-enum Command {
+pub(crate) enum Command {
     /// Encode a built-in character in every format, check it and draw it
     Demo(demo::Args),
     /// List clips with their bones, frames, rate, size and oddities
@@ -49,39 +45,37 @@ enum Command {
     Embed(embed::Args),
 }
 
-/// Runs the command that the process's arguments name.
-pub fn main() -> ExitCode {
-    let outcome = match Command::parse() {
-        Command::Demo(args) => demo::run(&args),
-        Command::Info(args) => info::run(&args),
-        Command::Verify(args) => verify::run(&args),
-        Command::Dump(args) => dump::run(&args),
-        Command::Export(args) => export::run(&args),
-        Command::Import(args) => import::run(&args),
-        Command::Convert(args) => convert::run(&args),
-        Command::Diff(args) => diff::run(&args),
-        Command::Retime(args) => retime::run(&args),
-        Command::Preview(args) => preview::run(&args),
-        Command::Embed(args) => embed::run(&args),
-    };
-    match outcome {
-        Ok(Outcome::Fine) => ExitCode::SUCCESS,
-        Ok(Outcome::RefusedOrDiffers) => ExitCode::FAILURE,
-        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
-        Err(error) => {
-            text::say(format_args!("{error:#}"));
-            ExitCode::FAILURE
+/// How a command ended when it ran to its end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Status {
+    Fine,
+    RefusedOrDiffers,
+}
+
+impl Command {
+    pub(crate) fn run(&self) -> Result<Status> {
+        match self {
+            Self::Demo(args) => demo::run(args),
+            Self::Info(args) => info::run(args),
+            Self::Verify(args) => verify::run(args),
+            Self::Dump(args) => dump::run(args),
+            Self::Export(args) => export::run(args),
+            Self::Import(args) => import::run(args),
+            Self::Convert(args) => convert::run(args),
+            Self::Diff(args) => diff::run(args),
+            Self::Retime(args) => retime::run(args),
+            Self::Preview(args) => preview::run(args),
+            Self::Embed(args) => embed::run(args),
         }
     }
 }
 
-/// A reader such as `head` has all that it wants.
-fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    error.chain().any(|cause| {
-        let kind = match cause.downcast_ref().map(csv::Error::kind) {
-            Some(csv::ErrorKind::Io(error)) => Some(error.kind()),
-            _ => cause.downcast_ref().map(io::Error::kind),
-        };
-        kind == Some(io::ErrorKind::BrokenPipe)
-    })
+impl Status {
+    fn fine_if(is_fine: bool) -> Self {
+        if is_fine {
+            Self::Fine
+        } else {
+            Self::RefusedOrDiffers
+        }
+    }
 }

@@ -1,15 +1,14 @@
 //! `ossicle preview`
 
-use super::Outcome;
-use super::shared::{Destination, mention, with_document};
-use crate::document::{OpenOptions, check_takes, select_takes};
-use crate::preview;
+use super::Status;
+use crate::console::{mention, progress_bar};
+use crate::flags::{Destination, Reading, commit};
 use anyhow::Result;
-use ossicle_encoders::{Axes, Scene};
+use ossicle_tools::preview;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
-pub(super) struct Args {
+pub(crate) struct Args {
     /// A file, or a member as ARCHIVE/MEMBER
     file: PathBuf,
     /// The clip to draw; may repeat [default: the first]
@@ -18,36 +17,29 @@ pub(super) struct Args {
     #[command(flatten)]
     destination: Destination,
     #[command(flatten)]
-    open: OpenOptions,
+    reading: Reading,
 }
 
-pub(super) fn run(args: &Args) -> Result<Outcome> {
-    let mut outputs = args.destination.outputs(&args.open);
-    let scene = with_document(
-        &args.file,
-        &args.open.wanting(&args.clips),
-        |source, document| {
-            let mut takes = select_takes(document, &args.clips)?;
-            if args.clips.is_empty() {
-                takes.truncate(1);
-            }
-            preview::check_length(check_takes(document, &takes)?)?;
-            let motions = takes
-                .iter()
-                .map(|take| document.motion(take))
-                .collect::<Result<_>>()?;
-            let scene = Scene {
-                model: document.model()?,
-                motions,
-            };
-            mention(&args.file, document.warnings());
-            outputs.protect_source(source);
-            Ok(scene.carried(&document.format().axes(), &Axes::GLTF))
-        },
-    )?;
-    outputs.add_with(&args.destination.output, |file| {
-        preview::write_gif(&scene, file)
+pub(super) fn run(args: &Args) -> Result<Status> {
+    let (mut staging, mut notes) = (args.destination.staging(), Vec::new());
+    let character = args.reading.open(&args.file, |source, document| {
+        let mut takes = document.takes(&args.clips)?.selected(&args.clips)?;
+        if args.clips.is_empty() {
+            takes.list.truncate(1);
+        }
+        preview::check_length(&takes)?;
+        let character = document.character(&takes, &mut notes)?;
+        staging.protect(source.files_read());
+        Ok(character)
     })?;
-    outputs.commit()?;
-    Ok(Outcome::Fine)
+    mention(&args.file, notes);
+    let bar = progress_bar(0);
+    staging.add_with(&args.destination.output, |file| {
+        preview::write_gif(character, file, |done, all| {
+            bar.set_length(all as u64);
+            bar.set_position(done as u64);
+        })
+    })?;
+    commit(staging)?;
+    Ok(Status::Fine)
 }

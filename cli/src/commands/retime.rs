@@ -1,107 +1,179 @@
 //! `ossicle retime`
 
-use super::Outcome;
-use super::shared::{Destination, mention, with_document};
-use crate::document::{Looping, OpenOptions, Rewritten};
-use crate::lgp::Archive;
-use crate::output::Outputs;
-use crate::walk::{self, Entry};
+use super::Status;
+use crate::console::{mention, print};
+use crate::flags::{Destination, GameLimits, Reading, commit};
+use crate::walk;
 use anyhow::{Context, Result, ensure};
-use std::collections::BTreeMap;
-use std::fs::File;
+use ossicle::Seam;
+use ossicle_tools::document::Looping;
+use ossicle_tools::retime::retime;
+use ossicle_tools::text::{count, shown};
+use ossicle_tools::walk::{Entry, is_container};
+use ossicle_tools::{ClipReport, Document, Output};
+use std::collections::{BTreeMap, HashSet};
+use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
-pub(super) struct Args {
+pub(crate) struct Args {
     /// A file, a folder or an LGP archive; what holds no clips is copied as it is
     file: PathBuf,
     /// Frame i becomes frame i × K
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u32).range(1..=1000))]
     factor: u32,
-    /// Whether clips also gain frames from their last to their first
+    /// Whether clips loop, and so also gain frames from their last to their first
     #[arg(long = "loop", value_name = "WHEN", value_enum, default_value_t)]
-    looping: Looping,
+    looping: Loop,
+    /// Exactly these clips loop
+    #[arg(
+        long,
+        value_name = "N,N…",
+        value_delimiter = ',',
+        conflicts_with = "looping"
+    )]
+    loop_clips: Vec<usize>,
     #[command(flatten)]
     destination: Destination,
     #[command(flatten)]
-    open: OpenOptions,
+    limits: GameLimits,
+    #[command(flatten)]
+    reading: Reading,
 }
 
-pub(super) fn run(args: &Args) -> Result<Outcome> {
-    let mut outputs = args.destination.outputs(&args.open);
-    let mut outcome = Outcome::Fine;
-    if walk::is_container(&args.file) {
-        outcome = retime_container(args, &mut outputs)?;
-    } else {
-        let (source, retimed) = with_document(&args.file, &args.open, |source, document| {
-            Ok((source.clone(), document.retime(args.factor, args.looping)?))
-        })?;
-        mention(&args.file, retimed.notes);
-        outputs.protect_source(&source);
-        outputs.add_version_of(&source, &args.destination.output, retimed.bytes)?;
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum Loop {
+    /// The FF7 clips that the game loops, and no others
+    #[default]
+    Auto,
+    /// Every clip loops
+    Yes,
+    /// No clip loops
+    No,
+}
+
+pub(super) fn run(args: &Args) -> Result<Status> {
+    if is_container(&args.file) {
+        return copy_container(args);
     }
-    outputs.commit()?;
-    Ok(outcome)
+    let (source, format, mut output) = (args.reading).open(&args.file, |source, document| {
+        Ok((source.clone(), document.format(), args.retime(document)?))
+    })?;
+    mention(&args.file, &output.notes);
+    (args.destination).write_version(args.destination.staging(), &source, format, &mut output)?;
+    output.clips.iter().map(describe).try_for_each(print)?;
+    Ok(Status::Fine)
 }
 
-/// Writes a copy of the folder or archive. A file that is refused stays as it was.
-fn retime_container(args: &Args, outputs: &mut Outputs) -> Result<Outcome> {
-    let entries = walk::list(&args.file);
-    let mut retimed = BTreeMap::new();
-    let retime = |entry: &Entry| {
-        let opened = entry.open(&args.open)?;
-        opened
-            .map(|(_, document)| document.retime(args.factor, args.looping))
-            .transpose()
+impl Args {
+    fn retime(&self, document: &dyn Document) -> Result<Output> {
+        let looping = match self.looping {
+            Loop::Auto if self.loop_clips.is_empty() => Looping::AsInGame,
+            Loop::Yes => Looping::All,
+            Loop::Auto | Loop::No => Looping::Only(self.loop_clips.clone()),
+        };
+        Ok(retime(
+            document,
+            self.factor,
+            &looping,
+            &self.limits.options(),
+        )?)
+    }
+
+    /// Where the copy of something under the input goes.
+    fn target(&self, relative: &Path) -> PathBuf {
+        (self
+            .destination
+            .output
+            .components()
+            .chain(relative.components()))
+        .collect()
+    }
+}
+
+fn describe(clip: &ClipReport) -> String {
+    let seam = match clip.seam {
+        Some(Seam::Open) => "as a loop, with frames from its last to its first",
+        Some(Seam::Closed) => "as a loop, closed by its first frame",
+        None => "with its duration kept",
     };
-    let tally = walk::run(&entries, retime, |entry, Rewritten { bytes, notes }| {
-        mention(&entry.path, notes);
-        if entry.archive().is_none() {
-            outputs.add(&target(args, &entry.path)?, &bytes)?;
-            retimed.insert(entry.path.clone(), Vec::new());
+    format!(
+        "{}: from {} to {}, {seam}",
+        clip.name,
+        clip.frames.0,
+        count(clip.frames.1, "frame")
+    )
+}
+
+/// Writes a whole copy of the folder or archive. A file that is refused stays as it was.
+fn copy_container(args: &Args) -> Result<Status> {
+    let (mut staging, listing) = (args.destination.staging(), walk::list(&args.file));
+    (listing.folders.iter()).try_for_each(|folder| staging.add_folder(&args.target(folder)))?;
+    let (mut written, mut archives, mut lines) = (HashSet::new(), BTreeMap::new(), Vec::new());
+    for archive in listing.entries.iter().filter_map(Entry::archive) {
+        archives
+            .entry(archive.to_owned())
+            .or_insert_with(BTreeMap::new);
+    }
+    let retime = |entry: &Entry| {
+        (walk::open(entry, &args.reading)?.map(|(_, document)| args.retime(&*document))).transpose()
+    };
+    let tally = walk::run(&listing.entries, retime, |entry, mut output: Output| {
+        mention(&entry.path, &output.notes);
+        lines.extend(
+            (output.clips.iter()).map(|clip| format!("{}: {}", shown(&entry.path), describe(clip))),
+        );
+        let (_, bytes) = output.files.remove(0);
+        if let Some(archive) = entry.archive() {
+            let members = archives.entry(archive.into()).or_default();
+            members.insert(entry.path.strip_prefix(archive)?.into(), bytes);
         } else {
-            retimed.insert(entry.path.clone(), bytes);
+            staging.add(&args.target(&entry.relative), &bytes)?;
+            written.insert(entry.path.clone());
         }
         Ok(())
     })?;
     ensure!(
         tally.done > 0,
         "{}: nothing in it could be retimed",
-        args.file.display()
+        shown(&args.file)
     );
 
-    for group in entries.chunk_by(|a, b| on_disk(a) == on_disk(b)) {
-        let (path, archive) = (on_disk(&group[0]), group[0].archive());
-        let replaced: BTreeMap<_, _> = group
+    staging.protect(
+        listing
+            .entries
             .iter()
-            .filter_map(|entry| retimed.remove_entry(&entry.path))
-            .collect();
-        outputs.protect([path]);
-        if let Some(archive) = archive {
-            outputs.add_with(&target(args, path)?, |file| {
-                archive.write_replacing(&replaced, file)
-            })?;
-        } else if replaced.is_empty() && path.is_file() {
-            let mut original = File::open(path).with_context(|| path.display().to_string())?;
-            outputs.add_with(&target(args, path)?, |file| {
-                Ok(io::copy(&mut original, file).map(drop)?)
-            })?;
-        }
+            .map(|entry| entry.archive().unwrap_or(&entry.path)),
+    );
+    for (archive, members) in archives {
+        staging.add_archive(
+            &archive,
+            &args.target(archive.strip_prefix(&args.file)?),
+            members,
+        )?;
     }
-    Ok(Outcome::fine_if(tally.refused == 0))
-}
-
-fn on_disk(entry: &Entry) -> &Path {
-    entry.archive().map_or(&entry.path, Archive::path)
-}
-
-/// Where the copy of a file on disk goes.
-fn target(args: &Args, path: &Path) -> Result<PathBuf> {
-    Ok(args
-        .destination
-        .output
-        .components()
-        .chain(path.strip_prefix(&args.file)?.components())
-        .collect())
+    for entry in listing
+        .entries
+        .iter()
+        .filter(|entry| entry.path.is_file() && !written.contains(&entry.path))
+    {
+        let mut original = File::open(&entry.path).with_context(|| shown(&entry.path))?;
+        staging.add_with(&args.target(&entry.relative), |file| {
+            Ok(io::copy(&mut original, file).map(drop)?)
+        })?;
+    }
+    for (link, folder) in &listing.aliases {
+        let to_top: PathBuf = link.components().skip(1).map(|_| "..").collect();
+        staging.add_link(
+            &args.target(link),
+            &Path::new(".").join(to_top).join(folder),
+        )?;
+    }
+    for link in &listing.dead_links {
+        staging.add_link(&args.target(link), &fs::read_link(args.file.join(link))?)?;
+    }
+    commit(staging)?;
+    lines.iter().try_for_each(print)?;
+    Ok(Status::fine_if(tally.refused == 0))
 }

@@ -1,51 +1,55 @@
 //! `ossicle verify`
 
-use super::Outcome;
-use crate::document::{OpenOptions, Verdict};
-use crate::text::printable;
-use crate::walk::{self, Entry};
-use anyhow::Result;
-use std::io::{self, Write};
+use super::Status;
+use crate::console::print;
+use crate::flags::Reading;
+use crate::walk;
+use anyhow::{Result, ensure};
+use ossicle_tools::document::Verdict;
+use ossicle_tools::text::shown;
+use ossicle_tools::walk::Entry;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
-pub(super) struct Args {
+pub(crate) struct Args {
     /// Files, folders or LGP archives
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     #[command(flatten)]
-    open: OpenOptions,
+    reading: Reading,
 }
 
-pub(super) fn run(args: &Args) -> Result<Outcome> {
-    let entries = walk::list_all(&args.paths);
-    let mut out = io::stdout().lock();
+pub(super) fn run(args: &Args) -> Result<Status> {
+    let entries = walk::entries(&args.paths);
     let (mut clips, mut identical, mut files_differ) = (0, 0, false);
     let verify = |entry: &Entry| {
-        entry
-            .open(&args.open)?
-            .map(|(_, document)| document.verify())
-            .transpose()
+        let opened = walk::open(entry, &args.reading)?;
+        Ok(opened.map(|(_, document)| document.verify()).transpose()?)
     };
     let tally = walk::run(&entries, verify, |entry, verdict: Verdict| {
-        let name = printable(entry.path.display());
+        let name = shown(&entry.path);
         for clip in &verdict.differing_clips {
-            writeln!(out, "{name}: clip {clip} differs")?;
+            print(format_args!("{name}: clip {clip} differs"))?;
         }
         if let Some(offset) = verdict.first_difference {
             files_differ = true;
-            writeln!(out, "{name}: the rebuilt file differs from byte {offset}")?;
+            print(format_args!(
+                "{name}: the rebuilt file differs from byte {offset}"
+            ))?;
         }
         clips += verdict.clips;
         identical += verdict.clips - verdict.differing_clips.len();
         Ok(())
     })?;
-    writeln!(
-        out,
+    print(format_args!(
         "{} files, {clips} clips, {identical} identical",
         tally.done
-    )?;
-    Ok(Outcome::fine_if(
+    ))?;
+    ensure!(
+        tally.done + tally.refused > 0,
+        "nothing was verified: no file there holds clips"
+    );
+    Ok(Status::fine_if(
         tally.refused == 0 && identical == clips && !files_differ,
     ))
 }

@@ -1,13 +1,16 @@
 //! Exports, checked by other programs. `cargo xtask test --all` runs these tests.
 
+#[path = "../cli/library.rs"]
+#[allow(dead_code, reason = "the other suite uses the rest")]
+mod library;
 mod round_trip;
 mod validator;
 
-use ossicle_cli::document::{FitOptions, OpenOptions, select_takes};
-use ossicle_cli::format::Format;
-use ossicle_cli::source::Source;
-use ossicle_cli::{edit, formats};
+use library::create_files;
 use ossicle_encoders::demo;
+use ossicle_tools::document::OpenOptions;
+use ossicle_tools::export::usual_scale;
+use ossicle_tools::{Format, Source, formats};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -29,25 +32,35 @@ fn run(command: &mut Command) -> String {
     stdout
 }
 
-/// Every take of `source` as a `.glb` file.
-fn export(source: &Source, options: &OpenOptions) -> anyhow::Result<Vec<u8>> {
+/// The takes of `source` that play `clips`, or all for none, as a `.glb` file.
+fn export(
+    source: &Source,
+    options: &OpenOptions,
+    clips: &[usize],
+) -> ossicle_tools::Result<Vec<u8>> {
     let document = formats::open(source, options)?;
-    let takes = select_takes(&*document, &options.wanted_clips)?;
-    edit::export(&*document, &takes, edit::export_scale(document.format()))
+    let (takes, scale) = (
+        document.takes(clips)?.selected(clips)?,
+        usual_scale(document.format()),
+    );
+    Ok(
+        ossicle_tools::export::export(&*document, &takes, scale, "".as_ref())?
+            .files
+            .remove(0)
+            .1,
+    )
 }
 
 /// Writes the demo character, whose head blinks out of sight, and returns its first file of clips.
 fn robot(format: Format, folder: &Path) -> PathBuf {
-    let mut scene = demo::scene(&format.axes(), 30.0);
+    let mut scene = demo::scene(&format.axes(), format.fixed_rate().unwrap_or(30.0));
     for frame in 5..9 {
         scene.motions[0].visibility_mut(frame)[2] = ossicle::Visibility::Hidden;
     }
     let folder = folder.join(format.to_string());
     fs::create_dir(&folder).unwrap();
-    let path = folder.join(formats::usual_name(format, "robot"));
-    let files = formats::create(&scene, format, &path, &FitOptions::default())
-        .unwrap()
-        .files;
+    let path = folder.join(format.usual_name("robot"));
+    let files = create_files(&scene, format, &path);
     files
         .iter()
         .for_each(|(path, bytes)| fs::write(path, bytes).unwrap());

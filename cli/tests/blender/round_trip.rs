@@ -1,15 +1,16 @@
 //! Through headless Blender and back. Each test starts Blender once, for all of its files.
 
+use crate::library::read_gltf;
 use crate::{export, robot, run, script};
-use ossicle_cli::document::OpenOptions;
-use ossicle_cli::edit::{self, ImportOptions, Imported, Outcome};
-use ossicle_cli::format::Format;
-use ossicle_cli::formats;
-use ossicle_cli::gltf::Asset;
-use ossicle_cli::source::Source;
 use ossicle_encoders::glam::DQuat;
 use ossicle_test_support::corpus;
+use ossicle_tools::diff::{DiffOptions, diff};
+use ossicle_tools::document::{OpenOptions, Takes};
+use ossicle_tools::gltf::Asset;
+use ossicle_tools::import::{ImportOptions, import};
+use ossicle_tools::{Format, Outcome, Source, formats, walk};
 use serde_json::{Value, json};
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -22,6 +23,7 @@ const EDIT_RADIANS: f64 = 0.5;
 struct Trip {
     source: Source,
     open: OpenOptions,
+    clips: Vec<usize>,
     /// The scene's frame rate, if not the clips'.
     fps: Option<u32>,
     /// The importer's Bone Dir setting.
@@ -37,6 +39,7 @@ impl Trip {
         Self {
             source: Source::read(path.as_ref()).unwrap(),
             open: OpenOptions::default(),
+            clips: Vec::new(),
             fps: None,
             bone_directions: "TEMPERANCE",
             export_settings: json!({}),
@@ -50,7 +53,7 @@ impl Trip {
     }
 
     fn only_clip(mut self, clip: usize) -> Self {
-        self.open.wanted_clips = vec![clip];
+        self.clips = vec![clip];
         self
     }
 
@@ -80,17 +83,22 @@ impl Trip {
         }
     }
 
-    fn job(&self, path: &Path) -> Value {
-        let glb = export(&self.source, &self.open).unwrap();
-        fs::write(path, &glb).unwrap();
-        let (scene, _) = Asset::from_bytes(&glb).unwrap().scene(&[0], None).unwrap();
-        let rate = formats::open(&self.source, &self.open)
+    fn takes(&self) -> Takes {
+        let document = formats::open(&self.source, &self.open).unwrap();
+        document
+            .takes(&self.clips)
             .unwrap()
-            .clips()
-            .unwrap()[0]
-            .rate;
+            .selected(&self.clips)
+            .unwrap()
+    }
+
+    fn job(&self, path: &Path) -> Value {
+        let glb = export(&self.source, &self.open, &self.clips).unwrap();
+        fs::write(path, &glb).unwrap();
+        let scene = read_gltf(&glb, &[0]).unwrap();
+        let rate = self.takes().list[0].rate;
         let edit = self.edited_bone.map(|bone| {
-            let bone = &scene.model.rig.bones()[bone].name;
+            let bone = &scene.rig.bones()[bone].name;
             json!({"clip": scene.motions[0].name, "bone": bone, "radians": EDIT_RADIANS})
         });
         json!({
@@ -109,44 +117,45 @@ impl Trip {
         let mut options = ImportOptions::default();
         options.open = self.open.clone();
         let asset = Asset::from_bytes(&glb).unwrap();
-        let imported = edit::import(&asset, &self.source, &options).unwrap();
-        let takes = formats::open(&self.source, &self.open).unwrap();
-        let takes = ossicle_cli::document::select_takes(&*takes, &self.open.wanted_clips).unwrap();
-        assert_eq!(imported.takes.len(), takes.len());
+        let mut imported = import(&asset, &self.source, &options).unwrap();
+        let (takes, bytes) = (self.takes().list, imported.files.remove(0).1);
+        assert_eq!(imported.clips.len(), takes.len());
 
-        let edited = imported
-            .takes
-            .iter()
-            .filter(|report| report.outcome != Outcome::Unchanged);
-        let edited = Vec::from_iter(edited.map(|report| &report.take));
+        let edited = (imported.clips.iter()).filter(|report| report.outcome != Outcome::Unchanged);
+        let edited = Vec::from_iter(edited.map(|report| &report.name));
         let story = format!(
             "{:?} at {:?} fps: {:?}",
             self.source.path, self.fps, imported.notes
         );
         assert_eq!(
             edited,
-            Vec::from_iter(self.edited_bone.map(|_| &takes[0])),
+            Vec::from_iter(self.edited_bone.map(|_| &takes[0].name)),
             "{story}"
         );
         match self.edited_bone {
-            Some(bone) => self.check_edit(&imported, bone),
-            None => assert!(imported.bytes == *self.source.bytes, "{story}"),
+            Some(bone) => self.check_edit(&self.source.with_bytes(bytes), bone),
+            None => assert!(bytes == *self.source.bytes, "{story}"),
         }
     }
 
     /// Only that bone of that take differs, and it is within one step of the edit.
-    fn check_edit(&self, imported: &Imported, edited_bone: usize) {
-        let old = formats::open(&self.source, &self.open).unwrap();
-        let new = formats::open(&self.source.with_bytes(&*imported.bytes), &self.open).unwrap();
-        let edited = &imported.takes[0].take;
-        let differences = edit::diff(&*old, &*new).unwrap();
+    fn check_edit(&self, imported: &Source, edited_bone: usize) {
+        let [old, new] = [&self.source, imported].map(|it| formats::open(it, &self.open).unwrap());
+        let mut takes = self.takes();
+        takes.list.truncate(1);
+        let (edited, rig) = (&takes.list[0], old.rig(&takes).unwrap());
+        let differences = diff(
+            (&self.source, &*old),
+            (imported, &*new),
+            &DiffOptions::default(),
+        );
         assert_eq!(
-            Vec::from_iter(differences.iter().map(|d| d.clip)),
+            Vec::from_iter(differences.unwrap().iter().map(|it| it.clip)),
             edited.clips[..1]
         );
 
-        let step = 2.0 * new.tolerances(edited).unwrap()[edited_bone].rotation;
-        let (before, after) = (old.motion(edited).unwrap(), new.motion(edited).unwrap());
+        let step = 2.0 * new.half_steps(edited, &rig).unwrap()[edited_bone].rotation;
+        let [before, after] = [old, new].map(|it| it.motions(&takes, &rig).unwrap().remove(0));
         assert_eq!(before.frame_count(), after.frame_count());
         for bone in (0..before.bone_count()).filter(|&bone| bone != edited_bone) {
             assert!(
@@ -238,4 +247,23 @@ fn an_edit_of_one_bone_changes_that_alone_to_within_one_step() {
         Trip::of(ala.path("mara_attack.ala")).at_24_fps(),
     ];
     travel(&trips.map(|trip| trip.editing(5)));
+}
+
+#[test]
+#[ignore = "needs Blender and the corpus"]
+fn a_clip_of_every_alamo_model_comes_back_with_blenders_defaults() {
+    let mut trips = BTreeMap::new();
+    for folder in ["ala", "ala-mod", "edits"] {
+        for entry in walk::list(&corpus(folder).path("")).entries {
+            let Ok(Some((source, document))) = entry.open(&OpenOptions::default()) else {
+                continue;
+            };
+            if document.takes(&[]).is_ok_and(|takes| takes.has_skeleton) {
+                let model = source.files_read().pop().unwrap();
+                trips.insert(model, Trip::of(&entry.path).aiming("BLENDER"));
+            }
+        }
+    }
+    assert!(trips.len() >= 8, "{:?}", trips.keys());
+    travel(&Vec::from_iter(trips.into_values()));
 }

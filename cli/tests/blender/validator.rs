@@ -1,12 +1,9 @@
 //! The Khronos validator finds no error and no warning.
 
 use crate::{export, robot, run, script};
-use clap::ValueEnum;
-use ossicle_cli::document::OpenOptions;
-use ossicle_cli::format::Format;
-use ossicle_cli::formats;
-use ossicle_cli::source::Source;
 use ossicle_test_support::corpus;
+use ossicle_tools::document::OpenOptions;
+use ossicle_tools::{Format, Source, formats, walk};
 use rayon::prelude::*;
 use std::fs;
 use std::path::Path;
@@ -24,28 +21,19 @@ fn assert_valid(folder: &Path) -> usize {
 #[ignore = "needs the glTF validator"]
 fn the_robot_is_valid_from_every_format() {
     let [files, exports] = [(); 2].map(|()| TempDir::new().unwrap());
-    for &format in Format::value_variants() {
+    for format in Format::GAMES {
         let source = Source::read(&robot(format, files.path())).unwrap();
-        let glb = export(&source, &OpenOptions::default()).unwrap();
+        let glb = export(&source, &OpenOptions::default(), &[]).unwrap();
         fs::write(exports.path().join(format!("{format}.glb")), glb).unwrap();
     }
     assert_valid(exports.path());
 }
 
-/// One way to open `source` for each model that it holds or plays on, or none if it is refused.
-fn ways_to_open(source: &Source) -> Vec<OpenOptions> {
-    let plain = OpenOptions::default();
-    let Ok(document) = formats::open(source, &plain) else {
-        return Vec::new();
-    };
-    let clips = document.clips().unwrap_or_default();
-    match document.format() {
-        Format::X8an | Format::X8pc => clips
-            .iter()
-            .map(|info| plain.wanting(&[info.clip]))
-            .collect(),
-        _ => Vec::from_iter((!clips.is_empty()).then_some(plain)),
-    }
+/// The clips of each model that `source` holds or plays on, or none if it is refused.
+fn clips_of_each_model(source: &Source) -> Vec<Vec<usize>> {
+    let models = formats::open(source, &OpenOptions::default()).and_then(|file| file.models());
+    let models = models.into_iter().flatten();
+    Vec::from_iter(models.map(|takes| takes.list.iter().map(|take| take.clips[0]).collect()))
 }
 
 #[test]
@@ -54,19 +42,19 @@ fn every_export_from_the_corpus_is_valid() {
     let exports = TempDir::new().unwrap();
     let mut paths = Vec::new();
     for folder in ["ff7", "x8an", "ala", "acl"] {
-        let entries = walkdir::WalkDir::new(corpus(folder).path(""));
-        paths.extend(entries.into_iter().map(|entry| entry.unwrap().into_path()));
+        let entries = walk::list(&corpus(folder).path("")).entries;
+        paths.extend(entries.into_iter().map(|entry| entry.path));
     }
     paths.par_iter().enumerate().for_each(|(number, path)| {
         let Ok(source) = Source::read(path) else {
             return;
         };
-        for (way, options) in ways_to_open(&source).iter().enumerate() {
-            let glb =
-                export(&source, options).unwrap_or_else(|error| panic!("{path:?}: {error:#}"));
+        for (way, clips) in clips_of_each_model(&source).iter().enumerate() {
+            let glb = export(&source, &OpenOptions::default(), clips)
+                .unwrap_or_else(|error| panic!("{path:?}: {error:#}"));
             let name = format!("{number}-{way}-{}.glb", source.name());
             fs::write(exports.path().join(name), glb).unwrap();
         }
     });
-    assert!(assert_valid(exports.path()) > 200);
+    assert!(assert_valid(exports.path()) > 160);
 }

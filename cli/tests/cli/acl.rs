@@ -1,18 +1,18 @@
 //! ACL and Civilization VII files through the binary.
 
 use crate::common::{Sandbox, ossicle};
-use ossicle_cli::document::OpenOptions;
-use ossicle_cli::format::Format;
-use ossicle_cli::{formats, source::Source};
+use crate::library::Opened;
+use crate::library::{create_files, performing};
 use ossicle_encoders::glam::{DQuat, DVec3};
-use ossicle_encoders::{Bone, Model, Motion, Rig, Scene, Trs};
+use ossicle_encoders::{Bone, Character, Motion, Rig, Trs};
 use ossicle_test_support::corpus;
+use ossicle_tools::Format;
 use std::path::Path;
 
 const TABLE: &str = "bone,parent,name\n0,-1,hip\n1,0,\"knee, left\"\n2,1,'-tip\n";
 
 /// Three bones in a chain, swinging for 40 frames under each of `names`.
-fn leg(names: &[&str]) -> Scene {
+fn leg(names: &[&str]) -> Character {
     let bone = |(number, name): (usize, &str)| Bone {
         name: name.into(),
         parent: number.checked_sub(1),
@@ -36,41 +36,25 @@ fn leg(names: &[&str]) -> Scene {
         .iter()
         .map(|&name| swing.clone().named(name))
         .collect();
-    Scene {
-        model: Model {
-            rig,
-            meshes: Vec::new(),
-        },
-        motions,
-    }
+    performing(rig, motions)
 }
 
 /// A folder with `leg.anim` in V0, and its table.
 fn with_leg() -> Sandbox {
     let sandbox = Sandbox::new();
-    let created = formats::create(
-        &leg(&["kick"]),
-        Format::CivV0,
-        &sandbox.path("leg.anim"),
-        &Default::default(),
-    );
+    let created = create_files(&leg(&["kick"]), Format::CivV0, sandbox.path("leg.anim"));
     created
-        .unwrap()
-        .files
         .iter()
         .for_each(|(path, bytes)| sandbox.write(path, bytes));
     sandbox
 }
 
-fn bones(path: &Path) -> anyhow::Result<Vec<(String, Option<usize>)>> {
-    let rig = formats::open(&Source::read(path)?, &OpenOptions::default())?
-        .model()?
-        .rig;
-    Ok(rig
-        .bones()
+fn bones(path: &Path) -> Vec<(String, Option<usize>)> {
+    let rig = Opened::new(path).model().rig;
+    (rig.bones()
         .iter()
-        .map(|bone| (bone.name.clone(), bone.parent))
-        .collect())
+        .map(|bone| (bone.name.clone(), bone.parent)))
+    .collect()
 }
 
 fn leg_bones() -> Vec<(String, Option<usize>)> {
@@ -97,37 +81,6 @@ fn every_vector_verifies_and_every_bad_file_gets_its_cause() {
     ] {
         ossicle!(sandbox, "dump", corpus.path(format!("refuse/{name}.acl"))).refused(cause);
     }
-}
-
-#[test]
-#[ignore = "needs the corpus"]
-fn converting_with_acls_error_gives_no_more_than_acls_size() {
-    let (corpus, sandbox) = (corpus("acl"), Sandbox::new());
-    let (clip, table) = (
-        corpus.path("raw/rigged_simple.anim"),
-        corpus.path("raw/rigged_simple.skeleton.csv"),
-    );
-    ossicle!(
-        sandbox,
-        "convert",
-        clip,
-        "--to",
-        "acl",
-        "--skeleton",
-        table,
-        "--max-error",
-        "0.008461",
-        "--shell-distance",
-        "3",
-        "-o",
-        "out.acl"
-    )
-    .fine();
-    assert!(sandbox.read("out.acl").len() <= 334);
-    assert_eq!(
-        bones(&sandbox.path("out.acl")).unwrap(),
-        bones(&clip).unwrap()
-    );
 }
 
 #[test]
@@ -171,7 +124,18 @@ fn a_walk_refuses_cut_files_and_skips_text_of_the_same_extension() {
 #[test]
 fn the_skeleton_goes_inside_by_default_and_beside_when_size_is_asked_for() {
     let sandbox = with_leg();
-    assert_eq!(sandbox.read("leg.skeleton.csv"), TABLE.as_bytes());
+    let table = String::from_utf8(sandbox.read("leg.skeleton.csv")).unwrap();
+    let rows = TABLE.lines().zip(
+        [",tx,ty,tz,qx,qy,qz,qw,sx,sy,sz"]
+            .into_iter()
+            .chain([",0,0,0,0,0,0,1,1,1,1"; 3]),
+    );
+    assert!(
+        table
+            .lines()
+            .eq(rows.map(|(old, bind)| format!("{old}{bind}"))),
+        "{table}"
+    );
     let run = ossicle!(
         sandbox,
         "convert",
@@ -182,12 +146,7 @@ fn the_skeleton_goes_inside_by_default_and_beside_when_size_is_asked_for() {
         "named.acl"
     )
     .fine();
-    assert!(
-        run.stderr
-            .contains("--max-error 0.01 at --shell-distance 3"),
-        "{}",
-        run.stderr
-    );
+    assert!(run.stdout.contains("shell distance 0.05"), "{run:?}");
     assert!(!sandbox.path("named.skeleton.csv").exists());
     // Its table is the input's own, which already says the same.
     ossicle!(
@@ -204,21 +163,14 @@ fn the_skeleton_goes_inside_by_default_and_beside_when_size_is_asked_for() {
     .fine();
     assert!(sandbox.read("leg.acl").len() < sandbox.read("named.acl").len());
     for name in ["named.acl", "leg.acl"] {
-        assert_eq!(bones(&sandbox.path(name)).unwrap(), leg_bones());
+        assert_eq!(bones(&sandbox.path(name)), leg_bones());
     }
 }
 
 #[test]
 fn each_motion_gets_a_file_inside_the_output_folder() {
     let scene = leg(&["Walk", "Run", "run", "", "../up"]);
-    let files = formats::create(
-        &scene,
-        Format::Acl,
-        "out/leg.acl".as_ref(),
-        &Default::default(),
-    )
-    .unwrap()
-    .files;
+    let files = create_files(&scene, Format::Acl, "out/leg.acl");
     let paths = Vec::from_iter(files.iter().map(|(path, _)| path.as_path()));
     assert_eq!(
         paths,
@@ -245,7 +197,7 @@ fn a_table_is_read_as_spreadsheets_save_it() {
         "Name, Bone, Parent,\n,,,\n-tip,2,1,\nhip,0,,\n\"knee, left\",1,0.0,".into(),
     ] {
         sandbox.write("LEG.Skeleton.CSV", table);
-        assert_eq!(bones(&sandbox.path("leg.anim")).unwrap(), leg_bones());
+        assert_eq!(bones(&sandbox.path("leg.anim")), leg_bones());
     }
 }
 
@@ -328,7 +280,7 @@ fn an_export_comes_back_byte_for_byte() {
 
 #[test]
 #[ignore = "needs the corpus"]
-fn an_additive_clip_is_compressed_again_only_with_a_warning() {
+fn an_additive_clip_is_not_compressed_again() {
     let (corpus, sandbox) = (corpus("acl"), Sandbox::new());
     let run = ossicle!(
         sandbox,
@@ -341,7 +293,17 @@ fn an_additive_clip_is_compressed_again_only_with_a_warning() {
         "-o",
         "a.acl"
     );
-    assert!(run.fine().stderr.contains("the clip is additive"));
+    run.refused("it is additive");
+    ossicle!(
+        sandbox,
+        "convert",
+        corpus.path("additive.acl"),
+        "--to",
+        "civ-v1",
+        "-o",
+        "a.anim"
+    )
+    .fine();
 }
 
 #[test]

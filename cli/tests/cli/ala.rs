@@ -1,34 +1,25 @@
 //! What is particular to Petroglyph's files.
 
 use crate::common::{Sandbox, ossicle};
+use crate::library::Opened;
+use crate::library::create_files;
 use ossicle::{Visibility, ala};
-use ossicle_cli::document::{Document, OpenOptions};
-use ossicle_cli::format::Format;
-use ossicle_cli::formats;
-use ossicle_cli::source::Source;
 use ossicle_encoders::ala::{Bone, Clip, Version};
 use ossicle_encoders::glam::DVec3;
-use ossicle_encoders::{Axes, Channels, Edit, Scene, demo};
+use ossicle_encoders::{Axes, Channels, Character, Edit, demo};
 use ossicle_test_support::corpus;
+use ossicle_tools::Format;
 use std::fs;
 use std::path::Path;
-
-fn open(path: impl AsRef<Path>) -> Box<dyn Document> {
-    formats::open(
-        &Source::read(path.as_ref()).unwrap(),
-        &OpenOptions::default(),
-    )
-    .unwrap()
-}
 
 fn decode(bytes: &[u8]) -> Clip {
     Clip::decode(ala::Clip::parse(bytes).unwrap())
 }
 
 /// Writes `scene` as format 2, and returns the names of its files.
-fn create(sandbox: &Sandbox, scene: &Scene, name: &str) -> Vec<String> {
-    let created = formats::create(scene, Format::Ala2, Path::new(name), &Default::default());
-    let files = created.unwrap().files;
+fn create(sandbox: &Sandbox, scene: &Character, name: &str) -> Vec<String> {
+    let created = create_files(scene, Format::Ala2, Path::new(name));
+    let files = created;
     files
         .iter()
         .for_each(|(path, bytes)| sandbox.write(path, bytes));
@@ -59,14 +50,14 @@ fn created_clips_have_names_of_their_own_and_find_their_model() {
     let names = create(&sandbox, &scene, "My_Hero.v2.ala");
     let expected =
         [".ala", "_run_00.ala", "_run_01.ala", ".alo"].map(|end| format!("My_Hero.v2{end}"));
-    assert_eq!(names, expected);
-    let corner = |model: &ossicle_encoders::Model| {
+    assert_eq!(names[..4], expected);
+    let corner = |model: &Character| {
         let mesh = &model.meshes[0];
         mesh.vertices[mesh.triangles.last().unwrap()[2] as usize]
     };
     for name in &names[..3] {
-        let model = open(sandbox.path(name)).model().unwrap();
-        let (found, wanted) = (corner(&model), corner(&scene.model));
+        let model = Opened::new(sandbox.path(name)).model();
+        let (found, wanted) = (corner(&model), corner(&scene));
         assert!(found.position.abs_diff_eq(wanted.position, 1e-5));
         assert_eq!(
             (found.color, found.main_bone()),
@@ -81,10 +72,10 @@ fn the_model_is_the_longest_name_that_fits_in_any_case() {
     sandbox.write("EV_Big_Robot_Die_00.ALA", sandbox.read("robot.ala"));
     sandbox.write("ev_big_robot_die.alo", "not a model");
     sandbox.write("ev_BIG_robot.Alo", sandbox.read("robot.alo"));
-    let document = open(sandbox.path("EV_Big_Robot_Die_00.ALA"));
+    let document = Opened::new(sandbox.path("EV_Big_Robot_Die_00.ALA"));
     assert_eq!(
-        document.model().unwrap(),
-        open(sandbox.path("robot.ala")).model().unwrap()
+        document.model(),
+        Opened::new(sandbox.path("robot.ala")).model()
     );
     assert!(document.warnings().is_empty());
 }
@@ -125,16 +116,13 @@ fn with_no_model_bones_are_unparented_and_keep_their_indices() {
         exported.stderr
     );
 
-    let document = open(sandbox.path("lone.ala"));
-    let embedded = document.embed(&document.takes().unwrap()).unwrap();
+    let document = Opened::new(sandbox.path("lone.ala"));
+    let embedded = document.embed(&document.takes());
     assert_eq!(
-        (
-            embedded.rig.bone_count(),
-            embedded.rig.bones()[5].name.as_str()
-        ),
+        (embedded.0.bone_count(), embedded.0.bones()[5].name.as_str()),
         (6, "=lone,")
     );
-    assert_eq!(embedded.files, [sandbox.read("lone.ala")]);
+    assert_eq!(embedded.1, [sandbox.read("lone.ala")]);
 
     clip.bones[0].translation.offset[1] = 4.0;
     sandbox.write("moved.ala", clip.encode().unwrap());
@@ -143,6 +131,8 @@ fn with_no_model_bones_are_unparented_and_keep_their_indices() {
         sandbox,
         "import",
         "moved.glb",
+        "--map",
+        "moved=0",
         "--into",
         "lone.ala",
         "-o",
@@ -159,7 +149,7 @@ fn an_import_stores_scale_visibility_and_length_and_leaves_the_rest() {
     scene.motions.truncate(1);
     create(&sandbox, &scene, "robot.ala");
     let mut edited = decode(&sandbox.read("robot.ala"));
-    let rig = open(sandbox.path("robot.ala")).model().unwrap().rig;
+    let rig = Opened::new(sandbox.path("robot.ala")).model().rig;
     let walk = edited.motion(&rig).unwrap();
     let mut shorter =
         ossicle_encoders::Motion::from_fn(15.0, 6, rig.bone_count(), |frame, bone| {
@@ -180,6 +170,8 @@ fn an_import_stores_scale_visibility_and_length_and_leaves_the_rest() {
         sandbox,
         "import",
         "edited.glb",
+        "--map",
+        "robot_edited=robot",
         "--into",
         "robot.ala",
         "-o",
@@ -206,7 +198,8 @@ fn an_import_stores_scale_visibility_and_length_and_leaves_the_rest() {
 fn retiming_keeps_old_keys_and_raises_the_rate() {
     let sandbox = robot();
     let old = decode(&sandbox.read("robot.ala"));
-    for (looping, added) in [("no", 0), ("yes", 2)] {
+    // It ends on its first pose, so it is a closed loop already.
+    for looping in ["no", "yes"] {
         let name = format!("{looping}.ala");
         ossicle!(
             sandbox,
@@ -223,7 +216,7 @@ fn retiming_keeps_old_keys_and_raises_the_rate() {
         let new = decode(&sandbox.read(name));
         assert_eq!(
             (new.frame_count, new.rate),
-            ((old.frame_count - 1) * 3 + 1 + added, 45.0)
+            ((old.frame_count - 1) * 3 + 1, 45.0)
         );
         let (old_keys, new_keys) = (&old.bones[0].rotation.keys, &new.bones[0].rotation.keys);
         assert!(
@@ -293,7 +286,7 @@ fn a_walk_refuses_a_cut_clip_and_skips_the_model() {
     sandbox.write("CUT.ALA", &sandbox.read("no extension")[..3]);
     let run = ossicle!(sandbox, "verify", ".")
         .refused("at byte 0")
-        .refused("skipped 1 file");
+        .refused("skipped 2 files");
     assert_eq!(run.last_line(), "3 files, 3 clips, 3 identical");
 }
 
@@ -325,14 +318,14 @@ fn real_files_verify_and_convert_into_their_twins() {
 #[ignore = "needs the corpus"]
 fn a_real_model_shows_its_visible_meshes_and_poses_as_the_table_says() {
     let corpus = corpus("ala");
-    let document = open(corpus.path("rifleman_move.ala"));
-    let model = document.model().unwrap();
+    let document = Opened::new(corpus.path("rifleman_move.ala"));
+    let model = document.model();
     let names: Vec<_> = model.meshes.iter().map(|mesh| mesh.name.as_str()).collect();
     assert_eq!(
         names,
         ["RI_Infantry", "Box05", "Box01", "Object01", "Object02"]
     );
-    let motion = document.motion(&document.takes().unwrap()[0]).unwrap();
+    let motion = document.motion(&document.takes()[0]);
     let poses: Vec<_> = motion
         .poses()
         .map(|pose| model.rig.to_model_space(pose))

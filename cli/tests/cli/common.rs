@@ -1,8 +1,8 @@
 //! Running the binary in a folder of its own.
 
-use ossicle_cli::format::Format;
-use ossicle_cli::formats;
+use crate::library::{Opened, create_files};
 use ossicle_encoders::demo;
+use ossicle_tools::Format;
 use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -53,6 +53,33 @@ impl Sandbox {
         command
     }
 
+    /// Runs the binary with the words of `line`.
+    pub fn line(&self, line: &str) -> Run {
+        Run::of(self.command().args(line.split(' ')))
+    }
+
+    /// Copies one of the small files in `tests/inputs`, each a plant with one oddity.
+    pub fn input(&self, name: &str) -> &Self {
+        let inputs = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/inputs");
+        self.write(name, fs::read(inputs.join(name)).unwrap());
+        self
+    }
+
+    /// The names in `folder`, in order.
+    pub fn names(&self, folder: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.path(folder)).unwrap();
+        let names = entries.map(|entry| entry.unwrap().file_name().to_string_lossy().into_owned());
+        let mut names: Vec<_> = names.collect();
+        names.sort();
+        names
+    }
+
+    /// The frames of each clip of `file`.
+    pub fn frames(&self, file: &str) -> Vec<u32> {
+        let clips = Opened::new(self.path(file)).clips();
+        clips.iter().map(|clip| clip.frames).collect()
+    }
+
     pub fn run(&self, arguments: &[&OsStr]) -> Run {
         Run::of(self.command().args(arguments))
     }
@@ -87,6 +114,13 @@ impl Run {
         self
     }
 
+    /// The largest `worst error N` among the results.
+    pub fn worst_error(&self) -> f64 {
+        let errors = self.stdout.split("worst error ").skip(1);
+        let errors = errors.map(|rest| rest.split(' ').next().unwrap().parse().unwrap());
+        errors.reduce(f64::max).expect(&self.stdout)
+    }
+
     pub fn last_line(&self) -> &str {
         self.stdout.lines().last().unwrap_or_default()
     }
@@ -105,11 +139,9 @@ impl Run {
 impl Sandbox {
     /// Writes the demo character as `format` into `folder`, and returns its first file of clips.
     pub fn robot(&self, format: Format, folder: &str) -> PathBuf {
-        let path = self.path(folder).join(formats::usual_name(format, "robot"));
+        let path = self.path(folder).join(format.usual_name("robot"));
         let scene = demo::scene(&format.axes(), 15.0);
-        let files = formats::create(&scene, format, &path, &Default::default())
-            .unwrap()
-            .files;
+        let files = create_files(&scene, format, &path);
         for (path, bytes) in &files {
             self.write(path, bytes);
         }

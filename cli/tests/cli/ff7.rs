@@ -1,28 +1,28 @@
 //! Final Fantasy VII's packs and containers.
 
 use crate::common::{Run, Sandbox, ossicle};
+use crate::library::Opened;
+use crate::library::create_files;
 use ossicle::ff7::{Container, Pack, Skeleton, lzs};
-use ossicle_cli::document::Document;
-use ossicle_cli::format::Format;
-use ossicle_cli::source::Source;
-use ossicle_cli::{formats, gltf};
 use ossicle_encoders::ff7::{self as owned, Slot, WEAPON_BONE};
 use ossicle_encoders::glam::{DQuat, DVec3};
-use ossicle_encoders::{Axes, Bone, Motion, Rig, Scene, Trs, demo};
+use ossicle_encoders::{Axes, Bone, Character, Motion, Rig, Trs, demo};
 use ossicle_test_support::corpus;
+use ossicle_tools::Format;
+use ossicle_tools::gltf;
 use std::fs;
 
 /// The robot, with a weapon that drifts away and takes over its last box.
-fn armed_robot() -> Scene {
+fn armed_robot() -> Character {
     let mut scene = demo::scene(&Axes::FF7, 15.0);
-    let mut bones = scene.model.rig.bones().to_vec();
+    let mut bones = scene.rig.bones().to_vec();
     let weapon = bones.len();
     bones.push(Bone {
         name: WEAPON_BONE.into(),
         ..Bone::default()
     });
-    scene.model.rig = Rig::new(bones).unwrap();
-    for vertex in scene.model.meshes[0].vertices.iter_mut().rev().take(8) {
+    scene.rig = Rig::new(bones).unwrap();
+    for vertex in scene.meshes[0].vertices.iter_mut().rev().take(8) {
         vertex.bones[0] = weapon as u16;
     }
     for motion in &mut scene.motions {
@@ -30,23 +30,20 @@ fn armed_robot() -> Scene {
             let drifting = Trs::new(DVec3::X * 10.0 * frame as f64, DQuat::IDENTITY);
             motion.pose(frame).get(bone).copied().unwrap_or(drifting)
         });
+        motion.seam = Some(ossicle::Seam::Open);
     }
     scene
 }
 
 fn create(sandbox: &Sandbox, format: Format, name: &str) {
-    let created = formats::create(&armed_robot(), format, name.as_ref(), &Default::default());
-    for (path, bytes) in created.unwrap().files {
+    let created = create_files(&armed_robot(), format, name);
+    for (path, bytes) in created {
         sandbox.write(path, bytes);
     }
 }
 
-fn open(sandbox: &Sandbox, name: &str) -> Box<dyn Document> {
-    formats::open(
-        &Source::read(&sandbox.path(name)).unwrap(),
-        &Default::default(),
-    )
-    .unwrap()
+fn open(sandbox: &Sandbox, name: &str) -> Opened {
+    Opened::new(sandbox.path(name))
 }
 
 fn slots(pack: &[u8]) -> Vec<&[u8]> {
@@ -57,17 +54,18 @@ fn slots(pack: &[u8]) -> Vec<&[u8]> {
 /// Imports `change` of take 0 as take `index` of `rbda`, into `edited`.
 fn edit(sandbox: &Sandbox, index: usize, change: impl Fn(Motion) -> Motion) -> Run {
     let document = open(sandbox, "rbda");
-    let takes = document.takes().unwrap();
-    let motion = change(document.motion(&takes[0]).unwrap()).named(&takes[index].name);
-    let (model, motions) = (document.model().unwrap(), vec![motion]);
-    let scene = Scene { model, motions }.carried(&Axes::FF7, &Axes::GLTF);
+    let takes = document.takes();
+    let motion = change(document.motion(&takes[0])).named(&takes[index].name);
+    let mut scene = document.model();
+    scene.motions.push(motion);
+    let scene = scene.carried(&Axes::GLTF);
     sandbox.write("edit.glb", gltf::write(&scene).unwrap());
     ossicle!(
         sandbox, "import", "edit.glb", "--into", "rbda", "-o", "edited"
     )
 }
 
-fn armed_pack() -> Sandbox {
+pub fn armed_pack() -> Sandbox {
     let sandbox = Sandbox::new();
     create(&sandbox, Format::Ff7, "rbda");
     sandbox
@@ -75,7 +73,7 @@ fn armed_pack() -> Sandbox {
 
 #[test]
 fn created_files_find_their_model_under_any_name_and_letter_case() {
-    let triangle_count = armed_robot().model.meshes[0].triangles.len();
+    let triangle_count = armed_robot().meshes[0].triangles.len();
     for (format, name) in [
         (Format::Ff7, "rbda"),
         (Format::Ff7, "Robot.a00"),
@@ -91,10 +89,10 @@ fn created_files_find_their_model_under_any_name_and_letter_case() {
         }
         let document = open(&sandbox, &name.to_uppercase());
         assert_eq!(
-            (document.format(), document.warnings()),
+            (document.document.format(), document.warnings()),
             (format, Vec::new())
         );
-        let meshes = document.model().unwrap().meshes;
+        let meshes = document.model().meshes;
         let triangles = Vec::from_iter(meshes.iter().map(|mesh| mesh.triangles.len()));
         assert_eq!(triangles, [triangle_count - 12, 12], "{name}");
         let verified = ossicle!(sandbox, "verify", ".").fine();
@@ -222,7 +220,7 @@ fn motion_that_cannot_be_stored_is_reported_and_changes_nothing() {
     });
     let said = run.stderr;
     assert!(
-        said.contains("translation of bone 4") && said.contains("scale of bone 6"),
+        said.contains("translation of `bone_04`") && said.contains("scale of `bone_06`"),
         "{said}"
     );
     assert_eq!(sandbox.read("edited"), sandbox.read("rbda"));
@@ -271,15 +269,8 @@ fn a_new_length_or_a_filled_slot_takes_the_weapon_along() {
 fn retiming_keeps_weapons_in_step_and_the_rest_of_the_file_as_it_was() {
     let sandbox = Sandbox::new();
     create(&sandbox, Format::Ff7Psx, "old.lzs");
-    let frames = |name: String| {
-        Vec::from_iter(
-            open(&sandbox, &name)
-                .clips()
-                .unwrap()
-                .iter()
-                .map(|c| c.frames),
-        )
-    };
+    let frames =
+        |name: String| Vec::from_iter(open(&sandbox, &name).clips().iter().map(|c| c.frames));
     // The robot's clips loop, and its weapon's would not by themselves.
     for (looping, missing) in [("auto", 0), ("yes", 0), ("no", 2)] {
         let name = format!("{looping}.lzs");
@@ -303,15 +294,13 @@ fn retiming_keeps_weapons_in_step_and_the_rest_of_the_file_as_it_was() {
 
 #[test]
 fn an_embedded_take_plays_with_no_skeleton_file() {
-    let document = open(&armed_pack(), "rbda");
-    let embedded = document.embed(&document.takes().unwrap()[1..2]).unwrap();
-    let (pack, clips) = (
-        Pack::infer(&embedded.files[0]).unwrap(),
-        document.clips().unwrap(),
-    );
+    let sandbox = armed_pack();
+    let document = open(&sandbox, "rbda");
+    let embedded = document.embed(&document.takes()[1..2]);
+    let (pack, clips) = (Pack::infer(&embedded.1[0]).unwrap(), document.clips());
     assert_eq!(
         (pack.clip_count(), pack.skeleton().bone_count()),
-        (1, embedded.rig.bone_count())
+        (1, embedded.0.bone_count())
     );
     assert_eq!(pack.clip(0).unwrap().frame_count(), Ok(clips[1].frames));
 }

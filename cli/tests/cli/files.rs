@@ -1,7 +1,7 @@
 //! Walks, outputs and pipes as they go wrong on real machines.
 
 use crate::common::{Sandbox, ossicle};
-use ossicle_cli::format::Format;
+use ossicle_tools::Format;
 use std::fs::{self, File};
 use std::io::Read;
 use std::process::Stdio;
@@ -19,7 +19,7 @@ fn a_walk_goes_on_past_bad_files_and_counts_foreign_ones() {
     fs::remove_dir_all(sandbox.path("ala")).unwrap();
     sandbox.write("a/cut.ala", &whole[..100]);
     sandbox.write("a/notes.txt", "hello");
-    let run = ossicle!(sandbox, "verify", ".").refused("skipped 1 file of other kinds");
+    let run = ossicle!(sandbox, "verify", ".").refused("skipped 2 files of other kinds");
     assert_eq!(run.last_line(), "1 files, 3 clips, 3 identical");
     let complaint = run.stderr.lines().next().unwrap();
     assert!(
@@ -87,7 +87,7 @@ fn a_huge_file_is_refused_when_named_and_skipped_when_found() {
         ossicle!(sandbox, "verify", ".")
             .fine()
             .stderr
-            .contains("skipped 1 file")
+            .contains("skipped 2 files")
     );
 }
 
@@ -105,12 +105,12 @@ fn odd_file_names_stay_text() {
         ossicle!(sandbox, "info", ".")
             .fine()
             .stdout
-            .starts_with("./\u{FFFD}\\u{1b}[2J\\n\".lzs: ff7-psx")
+            .starts_with("./\\xff\\u{1b}[2J\\n\".lzs: ff7-psx")
     );
     let json: serde_json::Value =
         serde_json::from_str(&ossicle!(sandbox, "info", "--json", ".").fine().stdout).unwrap();
-    assert_eq!(json[0]["path"], "./\u{FFFD}\x1B[2J\n\".lzs");
-    assert_eq!(json[0]["clips"][1]["frames"], 37);
+    assert_eq!(json[0]["path"], "./\\xff\x1B[2J\n\".lzs");
+    assert_eq!(json[0]["clips"][1]["frames"], 36);
 }
 
 #[test]

@@ -1,9 +1,9 @@
 //! Archives: walked like folders, read by member, and written with members replaced.
 
 use crate::common::{Sandbox, ossicle};
-use ossicle_cli::format::Format;
-use ossicle_cli::lgp::Archive;
 use ossicle_test_support::{corpus, seeded};
+use ossicle_tools::Format;
+use ossicle_tools::lgp::Archive;
 use proptest::prelude::*;
 use std::collections::BTreeMap;
 use std::io::Cursor;
@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 const TRAILER: &[u8] = b"FINAL FANTASY7";
 
 /// An archive whose members may be named `folder/name`.
-fn archive(members: &[(&str, &[u8])]) -> Vec<u8> {
+pub fn archive(members: &[(&str, &[u8])]) -> Vec<u8> {
     let padded = |name: &str, len| [name.as_bytes(), &vec![0; len - name.len()]].concat();
     let in_folders: Vec<_> = (0u16..)
         .zip(members)
@@ -48,12 +48,12 @@ fn archive(members: &[(&str, &[u8])]) -> Vec<u8> {
     [&directory, &tables, &data, TRAILER].concat()
 }
 
-fn open(bytes: &[u8]) -> anyhow::Result<Archive<Cursor<&[u8]>>> {
+fn open(bytes: &[u8]) -> ossicle_tools::Result<Archive<Cursor<&[u8]>>> {
     Archive::new(Path::new("a.lgp"), Cursor::new(bytes))
 }
 
 /// The robot as `rtaa` and `RTDA` beside a texture, in `battle.lgp`.
-fn battle_archive() -> Sandbox {
+pub fn battle_archive() -> Sandbox {
     let sandbox = Sandbox::new();
     let pack = sandbox.robot(Format::Ff7, "loose");
     let (skeleton, pack) = (sandbox.read(pack.with_extension("d")), sandbox.read(pack));
@@ -86,16 +86,9 @@ fn a_member_is_named_through_its_archive_in_any_case() {
 #[test]
 fn a_whole_archive_is_retimed_in_one_command() {
     let sandbox = battle_archive();
-    ossicle!(
-        sandbox,
-        "retime",
-        "loose/robot.a00",
-        "--factor",
-        "2",
-        "-o",
-        "fast.a00"
-    )
-    .fine();
+    sandbox
+        .line("retime battle.lgp/rtda --factor 2 -o fast.a00")
+        .fine();
     let (skeleton, pack) = (sandbox.read("loose/robot.d"), sandbox.read("fast.a00"));
     let expected = archive(&[("rtaa", &skeleton), ("RTDA", &pack), ("rtac", b"pixels")]);
     for input in ["battle.lgp", "battle.lgp/rtda"] {

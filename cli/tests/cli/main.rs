@@ -2,14 +2,19 @@
 
 mod acl;
 mod ala;
+mod bind_pose;
+mod bounds;
 mod common;
 mod ff7;
 mod files;
 mod gltf;
+mod keeping;
 mod lgp;
 #[cfg(target_os = "linux")]
+mod library;
 mod limits;
 mod loops;
+mod misfits;
 mod names;
 mod outputs;
 mod released;

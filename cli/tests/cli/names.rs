@@ -1,9 +1,9 @@
 //! Names from a stranger's file stay text wherever they are written.
 
 use crate::common::{Run, Sandbox, ossicle};
-use ossicle_cli::format::Format;
-use ossicle_cli::formats;
+use crate::library::create_files;
 use ossicle_encoders::{Rig, demo};
+use ossicle_tools::Format;
 use serde_json::Value;
 
 const NAME: &str = "=a,\"b\"\x1B[2J\n*/\\";
@@ -11,13 +11,13 @@ const NAME: &str = "=a,\"b\"\x1B[2J\n*/\\";
 /// Writes the robot with `NAME` for a bone and for its one clip, and returns the clip's file.
 fn write_robot(sandbox: &Sandbox, format: Format) -> String {
     let mut scene = demo::scene(&format.axes(), 5.0);
-    let mut bones = scene.model.rig.bones().to_vec();
+    let mut bones = scene.rig.bones().to_vec();
     bones[2].name = NAME.into();
-    scene.model.rig = Rig::new(bones).unwrap();
+    scene.rig = Rig::new(bones).unwrap();
     scene.motions = vec![scene.motions.remove(0).named(NAME)];
-    let file = formats::usual_name(format, "a");
-    let created = formats::create(&scene, format, file.as_ref(), &Default::default());
-    for (path, bytes) in created.unwrap().files {
+    let file = format.usual_name("a").into_string().unwrap();
+    let created = create_files(&scene, format, &file);
+    for (path, bytes) in created {
         sandbox.write(path, bytes);
     }
     file

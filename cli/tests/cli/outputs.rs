@@ -1,10 +1,9 @@
 //! `demo`, `dump --fps`, `preview` and `embed`, which treat all formats alike.
 
 use crate::common::{Run, Sandbox, ossicle};
-use clap::ValueEnum;
-use ossicle_cli::format::Format;
-use ossicle_cli::formats;
+use crate::library::create_files;
 use ossicle_encoders::{Axes, Rig, demo};
+use ossicle_tools::Format;
 use std::process::Command;
 
 #[test]
@@ -17,7 +16,7 @@ fn the_demo_leaves_files_of_every_format_that_verify() {
         "{report}"
     );
     let info = ossicle!(sandbox, "info", "out").fine().stdout;
-    for format in Format::value_variants() {
+    for format in Format::GAMES {
         assert!(info.contains(&format!(": {format}, ")), "{format}");
     }
     ossicle!(sandbox, "verify", "out").fine();
@@ -45,7 +44,13 @@ fn at_twice_the_rate_every_other_sample_is_a_frame_and_the_rest_lie_between() {
                 .collect::<Vec<_>>()
         };
         let (frames, doubled) = (hips("15"), hips("30"));
-        assert_eq!((frames.len(), doubled.len()), (19, 37), "{format}");
+        // FF7 leaves out the frame that closes a loop.
+        let count = if format == Format::Ff7 { 18 } else { 19 };
+        assert_eq!(
+            (frames.len(), doubled.len()),
+            (count, 2 * count - 1),
+            "{format}"
+        );
         for (frame, pair) in frames.windows(2).enumerate() {
             assert_eq!(doubled[2 * frame][2..], pair[0][2..], "{format}");
             assert!(
@@ -92,7 +97,10 @@ fn a_preview_is_upright_framed_and_on_time_in_every_space() {
         };
         ossicle!(sandbox, "preview", path, rate_flag, "-o", "walk.gif").fine();
         let (centiseconds, pixels) = decode_gif(&sandbox.read("walk.gif"));
-        assert_eq!(centiseconds, 127, "19 frames at 15 a second, in {format}");
+        assert_eq!(
+            centiseconds, 120,
+            "a lap of 18 frames at 15 a second, in {format}"
+        );
         let rows: Vec<_> = pixels.chunks(320).collect();
         let is_drawn = |row: &&[[u8; 4]]| row.iter().any(|pixel| *pixel != pixels[0]);
         let top = rows.iter().position(is_drawn).unwrap();
@@ -114,19 +122,12 @@ fn embedded_c_compiles_and_gives_back_names_and_bytes() {
     const NAME: &str = "=a,\"b\"\\??/\x1B1é*/";
     let sandbox = Sandbox::new();
     let mut scene = demo::scene(&Axes::ALA, 15.0);
-    let mut bones = scene.model.rig.bones().to_vec();
+    let mut bones = scene.rig.bones().to_vec();
     bones[2].name = NAME.into();
-    scene.model.rig = Rig::new(bones).unwrap();
+    scene.rig = Rig::new(bones).unwrap();
     scene.motions.truncate(1);
-    let created = formats::create(
-        &scene,
-        Format::Ala2,
-        "hero.ala".as_ref(),
-        &Default::default(),
-    )
-    .unwrap();
+    let created = create_files(&scene, Format::Ala2, "hero.ala");
     created
-        .files
         .iter()
         .for_each(|(path, bytes)| sandbox.write(path, bytes));
 

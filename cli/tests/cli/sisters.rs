@@ -1,12 +1,12 @@
 //! Converting between formats that take each other's stored values.
 
 use crate::common::{Sandbox, ossicle};
+use crate::library::Opened;
 use ossicle::ff7::{Pack, Skeleton};
-use ossicle_cli::format::Format;
-use ossicle_cli::{formats, source::Source};
-use ossicle_encoders::Model;
+use ossicle_encoders::Character;
 use ossicle_encoders::ff7::{self as owned, Slot, StatedFrameCount};
 use ossicle_test_support::corpus;
+use ossicle_tools::Format;
 use std::path::Path;
 
 #[track_caller]
@@ -20,11 +20,10 @@ fn raw(sandbox: &Sandbox, name: impl AsRef<Path>) -> String {
 }
 
 /// The model, which must be found with no warning.
-fn model(sandbox: &Sandbox, name: impl AsRef<Path>) -> Model {
-    let source = Source::read(&sandbox.path(name)).unwrap();
-    let document = formats::open(&source, &Default::default()).unwrap();
+fn model(sandbox: &Sandbox, name: impl AsRef<Path>) -> Character {
+    let document = Opened::new(sandbox.path(name));
     assert_eq!(document.warnings(), [""; 0]);
-    document.model().unwrap()
+    document.model()
 }
 
 /// `robot.a00` with an empty slot 1 and a short header in slot 2.

@@ -1,31 +1,16 @@
 //! Shining Force III's files.
 
 use crate::common::{Run, Sandbox, ossicle};
-use ossicle_cli::document::{Document, OpenOptions};
-use ossicle_cli::format::Format;
-use ossicle_cli::formats;
-use ossicle_cli::gltf;
-use ossicle_cli::source::Source;
+use crate::library::Opened;
 use ossicle_encoders::x8an::{ClipFile, Model};
-use ossicle_encoders::{Axes, Deviation, Motion, Scene};
+use ossicle_encoders::{Axes, Deviation, Motion};
 use ossicle_test_support::corpus;
+use ossicle_tools::Format;
+use ossicle_tools::gltf;
 use std::path::Path;
 
-fn open(path: &Path, clips: &[usize]) -> Box<dyn Document> {
-    formats::open(
-        &Source::read(path).unwrap(),
-        &OpenOptions::default().wanting(clips),
-    )
-    .unwrap()
-}
-
-fn take_names(document: &dyn Document) -> Vec<String> {
-    document
-        .takes()
-        .unwrap()
-        .into_iter()
-        .map(|take| take.name)
-        .collect()
+fn take_names(document: &Opened) -> Vec<String> {
+    document.takes().into_iter().map(|take| take.name).collect()
 }
 
 /// `X8AN07.BIN` with the robot's three clips in each of two groups, and a model for each letter.
@@ -54,8 +39,8 @@ fn created_clips_find_their_model_under_any_name() {
         ossicle!(sandbox, "convert", robot, "--to", "x8an", "-o", clips).fine();
         let run = ossicle!(sandbox, "verify", clips, model).fine();
         assert_eq!(run.last_line(), "2 files, 4 clips, 4 identical");
-        let document = open(&sandbox.path(clips), &[]);
-        assert!(document.warnings().is_empty() && !document.model().unwrap().meshes.is_empty());
+        let document = Opened::playing(sandbox.path(clips), &[]);
+        assert!(document.warnings().is_empty() && !document.model().meshes.is_empty());
     }
 }
 
@@ -64,9 +49,9 @@ fn a_models_letter_gives_its_group() {
     for (letters, wanted) in [("B", &[][..]), ("AB", &[4]), ("AD", &[4])] {
         let sandbox = Sandbox::new();
         character(&sandbox, letters);
-        let document = open(&sandbox.path("X8AN07.BIN"), wanted);
+        let document = Opened::playing(sandbox.path("X8AN07.BIN"), wanted);
         assert_eq!(
-            take_names(&*document),
+            take_names(&document),
             ["clip03", "clip04", "clip05"],
             "{letters}"
         );
@@ -107,7 +92,7 @@ fn with_no_model_bones_have_no_parents_and_a_warning_says_so() {
     character(&sandbox, "");
     let run = ossicle!(sandbox, "export", "X8AN07.BIN", "-o", "out.glb").fine();
     assert!(run.stderr.contains("no model was found"), "{}", run.stderr);
-    let rig = open(&sandbox.path("X8AN07.BIN"), &[]).model().unwrap().rig;
+    let rig = Opened::playing(sandbox.path("X8AN07.BIN"), &[]).model().rig;
     assert!(rig.bone_count() > 1 && rig.bones().iter().all(|bone| bone.parent.is_none()));
 }
 
@@ -149,8 +134,8 @@ fn an_action_is_dumped_from_its_own_start_but_raw_with_stored_frames() {
         .skip(1)
         .map(|line| line.split(',').nth(3).unwrap().parse::<usize>().unwrap())
         .min();
-    let document = open(&model, &[]);
-    let first_action = document.motion(&document.takes().unwrap()[0]).unwrap();
+    let document = Opened::playing(&model, &[]);
+    let first_action = document.motion(&document.takes()[0]);
     assert_eq!(first_frame, Some(1 + first_action.frame_count()));
     ossicle!(sandbox, "dump", model, "--action", "3").refused("there is no action 3");
     ossicle!(sandbox, "dump", "robot.model.x8pc", "--action", "0")
@@ -194,7 +179,7 @@ fn a_file_whose_bones_all_share_one_array_is_past_the_limit() {
 fn files_retimed_alike_still_pair() {
     for looping in ["no", "yes"] {
         let sandbox = Sandbox::new();
-        let before = open(&sandbox.robot(Format::X8an, ""), &[]).clips().unwrap();
+        let before = Opened::playing(sandbox.robot(Format::X8an, ""), &[]).clips();
         for (old, new) in [
             ("robot.x8an", "fast.x8an"),
             ("robot.model.x8pc", "fast.x8pc"),
@@ -206,7 +191,7 @@ fn files_retimed_alike_still_pair() {
         }
         for (old, new) in before
             .iter()
-            .zip(open(&sandbox.path("fast.x8an"), &[]).clips().unwrap())
+            .zip(Opened::playing(sandbox.path("fast.x8an"), &[]).clips())
         {
             assert_eq!(new.name, format!("group 0, action {}", new.clip));
             assert_eq!(new.frames, 2 * old.frames - u32::from(looping == "no"));
@@ -217,21 +202,21 @@ fn files_retimed_alike_still_pair() {
 #[test]
 fn an_embedded_take_is_a_clip_of_just_its_action() {
     let sandbox = Sandbox::new();
-    let document = open(&sandbox.robot(Format::X8pc, ""), &[]);
-    let takes = document.takes().unwrap();
-    for (take, file) in takes.iter().zip(document.embed(&takes).unwrap().files) {
+    let document = Opened::playing(sandbox.robot(Format::X8pc, ""), &[]);
+    let takes = document.takes();
+    for (take, file) in takes.iter().zip(document.embed(&takes).1) {
         sandbox.write("take.x8an", file);
-        let alone = open(&sandbox.path("take.x8an"), &[]);
-        let played = alone.motion(&alone.takes().unwrap()[0]).unwrap();
-        assert!(played.poses().eq(document.motion(take).unwrap().poses()));
+        let alone = Opened::playing(sandbox.path("take.x8an"), &[]);
+        let played = alone.motion(&alone.takes()[0]);
+        assert!(played.poses().eq(document.motion(take).poses()));
     }
 }
 
 /// Lifts one bone of take 0 and adds frames to it, through glTF and `import`.
 fn lengthen_first_take(sandbox: &Sandbox, original: &Path) {
-    let before = open(original, &[]);
-    let takes = before.takes().unwrap();
-    let old = before.motion(&takes[0]).unwrap();
+    let before = Opened::playing(original, &[]);
+    let takes = before.takes();
+    let old = before.motion(&takes[0]);
     let longer = Motion::from_fn(
         old.rate,
         old.frame_count() + 4,
@@ -242,13 +227,11 @@ fn lengthen_first_take(sandbox: &Sandbox, original: &Path) {
             transform
         },
     );
-    let scene = Scene {
-        model: before.model().unwrap(),
-        motions: vec![longer.clone().named(&old.name)],
-    };
+    let mut scene = before.model();
+    scene.motions.push(longer.clone().named(&old.name));
     sandbox.write(
         "edited.glb",
-        gltf::write(&scene.clone().carried(&Axes::X8AN, &Axes::GLTF)).unwrap(),
+        gltf::write(&scene.clone().carried(&Axes::GLTF)).unwrap(),
     );
     ossicle!(
         sandbox,
@@ -261,24 +244,12 @@ fn lengthen_first_take(sandbox: &Sandbox, original: &Path) {
     )
     .fine();
 
-    let after = open(&sandbox.path("new.x8pc"), &[]);
-    let error = Deviation::between(
-        &scene.model.rig,
-        &longer,
-        &after.motion(&takes[0]).unwrap(),
-        1.6,
-    );
+    let after = Opened::playing(sandbox.path("new.x8pc"), &[]);
+    let error = Deviation::between(&scene.rig, &longer, &after.motion(&takes[0]), 1.6);
     assert!(error.distance < 0.001, "{error}");
-    assert_eq!(
-        after.motion(&takes[0]).unwrap().frame_count(),
-        longer.frame_count()
-    );
+    assert_eq!(after.motion(&takes[0]).frame_count(), longer.frame_count());
     for take in &takes[1..] {
-        assert!(
-            after.motion(take).unwrap() == before.motion(take).unwrap(),
-            "{}",
-            take.name
-        );
+        assert!(after.motion(take) == before.motion(take), "{}", take.name);
     }
     let [old, new] = [original, &sandbox.path("new.x8pc")].map(|path| {
         let bytes = std::fs::read(path).unwrap();
@@ -335,17 +306,16 @@ fn real_files_verify_and_dump_their_keys() {
 #[ignore = "needs the corpus"]
 fn a_real_model_has_its_weapon_and_a_clip_number_picks_a_model() {
     let corpus = corpus("x8an");
-    let meshes = open(&corpus.path("X8PC00A.BIN"), &[])
+    let meshes = Opened::playing(corpus.path("X8PC00A.BIN"), &[])
         .model()
-        .unwrap()
         .meshes;
     let weapon = meshes.iter().find(|mesh| mesh.name == "weapon").unwrap();
     assert_eq!((meshes.len(), weapon.vertices[0].main_bone()), (20, 15));
-    let second = open(&corpus.path("X8PC40X.BIN"), &[1]);
+    let second = Opened::playing(corpus.path("X8PC40X.BIN"), &[1]);
     assert_eq!(
         (
-            second.model().unwrap().rig.bone_count(),
-            take_names(&*second)[3].as_str()
+            second.model().rig.bone_count(),
+            take_names(&second)[3].as_str()
         ),
         (34, "model1_action05")
     );

@@ -140,6 +140,32 @@ impl Tolerance {
     }
 }
 
+impl<T> Channels<T> {
+    /// What `change` makes of each.
+    pub fn map<U>(self, change: impl FnMut(T) -> U) -> Channels<U> {
+        let [translation, rotation, scale] = self.into_array().map(change);
+        Channels {
+            translation,
+            rotation,
+            scale,
+        }
+    }
+
+    /// Each with its like in `other`.
+    pub fn zip<U>(self, other: Channels<U>) -> Channels<(T, U)> {
+        Channels {
+            translation: (self.translation, other.translation),
+            rotation: (self.rotation, other.rotation),
+            scale: (self.scale, other.scale),
+        }
+    }
+
+    /// Translation, rotation and scale.
+    pub fn into_array(self) -> [T; 3] {
+        [self.translation, self.rotation, self.scale]
+    }
+}
+
 impl Channels<bool> {
     /// No channel.
     pub const NONE: Self = Self {

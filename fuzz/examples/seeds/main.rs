@@ -3,12 +3,11 @@
 use anyhow::{Context, Result};
 use libfuzzer_sys::arbitrary::{Arbitrary, Unstructured};
 use ossicle::ff7::lzs;
-use ossicle_cli::document::OpenOptions;
-use ossicle_cli::format::Format;
-use ossicle_cli::source::Source;
-use ossicle_cli::{edit, formats, gltf};
 use ossicle_encoders::{acl, ala, ff7, x8an};
 use ossicle_fuzz::{folder, glb, scene};
+use ossicle_tools::document::OpenOptions;
+use ossicle_tools::export::{export, usual_scale};
+use ossicle_tools::{Format, Source, formats, gltf, lgp};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -35,14 +34,13 @@ impl Seeds {
         let arm = gltf::write(&scene::arm())?;
         self.add("gltf", &arm)?;
         self.add("gltf", &glb::split(&arm))?;
-        for format in scene::FORMATS {
+        for format in Format::GAMES {
             let files = scene::files(format);
             self.add_files(target_for(format), &files)?;
             let document = formats::open(&files[0], &OpenOptions::default())?;
-            let mut takes = document.takes()?;
-            takes.retain(|take| !take.is_empty);
-            let exported = edit::export(&*document, &takes, edit::export_scale(format))?;
-            self.add("gltf", &glb::split(&exported))?;
+            let takes = document.takes(&[])?.selected(&[])?;
+            let exported = export(&*document, &takes, usual_scale(format), "".as_ref())?;
+            self.add("gltf", &glb::split(&exported.files[0].1))?;
         }
         Ok(())
     }
@@ -51,12 +49,25 @@ impl Seeds {
     fn add_gltf_forms(&self) -> Result<()> {
         let mut input = Vec::from(concat!(include_str!("forms.gltf"), "\0"));
         input.extend((0..32_u8).flat_map(|step| (f32::from(step) / 15.0).to_le_bytes()));
-        gltf::Asset::from_bytes(&glb::join(&input).unwrap())?.scene(&[], None)?;
+        formats::load(
+            &Source::from_bytes("forms.glb", glb::join(&input).unwrap()),
+            &OpenOptions::default(),
+            &[],
+        )?;
         self.add("gltf", &input)
     }
 
     fn add_archives(&self) -> Result<()> {
-        self.add("archives", &lgp(&scene::files(Format::Ff7)))?;
+        let members = scene::files(Format::Ff7).into_iter();
+        let members = members.filter(|file| !file.name().ends_with(".csv"));
+        let mut archive = Vec::new();
+        lgp::write_new(
+            &members
+                .map(|file| (file.path, file.bytes.to_vec()))
+                .collect(),
+            &mut archive,
+        )?;
+        self.add("archives", &archive)?;
         self.add("archives", &scene::files(Format::Ff7Psx)[0].bytes)
     }
 
@@ -84,7 +95,7 @@ impl Seeds {
             (Format::Acl, acl::Clip::arbitrary(&mut input())?.encode()?),
         ];
         files.into_iter().try_for_each(|(format, bytes)| {
-            let file = Source::from_bytes(formats::usual_name(format, "random"), bytes);
+            let file = Source::from_bytes(format.usual_name("random"), bytes);
             self.add_files(target_for(format), &[file])
         })
     }
@@ -96,9 +107,9 @@ impl Seeds {
         }
         let file = Source::from_bytes(path, fs::read(path)?);
         match (formats::detect(&file), file.name().rsplit_once('.')) {
+            (Some(Format::Gltf), _) => self.add("gltf", &glb::split(&file.bytes)),
             (Some(format), _) => self.add_files(target_for(format), &[file]),
             (_, Some((_, "lgp"))) => self.add("archives", &file.bytes),
-            (_, Some((_, "glb"))) => self.add("gltf", &glb::split(&file.bytes)),
             (_, Some((_, "alo"))) => self.add("ala", &file.bytes),
             // FF7's skeletons and meshes
             (_, None) => self.add("ff7", &file.bytes),
@@ -140,22 +151,6 @@ fn unpacked(file: &[u8]) -> Result<Vec<u8>> {
         return Ok(file.into());
     }
     Ok(lzs::unpack(file, &mut vec![0; lzs::unpacked_len(file)?])?.into())
-}
-
-/// An archive of `members`. The command line only ever replaces members, so it cannot write one.
-fn lgp(members: &[Source]) -> Vec<u8> {
-    const ENTRY_LEN: usize = 27;
-    let word = |number: usize| (number as u32).to_le_bytes();
-    let mut directory = [&b"\0\0SQUARESOFT"[..], &word(members.len())].concat();
-    let data_offset = directory.len() + ENTRY_LEN * members.len();
-    // The lookup table, and a count of no names that repeat
-    let mut data = vec![0; 3602];
-    for member in members {
-        let name = format!("{:\0<20}", member.name()).into_bytes();
-        directory.extend([&name[..], &word(data_offset + data.len()), &[14, 0, 0]].concat());
-        data.extend([&name[..], &word(member.bytes.len()), &member.bytes].concat());
-    }
-    [&directory, &data, &b"FINAL FANTASY7"[..]].concat()
 }
 
 fn hash(value: impl Hash) -> u64 {

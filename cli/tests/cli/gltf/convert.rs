@@ -3,13 +3,12 @@
 use super::file::{Channel, Gltf};
 use super::robot::{self, Robot, motions};
 use crate::common::{Sandbox, ossicle};
-use clap::ValueEnum;
-use ossicle_cli::format::Format;
-use ossicle_cli::formats::usual_name;
-use ossicle_cli::gltf::{self, Asset};
+use crate::library::read_gltf;
 use ossicle_encoders::glam::DVec3;
 use ossicle_encoders::{Axes, Motion, Rig, demo};
 use ossicle_test_support::corpus;
+use ossicle_tools::Format;
+use ossicle_tools::gltf;
 use std::path::{Path, PathBuf};
 
 fn robot_glb() -> Vec<u8> {
@@ -20,7 +19,7 @@ fn robot_glb() -> Vec<u8> {
 fn convert(sandbox: &Sandbox, input: &Path, format: Format, flags: &[&str]) -> PathBuf {
     let output = sandbox
         .path(format.to_string())
-        .join(usual_name(format, "model"));
+        .join(format.usual_name("model"));
     let mut command = sandbox.command();
     command
         .arg("convert")
@@ -38,16 +37,17 @@ fn joint_places(rig: &Rig, motion: &Motion, frame: usize) -> Vec<DVec3> {
     matrices.map(|matrix| matrix.translation).collect()
 }
 
-/// On the first and last frames, the converted file has a joint wherever the glTF file has one,
+/// At its start and its end, the converted file has a joint wherever the glTF file has one,
 /// to a fiftieth of the model's size. Formats that must add bones may have more.
 fn assert_same_joints(glb: &[u8], output: &Path, format: Format, scale: f64) {
-    let (scene, _) = Asset::from_bytes(glb).unwrap().scene(&[0], None).unwrap();
+    let scene = read_gltf(glb, &[0]).unwrap();
     let (wanted, stored) = (&scene.motions[0], &motions(output)[0]);
-    let rig = robot::open(output).model().unwrap().rig;
+    let rig = robot::open(output).model().rig;
     let axes = format.axes().with_units_per_metre(scale);
+    let stored = &stored.clone().closed();
     for (a, b) in [(0, 0), (wanted.frame_count() - 1, stored.frame_count() - 1)] {
         let (wanted, stored) = (
-            joint_places(&scene.model.rig, wanted, a),
+            joint_places(&scene.rig, wanted, a),
             joint_places(&rig, stored, b),
         );
         let size = wanted
@@ -67,7 +67,7 @@ fn assert_same_joints(glb: &[u8], output: &Path, format: Format, scale: f64) {
 fn assert_converts_to_every_format(glb: &[u8], scale_for: impl Fn(Format) -> f64) {
     let sandbox = Sandbox::new();
     sandbox.write("model.glb", glb);
-    for &format in Format::value_variants() {
+    for format in Format::GAMES {
         let output = convert(&sandbox, "model.glb".as_ref(), format, &[]);
         ossicle!(sandbox, "verify", output).fine();
         assert_same_joints(glb, &output, format, scale_for(format));
@@ -140,7 +140,7 @@ fn the_rate_is_the_keys_own_unless_the_target_stores_none() {
     ] {
         let output = convert(&sandbox, "robot.glb".as_ref(), format, flags);
         assert_eq!(
-            motions(&output)[0].frame_count(),
+            motions(&output)[0].clone().closed().frame_count(),
             (seconds * rate).round() as usize + 1
         );
     }
@@ -161,10 +161,7 @@ fn sparse_keys_are_sampled_by_their_interpolation() {
             ..Channel::constant(0, "translation", &[1.0, 3.0], vec![])
         };
         gltf.edit_animation(0, |channels| *channels = vec![channel]);
-        let (scene, _) = Asset::from_bytes(&gltf.glb())
-            .unwrap()
-            .scene(&[0], None)
-            .unwrap();
+        let scene = read_gltf(&gltf.glb(), &[0]).unwrap();
         assert_eq!(scene.motions[0].frame_count(), 61);
         assert_eq!(
             scene.motions[0].pose(15)[0].translation,
@@ -178,13 +175,7 @@ fn an_armatures_scale_goes_into_the_lengths() {
     let mut gltf = Gltf::parse(&robot_glb());
     let armature = gltf.node("Armature");
     gltf.json["nodes"][armature]["scale"] = vec![0.25; 3].into();
-    let [small, usual] = [gltf.glb(), robot_glb()].map(|glb| {
-        Asset::from_bytes(&glb)
-            .unwrap()
-            .scene(&[0], None)
-            .unwrap()
-            .0
-    });
+    let [small, usual] = [gltf.glb(), robot_glb()].map(|glb| read_gltf(&glb, &[0]).unwrap());
     for (small, usual) in small.motions[0]
         .pose(4)
         .iter()
@@ -203,7 +194,7 @@ fn one_game_converts_to_another_upright_and_at_its_rate() {
     let output = convert(&robot.sandbox, &robot.original, Format::Ff7, &[]);
     assert_same_joints(&robot.exported.glb(), &output, Format::Ff7, 512.0);
     assert_eq!(
-        motions(&output)[0].frame_count(),
+        motions(&output)[0].frame_count() + 1,
         robot::scene(Format::Ff7).motions[0].frame_count()
     );
 }
@@ -217,7 +208,7 @@ fn sister_formats_keep_their_stored_values() {
         ..
     } = Robot::new(Format::Ala1);
     ossicle!(sandbox, "convert", original, "--to", "ala2", "-o", result).fine();
-    assert_eq!(robot::open(&result).format(), Format::Ala2);
+    assert_eq!(robot::open(&result).document.format(), Format::Ala2);
     assert_eq!(motions(&result), motions(&original));
 }
 

@@ -2,13 +2,13 @@
 
 use super::robot::{self, Robot};
 use crate::common::{Sandbox, ossicle};
-use ossicle_cli::format::Format;
-use ossicle_cli::formats;
+use crate::library::{create_files, performing};
 use ossicle_encoders::glam::{DQuat, DVec3};
-use ossicle_encoders::{Motion, Rig, Scene, Trs};
+use ossicle_encoders::{Motion, Rig, Trs};
+use ossicle_tools::Format;
 
 #[test]
-fn the_clip_that_differs_is_named_with_its_worst_bone_and_frame() {
+fn the_clip_that_differs_is_named_with_its_worst_bone_and_time() {
     let mut scene = robot::scene(Format::Ff7);
     let a = Robot::performing(Format::Ff7, &scene);
     scene.motions[1].pose_mut(4)[0].translation += DVec3::X * 25.0;
@@ -23,7 +23,7 @@ fn the_clip_that_differs_is_named_with_its_worst_bone_and_frame() {
         line.contains("clip 1 differs: worst error 25.000000 at bone "),
         "{line}"
     );
-    assert!(line.ends_with(", frame 4"), "{line}");
+    assert!(line.contains("`, 0.267 s, shell distance "), "{line}");
     assert_eq!(run.last_line(), "1 file compared, 1 clip with differences");
 }
 
@@ -38,16 +38,12 @@ fn lengths_and_visibility_count_and_the_encoding_does_not() {
     let run = ossicle!(a.sandbox, "diff", a.original, a.result).fine();
     assert!(run.stdout.contains("the same motion in other bytes"));
 
-    scene.motions[0] = scene.motions[0].resampled(60.0);
-    scene.motions[0].visibility_mut(7)[2] = ossicle::Visibility::Hidden;
+    scene.motions[0].rate = 60.0;
+    scene.motions[0].visibility_mut(8)[2] = ossicle::Visibility::Hidden;
     let b = Robot::performing(Format::Ala1, &scene);
     let run = ossicle!(a.sandbox, "diff", a.original, b.original);
     assert_eq!(run.status, Some(1));
-    for change in [
-        "frames against",
-        "30 frames a second against 60",
-        "visibility of bone",
-    ] {
+    for change in ["frames against", "visibility of bone"] {
         assert!(run.stdout.contains(change), "{run:?}");
     }
 }
@@ -100,14 +96,15 @@ fn diff_finds_a_turn_of_a_bone_with_no_size() {
             scale: DVec3::ZERO,
             ..Trs::IDENTITY
         };
-        let mut scene = Scene::default();
-        scene.model.rig = Rig::unparented(2);
-        scene.motions.push(Motion::from_fn(30.0, 4, 2, transform));
-        let created = formats::create(&scene, Format::CivV0, name.as_ref(), &Default::default());
-        sandbox.write(name, &created.unwrap().files[0].1);
+        let scene = performing(
+            Rig::unparented(2),
+            vec![Motion::from_fn(30.0, 4, 2, transform)],
+        );
+        let created = create_files(&scene, Format::CivV0, name);
+        sandbox.write(name, &created[0].1);
     }
     let said = ossicle!(sandbox, "diff", "a", "b").stdout;
-    assert!(said.contains("at bone 1, frame 2"), "{said}");
+    assert!(said.contains("at bone 1, 0.067 s"), "{said}");
 }
 
 #[test]
@@ -122,7 +119,7 @@ fn a_copy_with_no_skeleton_beside_it_is_compared_on_the_other_sides() {
 
     let clip = sandbox.robot(Format::Ala2, "game");
     for name in ["game/robot_slow.ala", "slow.ala"] {
-        ossicle!(sandbox, "retime", clip, "--factor", "2", "-o", name).fine();
+        sandbox.write(name, sandbox.read("game/robot_wave_00.ala"));
     }
     let said = |name| ossicle!(sandbox, "diff", clip, name).stdout;
     assert!(said("slow.ala").contains("worst error"));

@@ -3,37 +3,38 @@
 use super::file::{Gltf, quat};
 use super::robot::{FORMATS, Robot};
 use crate::common::ossicle;
-use ossicle_cli::format::Format;
-use ossicle_cli::gltf::{self, Asset};
+use crate::library::read_gltf;
 use ossicle_encoders::glam::DVec3;
-use ossicle_encoders::{Axes, Deviation, Scene, demo};
+use ossicle_encoders::{Axes, Character, Deviation, demo};
+use ossicle_tools::Format;
+use ossicle_tools::gltf;
 
 /// The corners of the box around the meshes as `frame` of the first motion poses them.
-fn bounds(scene: &Scene, frame: usize) -> [DVec3; 2] {
-    let rig = &scene.model.rig;
+fn bounds(scene: &Character, frame: usize) -> [DVec3; 2] {
+    let rig = &scene.rig;
     let posed = rig.to_model_space(scene.motions[0].pose(frame)).into_iter();
     let skinning = Vec::from_iter(
         posed
             .zip(rig.to_model_space(&[]))
             .map(|(a, b)| a * b.inverse()),
     );
-    let vertices = scene.model.meshes.iter().flat_map(|mesh| &mesh.vertices);
+    let vertices = scene.meshes.iter().flat_map(|mesh| &mesh.vertices);
     let points = vertices.map(|vertex| vertex.skinned(&skinning));
     [DVec3::min, DVec3::max].map(|pick| points.clone().reduce(pick).unwrap())
 }
 
-fn read(glb: &[u8]) -> Scene {
-    Asset::from_bytes(glb).unwrap().scene(&[], None).unwrap().0
+fn read(glb: &[u8]) -> Character {
+    read_gltf(glb, &[]).unwrap()
 }
 
 #[test]
 fn a_scene_comes_back_with_its_rig_colours_and_motion() {
     let scene = demo::scene(&Axes::GLTF, 30.0);
     let back = read(&gltf::write(&scene).unwrap());
-    for (a, b) in scene.model.rig.bones().iter().zip(back.model.rig.bones()) {
+    for (a, b) in scene.rig.bones().iter().zip(back.rig.bones()) {
         assert_eq!((&a.name, a.parent), (&b.name, b.parent));
     }
-    let (mesh, mesh_back) = (&scene.model.meshes[0], &back.model.meshes[0]);
+    let (mesh, mesh_back) = (&scene.meshes[0], &back.meshes[0]);
     assert_eq!(mesh.triangles, mesh_back.triangles);
     for (a, b) in mesh.vertices.iter().zip(&mesh_back.vertices) {
         assert_eq!((a.color, a.bones, a.weights), (b.color, b.bones, b.weights));
@@ -45,7 +46,7 @@ fn a_scene_comes_back_with_its_rig_colours_and_motion() {
             (&a.name, a.rate, a.frame_count()),
             (&b.name, b.rate, b.frame_count())
         );
-        assert!(Deviation::between(&scene.model.rig, a, b, 1.0).distance < 1e-6);
+        assert!(Deviation::between(&scene.rig, a, b, 1.0).distance < 1e-6);
     }
 }
 

@@ -4,10 +4,10 @@ use super::file::{Channel, Gltf, find, quat};
 use super::robot::{self, FORMATS, Robot, motions};
 use crate::common::ossicle;
 use ossicle::Visibility::{Hidden, Visible};
-use ossicle_cli::format::Format;
 use ossicle_encoders::glam::{DQuat, DVec3};
 use ossicle_encoders::{Axes, Trs};
 use ossicle_test_support::corpus;
+use ossicle_tools::Format;
 use serde_json::json;
 
 #[test]
@@ -97,7 +97,7 @@ fn a_clip_may_get_shorter_or_longer() {
             assert!(run.stdout.contains(&change), "{format}: {run:?}");
             let new = &motions(&robot.result)[0];
             assert_eq!(new.frame_count(), frames);
-            let rig = robot::open(&robot.original).model().unwrap().rig;
+            let rig = robot::open(&robot.original).model().rig;
             let miss = ossicle_encoders::Deviation::between(&rig, old, new, 0.1).distance;
             assert!(miss < 0.02, "{format}: {miss}");
         }
@@ -110,7 +110,7 @@ fn a_new_clip_fills_an_empty_slot() {
     let corpus = corpus("ff7");
     let sandbox = crate::common::Sandbox::new();
     let original = corpus.path("derived/awda");
-    let takes = robot::open(&original).takes().unwrap();
+    let takes = robot::open(&original).takes();
     let slot = takes.iter().find(|take| take.is_empty).unwrap();
     sandbox.write("awaa", corpus.read("derived/awaa"));
     ossicle!(sandbox, "export", original, "--clip", "0", "-o", "one.glb").fine();
@@ -121,8 +121,8 @@ fn a_new_clip_fills_an_empty_slot() {
     );
     assert!(run.fine().stdout.contains("changed from 0 to"));
     let new = robot::open(&sandbox.path("awda"));
-    let takes = new.takes().unwrap();
-    let [copy, source] = [slot.index, 0].map(|take| new.motion(&takes[take]).unwrap());
+    let takes = new.takes();
+    let [copy, source] = [slot.index, 0].map(|take| new.motion(&takes[take]));
     assert_eq!(copy.frame_count(), source.frame_count());
     for (copy, source) in copy.poses().flatten().zip(source.poses().flatten()) {
         assert!(copy.to_affine().abs_diff_eq(source.to_affine(), 0.002));
@@ -139,7 +139,7 @@ fn visibility_is_kept_and_can_be_edited() {
     robot.import(&robot.exported, &[]).fine();
     assert!(robot.has_original_bytes());
 
-    let name = &scene.model.rig.bones()[2].name;
+    let name = &scene.rig.bones()[2].name;
     let (bone, mut gltf) = (robot.exported.node(name), robot.exported.clone());
     let switch = gltf.node(&format!("visibility:{name}"));
     gltf.edit_animation(0, |channels| {
@@ -158,7 +158,7 @@ fn a_trembling_channel_that_was_flattened_is_no_edit() {
     scene.motions[0].pose_mut(4)[2].rotation *= DQuat::from_rotation_x(1.5e-4);
     let robot = Robot::performing(Format::Ala2, &scene);
     let mut gltf = robot.exported.clone();
-    let head = gltf.node(&scene.model.rig.bones()[2].name);
+    let head = gltf.node(&scene.rig.bones()[2].name);
     gltf.edit_animation(0, |channels| {
         let keys = &mut find(channels, head, "rotation").values;
         assert_ne!(keys[4], keys[0]);
@@ -245,7 +245,7 @@ fn a_bone_given_another_parent_keeps_its_place_in_the_scene() {
         ));
     });
     robot.import(&gltf, &[]).fine();
-    let rig = robot::open(&robot.result).model().unwrap().rig;
+    let rig = robot::open(&robot.result).model().rig;
     for pose in motions(&robot.result)[0].poses() {
         let place = Axes::ALA.carry_point(rig.to_model_space(pose)[child].translation, &Axes::GLTF);
         assert!(

@@ -2,8 +2,9 @@
 
 use super::file::Gltf;
 use crate::common::{Sandbox, ossicle};
-use ossicle_cli::gltf::{self, Asset};
+use crate::library::read_gltf;
 use ossicle_encoders::{Axes, demo};
+use ossicle_tools::gltf;
 use proptest::prelude::*;
 use proptest::sample::Index;
 use serde_json::{Value, json};
@@ -12,14 +13,15 @@ use std::sync::LazyLock;
 static ROBOT: LazyLock<Gltf> = LazyLock::new(|| {
     let mut scene = demo::scene(&Axes::GLTF, 5.0);
     scene.motions.truncate(1);
-    scene.model.meshes[0].triangles.truncate(2);
-    scene.model.meshes[0].vertices.truncate(8);
+    scene.meshes[0].triangles.truncate(2);
+    scene.meshes[0].vertices.truncate(8);
     Gltf::parse(&gltf::write(&scene).unwrap())
 });
 
 fn read(bytes: &[u8]) -> Result<(), String> {
-    let scene = Asset::from_bytes(bytes).and_then(|asset| asset.scene(&[], None));
-    scene.map(drop).map_err(|error| format!("{error:#}"))
+    read_gltf(bytes, &[])
+        .map(drop)
+        .map_err(|error| format!("{error:#}"))
 }
 
 #[test]
@@ -35,7 +37,7 @@ fn each_bad_field_is_named() {
             json!(["EXT_meshopt_compression"]),
             "without compression",
         ),
-        ("", "animations", json!([]), "it has no animation"),
+        ("", "animations", json!([]), "it has no clip"),
         ("/nodes/3", "children", json!([999]), "there is no node 999"),
         ("/nodes/3", "children", json!([1]), "node 1 has two parents"),
         (
@@ -186,7 +188,7 @@ proptest! {
         for (place, value) in changes {
             **place.get_mut(&mut numbers) = value.into();
         }
-        if let Ok((scene, _)) = Asset::from_bytes(&gltf.glb()).and_then(|asset| asset.scene(&[], None)) {
+        if let Ok(scene) = read_gltf(&gltf.glb(), &[]) {
             prop_assert!(scene.check().is_ok());
         }
     }

@@ -7,7 +7,7 @@ mod forms;
 mod import;
 mod malformed;
 mod pairing;
-mod robot;
+pub mod robot;
 mod storage;
 
-use ossicle_test_support::gltf as file;
+pub use ossicle_test_support::gltf as file;

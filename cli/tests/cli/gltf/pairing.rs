@@ -2,9 +2,9 @@
 
 use super::robot::Robot;
 use crate::common::ossicle;
-use ossicle_cli::format::Format;
 use ossicle_encoders::glam::DQuat;
 use ossicle_test_support::corpus;
+use ossicle_tools::Format;
 
 #[test]
 fn names_that_differ_are_refused_until_mapped() {

@@ -2,11 +2,10 @@
 
 use super::file::Gltf;
 use crate::common::{Run, Sandbox, ossicle};
-use ossicle_cli::document::{Document, FitOptions, OpenOptions};
-use ossicle_cli::format::Format;
-use ossicle_cli::formats;
-use ossicle_cli::source::Source;
-use ossicle_encoders::{Motion, Scene, demo};
+use crate::library::Opened;
+use crate::library::create_files;
+use ossicle_encoders::{Character, Motion, demo};
+use ossicle_tools::Format;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
@@ -30,26 +29,26 @@ pub struct Robot {
 }
 
 /// The robot with its head held still, so that one joint needs no channel.
-pub fn scene(format: Format) -> Scene {
+pub fn scene(format: Format) -> Character {
     let is_ff7 = matches!(format, Format::Ff7 | Format::Ff7Psx);
     let mut scene = demo::scene(&format.axes(), if is_ff7 { 15.0 } else { 30.0 });
-    let head = scene.model.rig.bones()[HEAD].rest;
+    let head = scene.rig.bones()[HEAD].rest;
     for motion in &mut scene.motions {
         (0..motion.frame_count()).for_each(|frame| motion.pose_mut(frame)[HEAD] = head);
     }
     scene
 }
 
-pub fn open(path: &Path) -> Box<dyn Document> {
-    formats::open(&Source::read(path).unwrap(), &OpenOptions::default()).unwrap()
+pub fn open(path: &Path) -> Opened {
+    Opened::new(path)
 }
 
 /// Every take that is not empty.
 pub fn motions(path: &Path) -> Vec<Motion> {
     let document = open(path);
-    let takes = document.takes().unwrap().into_iter();
+    let takes = document.takes().into_iter();
     let takes = takes.filter(|take| !take.is_empty);
-    takes.map(|take| document.motion(&take).unwrap()).collect()
+    takes.map(|take| document.motion(&take)).collect()
 }
 
 impl Robot {
@@ -57,12 +56,10 @@ impl Robot {
         Self::performing(format, &scene(format))
     }
 
-    pub fn performing(format: Format, scene: &Scene) -> Self {
+    pub fn performing(format: Format, scene: &Character) -> Self {
         let sandbox = Sandbox::new();
-        let name = PathBuf::from(formats::usual_name(format, "robot"));
-        let files = formats::create(scene, format, &name, &FitOptions::default())
-            .unwrap()
-            .files;
+        let name = PathBuf::from(format.usual_name("robot"));
+        let files = create_files(scene, format, &name);
         for (path, bytes) in &files {
             sandbox.write(Path::new("old").join(path), bytes);
             sandbox.write(Path::new("new").join(path), bytes);

@@ -3,7 +3,7 @@
 use super::file::Gltf;
 use super::forms::gives_the_same_result;
 use super::robot::Robot;
-use ossicle_cli::format::Format;
+use ossicle_tools::Format;
 use serde_json::{Value, json};
 
 /// Replaces the output accessor of every rotation by what `store` makes of its values.

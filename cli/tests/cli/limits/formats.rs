@@ -2,11 +2,10 @@
 
 use super::{BONES, CLIPS, FRAMES, POSES, VISITS};
 use crate::common::{Sandbox, ossicle};
-use clap::ValueEnum;
+use crate::library::{create_files, performing};
 use ossicle::x8an::Key;
-use ossicle_cli::format::Format;
-use ossicle_cli::formats;
-use ossicle_encoders::{Model, Motion, Rig, Scene, Trs, acl, ala, ff7, x8an};
+use ossicle_encoders::{Motion, Rig, Trs, acl, ala, ff7, x8an};
+use ossicle_tools::Format;
 use std::fs;
 
 fn still_ala(version: ala::Version, bones: u32, frames: u32) -> Vec<u8> {
@@ -189,16 +188,13 @@ fn too_many_x8an_clips_bones_and_shared_keys_are_refused() {
 #[test]
 fn ff7_slots_and_retimed_frames_are_bounded() {
     let sandbox = Sandbox::new();
-    let scene = Scene {
-        model: Model {
-            rig: Rig::unparented(20),
-            meshes: Vec::new(),
-        },
-        motions: vec![Motion::from_fn(15.0, 1000, 20, |_, _| Trs::IDENTITY); 2],
-    };
+    let scene = performing(
+        Rig::unparented(20),
+        vec![Motion::from_fn(15.0, 1000, 20, |_, _| Trs::IDENTITY); 2],
+    );
     for (format, file) in [(Format::Ff7, "a.a00"), (Format::Ff7Psx, "b.lzs")] {
-        let created = formats::create(&scene, format, file.as_ref(), &Default::default());
-        for (path, bytes) in created.unwrap().files {
+        let created = create_files(&scene, format, file);
+        for (path, bytes) in created {
             sandbox.write(path, bytes);
         }
         sandbox.assert_refused(file, &["retime FILE --factor 1000 -o out"], POSES);
@@ -238,13 +234,14 @@ fn a_bone_number_is_not_taken_for_a_count() {
 #[test]
 fn no_word_of_a_header_makes_a_command_outgrow_its_caps() {
     const WORDS: usize = 24;
-    let mut scene = Scene::default();
-    scene.model.rig = Rig::unparented(2);
-    scene.motions = vec![Motion::from_fn(15.0, 3, 2, |_, _| Trs::IDENTITY)];
-    for &format in Format::value_variants() {
-        let (sandbox, name) = (Sandbox::new(), formats::usual_name(format, "a"));
-        let created = formats::create(&scene, format, name.as_ref(), &Default::default());
-        let files = created.unwrap().files;
+    let scene = performing(
+        Rig::unparented(2),
+        vec![Motion::from_fn(15.0, 3, 2, |_, _| Trs::IDENTITY)],
+    );
+    for format in Format::GAMES {
+        let (sandbox, name) = (Sandbox::new(), format.usual_name("a"));
+        let created = create_files(&scene, format, name);
+        let files = created;
         for (damaged, (path, bytes)) in files.iter().enumerate() {
             for word in 0..WORDS.min(bytes.len() / 4) {
                 let folder = sandbox.path(format!("in/{damaged}_{word}"));

@@ -2,7 +2,7 @@
 
 use super::{BONES, CLIPS, FRAMES, POSES};
 use crate::common::Sandbox;
-use ossicle_cli::format::Format;
+use ossicle_tools::Format;
 use serde_json::{Value, json};
 
 const BUFFER_LEN: usize = 1 << 20;

@@ -1,0 +1,272 @@
+//! glTF or any format to any format.
+
+mod rate;
+mod read_back;
+mod scale;
+
+use crate::curves::{Curves, Frames, intervals};
+use crate::document::{OpenOptions, Takes};
+use crate::error::{Cause, GameFault, ensure};
+use crate::format::Family;
+use crate::formats::{self, Plan, table};
+use crate::measure::{Measure, bone_label};
+use crate::{Error, Format, Note, Output, Result, Source, WriteOptions, bound, limits, staging};
+use ossicle_encoders::Character;
+use read_back::Original;
+use std::fs;
+use std::path::Path;
+
+/// What to convert, and how.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ConvertOptions {
+    /// Only these clips; all for none.
+    pub clips: Vec<usize>,
+    /// Output units to one input unit. By default the size in metres is kept, if that fits.
+    pub scale: Option<f64>,
+    /// How to write the output.
+    pub write: WriteOptions,
+    /// How to open the input. Its rate is the output's too.
+    pub open: OpenOptions,
+}
+
+/// Converts `source` to files of the format `to`, at and beside `path`.
+///
+/// Sister formats take the stored values. Otherwise each clip keeps its duration and its loop, and
+/// its error is measured from `source` to the written bytes, on its keys and between them.
+///
+/// # Errors
+/// If the input cannot be read, the target cannot express its rig or motion, or the largest error
+/// cannot be kept.
+pub fn convert(
+    source: &Source,
+    to: Format,
+    path: &Path,
+    options: &ConvertOptions,
+) -> Result<Output> {
+    let document = formats::open(source, &options.open)?;
+    let (from, clips, tolerance) = (
+        document.format(),
+        &options.clips[..],
+        options.write.tolerance,
+    );
+    let select = || document.takes(clips)?.selected(clips);
+    if !clips.is_empty() {
+        select()?;
+    }
+    // Whoever sets the error is trading it for size, which ALA cannot do.
+    let keeps_values = options.scale.is_none()
+        && (tolerance.max_error.is_none() || from.family() == Family::Ala)
+        && (options.open.rate.is_none() || from.fixed_rate().is_some());
+    let mut output = match keeps_values
+        .then(|| document.port(clips, to, path))
+        .transpose()?
+        .flatten()
+    {
+        Some(mut ported) => {
+            formats::check_room(&mut ported, to, &options.write)?;
+            ported.with_notes(
+                (tolerance.shell_distance).map(|_| Note::IdleFlag("--shell-distance", to)),
+            )
+        }
+        None => {
+            let (takes, mut notes) = (select()?, Vec::new());
+            ensure!(!takes.notes.contains(&Note::Additive), GameFault::Additive);
+            check_size(&takes, to, options)?;
+            let character = document.character(&takes, &mut notes)?;
+            let curves = takes.list.iter().map(|take| document.curves(take));
+            let mut output = write(&character, curves.collect(), to, path, options)?;
+            output.notes.splice(..0, notes);
+            output
+        }
+    };
+    if from.family() == to.family() && options.scale.is_none() && to.family() == Family::Acl {
+        // The input's own table serves the output as well.
+        let inputs = Vec::from_iter(source.files_read().into_iter().flat_map(fs::canonicalize));
+        let is_input =
+            |path: &Path| fs::canonicalize(path).is_ok_and(|path| inputs.contains(&path));
+        (output.files).retain(|(path, _)| !(table::is_table(path) && is_input(path)));
+    }
+    if staging::split_at_archive(path).is_some()
+        && output.files.iter().any(|(path, _)| table::is_table(path))
+    {
+        output.files.retain(|(path, _)| !table::is_table(path));
+        output.notes.push(Note::NoTableInArchive);
+    }
+    Ok(output)
+}
+
+/// As [`convert()`], for a character in any axes.
+///
+/// # Errors
+/// As for [`convert()`].
+pub fn create(
+    character: &Character,
+    to: Format,
+    path: &Path,
+    options: &ConvertOptions,
+) -> Result<Output> {
+    character.check()?;
+    write(
+        character,
+        character.motions.iter().map(|_| None).collect(),
+        to,
+        path,
+        options,
+    )
+}
+
+/// Refuses what could not be written, before anything is decoded.
+fn check_size(takes: &Takes, to: Format, options: &ConvertOptions) -> Result<()> {
+    takes.check_limits()?;
+    let (facts, rate) = (to.facts(), options.open.rate.or(to.fixed_rate()));
+    let frames = takes.list.iter().map(|take| {
+        let duration = take.frames.saturating_sub(1) as f64 / take.rate;
+        rate.map_or(take.frames, |rate| {
+            intervals(duration, rate).saturating_add(1)
+        })
+    });
+    let bones = takes.bone_count + facts.added_bones;
+    limits::check_motions(frames.clone().map(|frames| (bones, frames)))?;
+    limits::FILE_BYTES.check(frames.max().unwrap_or(0) * bones as u64 * facts.bytes_per_pose)
+}
+
+/// `curves` has each motion as its file defines it, where that is not by even frames.
+fn write(
+    source: &Character,
+    curves: Vec<Option<Box<dyn Curves + '_>>>,
+    to: Format,
+    path: &Path,
+    options: &ConvertOptions,
+) -> Result<Output> {
+    let mut notes = Vec::new();
+    let scale = (options.scale).unwrap_or_else(|| scale::fitting(source, to, &mut notes));
+    let axes = to
+        .axes()
+        .with_units_per_metre(scale * source.axes.units_per_metre);
+    let mut character = Character::new(source.rig.clone(), source.axes);
+    character.meshes.clone_from(&source.meshes);
+    let mut character = character.carried(&axes);
+    let tolerance = options.write.tolerance.resolved(&character.rig);
+    let shell_distance = tolerance.shell_distance.unwrap_or_default();
+
+    // Rates are chosen in the source's units.
+    let measure = Measure {
+        rig: &source.rig,
+        shell_distance: shell_distance / scale,
+    };
+    let bound = tolerance.max_error.map(|bound| bound / scale);
+    let fixed_rate = options.open.rate.or(to.fixed_rate());
+    let (mut originals, mut unavoidable, mut room) =
+        (Vec::new(), 0.0_f64, limits::BONE_FRAMES.most);
+    for (motion, curves) in source.motions.iter().zip(curves) {
+        let is_even = curves.is_none();
+        let curves = curves.unwrap_or_else(|| Box::new(Frames(&source.rig, motion)));
+        let search = rate::Search {
+            curves: &*curves,
+            seam: motion.seam,
+            measure,
+        };
+        let sampled = match fixed_rate {
+            Some(rate) => curves.sampled(rate, motion.seam),
+            None if is_even => motion.clone(),
+            None => search.keeping(motion.rate, bound, room),
+        };
+        room = room.saturating_sub((sampled.frame_count() * sampled.bone_count()) as u64);
+        if bound.is_some() {
+            unavoidable = unavoidable.max(search.error(&sampled) * scale);
+        }
+        let resampled = Note::Resampled(motion.rate as f32, sampled.rate as f32);
+        if fixed_rate.is_some()
+            && motion.rate as f32 != sampled.rate as f32
+            && !notes.contains(&resampled)
+        {
+            notes.push(resampled);
+        }
+        if (sampled.duration() - motion.duration()).abs() >= 1e-3 {
+            notes.push(
+                Note::DurationRounded(motion.duration(), sampled.duration()).in_clip(&motion.name),
+            );
+        }
+        (character.motions).push(sampled.named(&motion.name).carried(&source.axes, &axes));
+        originals.push(Original { curves, motion });
+    }
+
+    let is_compact = tolerance.max_error.is_some();
+    let fit = |tolerance| {
+        let rate = fixed_rate.unwrap_or_default();
+        let plan = Plan {
+            format: to,
+            output: path,
+            tolerance,
+            rate,
+            is_compact,
+        };
+        let (files, mut authored) =
+            formats::author(&character, plan).map_err(|error| named(error, &character))?;
+        let said = authored
+            .notes
+            .drain(..)
+            .map(|note| Note::of(note, &character.rig, &character.motions));
+        let mut output = Output {
+            files,
+            notes: notes.iter().cloned().chain(said).collect(),
+            ..Output::default()
+        };
+        formats::check_room(&mut output, to, &options.write)?;
+        let measure = Measure {
+            shell_distance,
+            ..measure
+        };
+        output.clips = read_back::reports(
+            &output.files,
+            &authored,
+            plan,
+            &originals,
+            [source.axes, axes],
+            measure,
+        )?;
+        Ok(output)
+    };
+    bound::keep(tolerance, unavoidable, fit, |bound, error| {
+        let search = |original: &Original<'_>| {
+            let search = rate::Search {
+                curves: &*original.curves,
+                seam: original.motion.seam,
+                measure,
+            };
+            search.rate_within(fixed_rate?, bound / scale / 2.0)
+        };
+        let rates = originals.iter().map(search).collect::<Option<Vec<_>>>();
+        match (fixed_rate, rates.into_iter().flatten().reduce(f64::max)) {
+            (Some(rate), Some(faster)) if faster > rate => {
+                let looser = bound::that_would_hold(error.distance);
+                Cause::RateTooLow(bound, rate, error, looser, faster)
+            }
+            // A looser bound may be given a lower rate, which takes a share of it.
+            _ => {
+                let share = if fixed_rate.is_some() {
+                    0.0
+                } else {
+                    rate::SHARE_OF_BOUND
+                };
+                let looser = bound::that_would_hold(error.distance / (1.0 - share));
+                Cause::BoundNotKept(bound, error, looser)
+            }
+        }
+    })
+}
+
+/// An encoder knows clips and bones by number, and the user by name.
+fn named(error: Error, character: &Character) -> Error {
+    let &Cause::Encode(mut fault) = error.cause() else {
+        return error;
+    };
+    let clip =
+        (fault.clip.take()).and_then(|clip| Some((clip, &character.motions.get(clip)?.name)));
+    let bone = (fault.bone.take()).map(|bone| format!("bone {}", bone_label(&character.rig, bone)));
+    let clip = clip.map(|(clip, name)| format!("clip {clip} `{name}`"));
+    bone.into_iter()
+        .chain(clip)
+        .fold(fault.into(), Error::within)
+}

@@ -1,0 +1,108 @@
+//! What a file leaves unsaid: its bones' bind pose, and which of its clips loop.
+
+use super::model::ModelFile;
+use super::{Bones, File, names};
+use crate::Result;
+use crate::error::Within;
+use crate::formats::table::Table;
+use ossicle::WideTransform;
+use ossicle::ff7::{Container, Kind};
+use ossicle_encoders::ff7::{WEAPON_BONE, loops_by_scripts, loops_by_slot_numbers};
+use ossicle_encoders::{Bone, Trs};
+
+impl File {
+    /// The table that was written with the file. It is of no use without the skeleton.
+    pub(super) fn table(&self) -> Result<Option<Table>> {
+        if matches!(self.bones, Bones::Inferred(_)) {
+            return Ok(None);
+        }
+        let parents = Vec::from_iter(
+            self.skeleton()?
+                .joints()
+                .map(|joint| joint.parent.map(usize::from)),
+        );
+        Table::of_model(&self.source, self.format, &parents)
+    }
+
+    /// The skeleton's bones, and one more root for the weapon if any take has one.
+    ///
+    /// The game's files have no bind pose, so without a table the start of the first clip stands in.
+    pub(super) fn all_bones(&self) -> Result<Vec<Bone>> {
+        let view = self.view()?;
+        let bone = |(number, joint): (usize, ossicle::Joint<'_>)| Bone {
+            name: match number {
+                0 => "root".into(),
+                _ => format!("bone_{number:02}"),
+            },
+            parent: joint.parent.map(usize::from),
+            rest: joint.rest.into(),
+        };
+        let mut bones: Vec<_> = self.skeleton()?.joints().enumerate().map(bone).collect();
+        let first = view.filled_slots().next().map(|(number, _)| number);
+        if let Some(first) = first.filter(|&number| number < view.first_weapon_slot()) {
+            (bones.iter_mut().zip(self.first_pose(first)?))
+                .for_each(|(bone, rest)| bone.rest = rest);
+        }
+        if let Some(clip) = self.first_weapon_clip()? {
+            bones.push(Bone {
+                name: WEAPON_BONE.into(),
+                parent: None,
+                rest: self.first_pose(clip)?[0],
+            });
+        }
+        let bind_pose = self.table()?.and_then(|table| table.bind_pose());
+        for (bone, rest) in bones.iter_mut().zip(bind_pose.unwrap_or_default()) {
+            // Below a root, the skeleton's own lengths hold.
+            let translation = bone
+                .parent
+                .map_or(rest.translation, |_| bone.rest.translation);
+            bone.rest = Trs::new(translation, rest.rotation);
+        }
+        Ok(bones)
+    }
+
+    /// The first weapon clip that has a body clip.
+    pub(super) fn first_weapon_clip(&self) -> Result<Option<usize>> {
+        let view = self.view()?;
+        let slots = view.slots();
+        let (bodies, weapons) = slots.split_at(view.first_weapon_slot());
+        let mut pairs = bodies.iter().zip(weapons);
+        let place = pairs.position(|(body, weapon)| !body.is_empty() && !weapon.is_empty());
+        Ok(place.map(|place| bodies.len() + place))
+    }
+
+    /// The body slots that loop: by the table, else by the action scripts, else by their numbers.
+    pub(super) fn loops(&self) -> Result<Vec<usize>> {
+        if let Some(loops) = self.table()?.and_then(|table| table.loops) {
+            return Ok(loops);
+        }
+        let name = self.source.name();
+        if self.is_limit_break()? || name.ends_with(".a00") {
+            return Ok(Vec::new());
+        }
+        let mut by_scripts = None;
+        if let Bones::Model(ModelFile::Psx(model)) = &self.bones {
+            let container = Container::parse(&model.bytes)?;
+            if container.kind() == Kind::Effect {
+                return Ok(Vec::new());
+            }
+            by_scripts = container.sections().nth(1).and_then(loops_by_scripts);
+        } else if let Some(prefix) = names::battle_prefix(&name, "da") {
+            let settings = self.source.neighbour(&format!("{prefix}ab"))?;
+            by_scripts = settings.and_then(|settings| loops_by_scripts(&settings.bytes));
+        }
+        Ok(by_scripts.unwrap_or(loops_by_slot_numbers(self.view()?.clip_count()).into()))
+    }
+
+    fn first_pose(&self, number: usize) -> Result<Vec<Trs>> {
+        let decode = || -> Result<_> {
+            let clip = self.view()?.clip(number)?;
+            let mut angles = vec![[0; 3]; clip.bone_count()];
+            let mut pose = vec![WideTransform::IDENTITY; clip.bone_count()];
+            let translation = clip.decoder().next_frame(&mut angles)?.unwrap_or_default();
+            clip.skeleton().pose_wide(translation, &angles, &mut pose)?;
+            Ok(pose.into_iter().map(Trs::from).collect())
+        };
+        decode().within(format_args!("clip {number}"))
+    }
+}

@@ -1,0 +1,201 @@
+//! Reading `.glb` and `.gltf` files from strangers: every index and length is checked.
+
+mod accessor;
+mod animation;
+mod buffers;
+mod curve;
+mod mesh;
+mod playing;
+mod schema;
+mod skeleton;
+
+pub(crate) use animation::Animation;
+use playing::Playing;
+pub(crate) use skeleton::Skeleton;
+
+use super::glb;
+use super::hierarchy::is_switch;
+use crate::error::{GltfFault, Within, ensure};
+use crate::{Result, Source, limits};
+use accessor::Accessors;
+use buffers::Buffers;
+use ossicle_encoders::glam::{DAffine3, DMat4, DQuat, DVec3};
+use ossicle_encoders::{Bone, Rig, Trs};
+use schema::{Root, item};
+use std::collections::HashSet;
+
+const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
+
+/// A glTF file, with its nodes, skins and animations checked and decoded.
+pub struct Asset {
+    /// Every node, as if it were a bone.
+    pub(crate) nodes: Rig,
+    /// For each skin, its joints' nodes and inverse bind matrices.
+    pub(crate) skins: Vec<Vec<(usize, DAffine3)>>,
+    pub(crate) animations: Vec<Animation>,
+    /// Meshes wait here until they are wanted, so that one that cannot be read stops no import.
+    root: Root,
+    buffers: Buffers,
+}
+
+impl Asset {
+    /// Reads a `.glb`, or a `.gltf` whose buffers are data URIs. It opens no file, and does not
+    /// panic on any input.
+    ///
+    /// # Errors
+    /// Names the part that is malformed, or the one of [`crate::limits`] that is passed.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        Self::parse(bytes, None)
+    }
+
+    /// Reads `source`, and its buffers from inside its own folder.
+    ///
+    /// # Errors
+    /// As [`from_bytes`](Self::from_bytes), and for a buffer that is missing or lies elsewhere.
+    pub fn open(source: &Source) -> Result<Self> {
+        Self::parse(&source.bytes, source.is_in_folder().then_some(source))
+    }
+
+    /// Whether it says that Blender wrote it.
+    pub(crate) fn is_from_blender(&self) -> bool {
+        let generator = self.root.asset.generator.as_ref();
+        generator.is_some_and(|name| name.contains("Blender"))
+    }
+
+    /// Whether it has any mesh.
+    pub fn has_meshes(&self) -> bool {
+        !self.root.meshes.is_empty()
+    }
+
+    /// Whether any bone hangs straight from another.
+    pub(crate) fn has_hierarchy(&self) -> bool {
+        let animated = self.animations.iter().flat_map(Animation::nodes);
+        let bones: HashSet<_> = self.joints().chain(animated).collect();
+        let parent = |&node: &usize| {
+            self.nodes.bones()[node]
+                .parent
+                .filter(|_| !is_switch(&self.nodes, node))
+        };
+        bones
+            .iter()
+            .filter_map(parent)
+            .any(|parent| bones.contains(&parent))
+    }
+
+    fn parse(bytes: &[u8], source: Option<&Source>) -> Result<Self> {
+        limits::FILE_BYTES.check(bytes.len() as u64)?;
+        let (json, data_chunk) = if bytes.starts_with(glb::MAGIC) {
+            glb::split(bytes)?
+        } else {
+            (bytes, None)
+        };
+        let root = parse_json(json)?;
+        let buffers = Buffers::load(&root.buffers, data_chunk, source)?;
+        let nodes = read_nodes(&root.nodes)?;
+        let mut accessors = Accessors::new(&root, &buffers);
+        let skins = (root.skins.iter().enumerate())
+            .map(|(number, skin)| {
+                read_skin(skin, &nodes, &mut accessors).within(format_args!("skin {number}"))
+            })
+            .collect::<Result<_>>()?;
+        limits::CLIPS.check(root.animations.len() as u64)?;
+        let animations = (root.animations.iter().enumerate())
+            .map(|(number, stored)| Animation::read(number, stored, &nodes, &mut accessors))
+            .collect::<Result<_>>()?;
+        Ok(Self {
+            nodes,
+            skins,
+            animations,
+            root,
+            buffers,
+        })
+    }
+
+    /// The nodes that are joints, skin by skin. They may repeat.
+    pub(crate) fn joints(&self) -> impl Iterator<Item = usize> {
+        self.skins.iter().flatten().map(|&(node, _)| node)
+    }
+}
+
+fn parse_json(text: &[u8]) -> Result<Root> {
+    let text = text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text);
+    // Unlike `from_slice`, this stops at the closing brace: some tools pad with zeros.
+    let mut reader = serde_json::Deserializer::from_slice(text);
+    let root: Root = serde::Deserialize::deserialize(&mut reader)
+        .map_err(|error| GltfFault::BadJson(error.to_string()))?;
+    let version = &root.asset.version;
+    ensure!(
+        version.starts_with("2."),
+        GltfFault::Version(version.clone())
+    );
+    let mut required = root.extensions_required.iter();
+    if let Some(name) = required.find(|name| name.ends_with("_meshopt_compression")) {
+        return Err(GltfFault::Compressed(name.clone()).into());
+    }
+    Ok(root)
+}
+
+fn read_nodes(stored: &[schema::Node]) -> Result<Rig> {
+    limits::GLTF_NODES.check(stored.len() as u64)?;
+    let unparented = |(number, node): (usize, &schema::Node)| Bone {
+        name: (node.name.clone()).unwrap_or_else(|| format!("node_{number}")),
+        parent: None,
+        rest: local_transform(node),
+    };
+    let mut nodes: Vec<_> = stored.iter().enumerate().map(unparented).collect();
+    for (parent, node) in stored.iter().enumerate() {
+        for &child in &node.children {
+            item(&nodes, child, "node")?;
+            let earlier = nodes[child].parent.replace(parent);
+            ensure!(earlier.is_none(), GltfFault::TwoParents(child));
+        }
+    }
+    Rig::new(nodes).map_err(|error| match error.bone {
+        Some(node) => GltfFault::BadNode(node, error.cause).into(),
+        None => error.into(),
+    })
+}
+
+fn local_transform(node: &schema::Node) -> Trs {
+    let given = match node.matrix {
+        Some(matrix) => decompose(&DAffine3::from_mat4(DMat4::from_cols_array(&matrix))),
+        None => Trs {
+            translation: node.translation.map_or(DVec3::ZERO, DVec3::from),
+            rotation: node.rotation.map_or(DQuat::IDENTITY, DQuat::from_array),
+            scale: node.scale.map_or(DVec3::ONE, DVec3::from),
+        },
+    };
+    Trs {
+        rotation: given.unit_rotation(),
+        ..given
+    }
+}
+
+/// A matrix that flattens space has no rotation of its own, and gets none.
+pub(crate) fn decompose(matrix: &DAffine3) -> Trs {
+    let (scale, rotation, translation) = matrix.to_scale_rotation_translation();
+    Trs {
+        translation,
+        rotation: Trs::new(translation, rotation).unit_rotation(),
+        scale,
+    }
+}
+
+fn read_skin(
+    skin: &schema::Skin,
+    nodes: &Rig,
+    accessors: &mut Accessors<'_>,
+) -> Result<Vec<(usize, DAffine3)>> {
+    limits::GLTF_NODES.check(skin.joints.len() as u64)?;
+    for &joint in &skin.joints {
+        item(nodes.bones(), joint, "node")?;
+    }
+    let joints = skin.joints.iter().copied();
+    let Some(accessor) = skin.inverse_bind_matrices else {
+        return Ok(joints.map(|joint| (joint, DAffine3::IDENTITY)).collect());
+    };
+    let matrices = accessors.read(accessor, &["MAT4"])?;
+    ensure!(matrices.len() >= joints.len(), GltfFault::TooFewMatrices);
+    let affine = |m: [f32; 16]| DAffine3::from_mat4(DMat4::from_cols_array(&m.map(f64::from)));
+    Ok(joints.zip(matrices.into_iter().map(affine)).collect())
+}

@@ -1,0 +1,82 @@
+//! Which node is which bone, by name.
+
+use super::renames::{Renames, numbered, surest};
+use crate::error::{ImportFault, ensure};
+use crate::gltf::hierarchy::is_switch;
+use crate::gltf::{Animation, Asset, names};
+use crate::text::list;
+use crate::{Note, Result};
+use ossicle_encoders::{Bone, Rig, Trs};
+use std::collections::BTreeSet;
+
+/// How surely a name in the glTF file means one of the original's. The surest wins.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Likeness {
+    Decorated,
+    Exact,
+    Mapped,
+}
+
+/// Each bone's node. A bone may lack one only if it was plainly deleted, with all below it, or is
+/// a root that a format adds.
+pub(super) fn pair(
+    asset: &Asset,
+    rig: &Rig,
+    renames: &mut Renames<'_>,
+    notes: &mut Vec<Note>,
+) -> Result<Vec<Option<usize>>> {
+    let names = names::distinct(rig.bones().iter().map(|bone| bone.name.as_str()), "bone");
+    let numbers = numbered(&names);
+    let find = |name: &str| numbers.get(name).copied();
+    let animated = asset.animations.iter().flat_map(Animation::nodes);
+    let mut posed = BTreeSet::from_iter(asset.joints().chain(animated));
+    posed.retain(|&node| !is_switch(&asset.nodes, node));
+    let nodes = asset.nodes.bones();
+    let prefixes =
+        names::Prefixes::between(posed.iter().map(|&node| nodes[node].name.as_str()), &names);
+
+    let mut claims = vec![Vec::new(); names.len()];
+    for (node, Bone { name, .. }) in nodes.iter().enumerate() {
+        let claim = (renames
+            .resolve(name, find)
+            .map(|bone| (bone, Likeness::Mapped)))
+        .or_else(|| Some((prefixes.find(name, find)?, Likeness::Exact)))
+        .or_else(|| {
+            Some((
+                prefixes.find(names::without_copy_number(name), find)?,
+                Likeness::Decorated,
+            ))
+        });
+        if let Some((bone, likeness)) = claim {
+            // A mesh or an empty may share a joint's name.
+            claims[bone].push(((posed.contains(&node), likeness), node));
+        }
+    }
+    let surest = |(claims, name): (Vec<_>, &String)| match surest(claims)[..] {
+        [a, b, ..] => Err(ImportFault::AmbiguousBone(a, b, name.clone()).into()),
+        ref one => Ok(one.first().copied()),
+    };
+    let bone_nodes: Vec<_> = (claims.into_iter().zip(&names).map(surest)).collect::<Result<_>>()?;
+
+    let paired = BTreeSet::from_iter(bone_nodes.iter().flatten().copied());
+    let has_added_root = (rig.bones().first()).is_some_and(|root| {
+        root.name.eq_ignore_ascii_case("root") && root.rest == Trs::IDENTITY && !paired.is_empty()
+    });
+    let is_missing = |&bone: &usize| bone_nodes[bone].is_none() && !(bone == 0 && has_added_root);
+    let Some(missing) = list((0..names.len()).filter(is_missing).map(|bone| &names[bone])) else {
+        return Ok(bone_nodes);
+    };
+    if let Some(strays) = list(posed.difference(&paired).map(|&node| &nodes[node].name)) {
+        return Err(ImportFault::UnpairedBones(missing, strays).into());
+    }
+    let is_orphan = |(bone, node): (&Bone, &Option<usize>)| {
+        node.is_some() && bone.parent.as_ref().is_some_and(is_missing)
+    };
+    let has_orphans = rig.bones().iter().zip(&bone_nodes).any(is_orphan);
+    ensure!(
+        !paired.is_empty() && !has_orphans,
+        ImportFault::MissingBones(missing)
+    );
+    notes.push(Note::DeletedBones(missing));
+    Ok(bone_nodes)
+}
