@@ -10,11 +10,12 @@ mod files;
 mod gltf;
 mod keeping;
 mod lgp;
-#[cfg(target_os = "linux")]
 mod library;
+#[cfg(target_os = "linux")]
 mod limits;
 mod loops;
 mod misfits;
+mod motion;
 mod names;
 mod outputs;
 mod released;
