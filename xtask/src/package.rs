@@ -27,7 +27,6 @@ pub fn check() -> Result<()> {
     let (sh, cli) = (project::shell()?, folder("ossicle-cli"));
     sh.change_dir(outside);
     // The dependencies that the tests built are used again, but their `ossicle` stays in place.
-    sh.set_var("CARGO_PROFILE_DEV_DEBUG", "false");
     sh.set_var("CARGO_BUILD_BUILD_DIR", project::target_dir());
     sh.set_var("CARGO_TARGET_DIR", outside.join("target"));
     cmd!(
@@ -94,7 +93,6 @@ fn check_no_std_user(library: &Path, folder: &Path) -> Result<()> {
     let sh = setup::cross_target(THUMBV6M)?;
     cmd!(sh, "cargo new --quiet --lib --vcs none {folder}").run()?;
     sh.change_dir(folder);
-    sh.set_var("CARGO_PROFILE_DEV_DEBUG", "false");
     cmd!(
         sh,
         "cargo add --quiet --no-default-features --path {library}"

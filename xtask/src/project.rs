@@ -51,6 +51,8 @@ pub fn shell() -> Result<Shell> {
     shell.change_dir(root());
     shell.set_var("NODE_PATH", tools().join("node/node_modules"));
     shell.set_var("CARGO_TARGET_DIR", target_dir());
+    // As in the main workspace, whose dependencies the others can then use again.
+    shell.set_var("CARGO_PROFILE_DEV_DEBUG", "false");
     if let Some(toolchain) = TOOLCHAIN.get() {
         shell.set_var("RUSTUP_TOOLCHAIN", toolchain);
     }

@@ -69,11 +69,11 @@ pub const STEPS: &[Step] = {
         step(Desk, "fuzz", "Each fuzz target on its seeds and on variations of them", GXX, fuzz::check),
         step(Desk, "package", "Packages, installed outside the checkout", &[CORTEX_M0], package::check),
         step(Desk, "oldest", "The oldest Rust that the packages claim", OLDEST, package::check_oldest_rust),
-        step(Device, "harness", "The benchmark harness, on work of known cost", BENCH, checks::harness),
         step(Device, "bench", "Cycles and sizes against their record", BENCH, bench::check),
-        step(Device, "capi", "The C library under AddressSanitizer and on five targets", capi::TOOLS, capi::check),
         step(Device, "firmware", "The demo's UF2 in the emulator, against the host", FIRMWARE, firmware::check),
         step(Device, "clips", "The firmware on a real file of each format", FIRMWARE, firmware::check_real_files),
+        step(Device, "capi", "The C library under AddressSanitizer and on five targets", capi::TOOLS, capi::check),
+        step(Device, "harness", "The benchmark harness, on work of known cost", BENCH, checks::harness),
     ]
 };
 

@@ -95,7 +95,6 @@ impl Tool {
                 run_aside(install.arg("--prefix").arg(prefix).arg(package))
             }
             Self::Crate(name, version, flags) => {
-                sh.set_var("CARGO_PROFILE_DEV_DEBUG", "false");
                 let install = cmd!(sh, "cargo install --quiet --locked --debug --root {tools}");
                 capture(install.arg(format!("{name}@{version}")).args(flags)).map(drop)
             }
