@@ -18,15 +18,13 @@ const INSTRUMENTATION: [&str; 6] = [
 ];
 /// An input that takes longer, or asks for more at once, is a finding.
 const LIMITS: [&str; 3] = ["-max_len=16384", "-timeout=20", "-malloc_limit_mb=256"];
-/// With no coverage to go by, libFuzzer would drop every seed before varying any.
-const BRIEFLY: [&str; 3] = ["-seed=1", "-runs=200", "-keep_seed=1"];
 
 #[derive(Clone, Copy)]
-enum Build {
-    /// Shares its dependencies with the tests, and so is quick to make.
-    Plain,
-    /// Optimised, and reports its coverage.
-    Instrumented,
+enum Mode {
+    /// Runs each seed once. The build shares its dependencies with the tests, and so is quick.
+    Replay,
+    /// Searches for this many seconds, in a build that is optimised and reports its coverage.
+    Search(u32),
 }
 
 #[derive(clap::Args)]
@@ -47,15 +45,14 @@ pub fn run(options: &Options) -> Result<()> {
         ensure!(targets.contains(name), "no target `{name}` among {known}");
     }
     targets.retain(|name| project::is_chosen(name, &options.targets));
-    let duration = format!("-max_total_time={}", options.seconds);
     let corpus = project::root().join("fuzz/corpus");
-    fuzz(&targets, Build::Instrumented, &corpus, &[&duration])
+    fuzz(&targets, Mode::Search(options.seconds), &corpus)
 }
 
-/// The step of `cargo xtask test`: every target, from its seeds alone.
+/// The step of `cargo xtask test`: every target, on its seeds alone.
 pub fn check() -> Result<()> {
     let corpus = tempfile::tempdir()?;
-    fuzz(&targets()?, Build::Plain, corpus.path(), &BRIEFLY)
+    fuzz(&targets()?, Mode::Replay, corpus.path())
 }
 
 fn targets() -> Result<Vec<String>> {
@@ -64,9 +61,9 @@ fn targets() -> Result<Vec<String>> {
     Ok(stems.map(String::from).collect())
 }
 
-fn fuzz(targets: &[String], kind: Build, corpus: &Path, flags: &[&str]) -> Result<()> {
+fn fuzz(targets: &[String], mode: Mode, corpus: &Path) -> Result<()> {
     let sh = project::shell()?;
-    let programs = build(&sh, targets, kind)?;
+    let programs = build(&sh, targets, mode)?;
     let real_files = project::corpus().ok();
     cmd!(sh, "{programs}/examples/seeds {corpus} {real_files...}").run()?;
 
@@ -74,18 +71,29 @@ fn fuzz(targets: &[String], kind: Build, corpus: &Path, flags: &[&str]) -> Resul
     for target in targets {
         let artifacts = sh.create_dir(format!("fuzz/artifacts/{target}"))?;
         let log = artifacts.join("log");
-        let fuzzer = cmd!(
-            sh,
-            "{programs}/{target} {corpus}/{target} {LIMITS...} {flags...}"
-        )
-        .arg(format!("-artifact_prefix=fuzz/artifacts/{target}/"));
+        let seeds = sh.read_dir(corpus.join(target))?;
+        ensure!(!seeds.is_empty(), "{target} has no seeds");
+        let fuzzer = cmd!(sh, "{programs}/{target} {LIMITS...}")
+            .arg(format!("-artifact_prefix=fuzz/artifacts/{target}/"));
+        let fuzzer = match mode {
+            Mode::Replay => fuzzer.args(&seeds),
+            Mode::Search(seconds) => {
+                (fuzzer.arg(format!("-max_total_time={seconds}"))).arg(corpus.join(target))
+            }
+        };
         let mut fuzzer = process::Command::from(fuzzer);
         let status = fuzzer.stderr(fs::File::create(&log)?).status()?;
         let log = String::from_utf8_lossy(&fs::read(log)?).into_owned();
         if status.success() {
-            println!("{target:<10} {}", log.lines().last().unwrap_or_default());
+            let summary = log.lines().rfind(|line| line.starts_with("Done"));
+            println!(
+                "{target:<10} {} seeds. {}",
+                seeds.len(),
+                summary.unwrap_or("Replayed")
+            );
         } else {
-            let is_progress = |line: &&str| line.starts_with(['#', '\t']);
+            let is_progress =
+                |line: &&str| line.starts_with(['#', '\t']) || line.starts_with("Executed");
             let report: Vec<_> = log.lines().filter(|line| !is_progress(line)).collect();
             println!("{target:<10} FAILED\n{}", report.join("\n"));
             failed.push(target.as_str());
@@ -100,13 +108,13 @@ fn fuzz(targets: &[String], kind: Build, corpus: &Path, flags: &[&str]) -> Resul
 }
 
 /// Returns the folder of the programs.
-fn build(sh: &Shell, targets: &[String], kind: Build) -> Result<PathBuf> {
+fn build(sh: &Shell, targets: &[String], mode: Mode) -> Result<PathBuf> {
     let build = cmd!(sh, "cargo build --quiet --locked")
         .args(["--manifest-path=fuzz/Cargo.toml", "--example=seeds"])
         .args(targets.iter().map(|target| format!("--bin={target}")));
-    let (build, folder) = match kind {
-        Build::Plain => (build, project::target_dir().join("debug")),
-        Build::Instrumented => {
+    let (build, folder) = match mode {
+        Mode::Replay => (build, project::target_dir().join("debug")),
+        Mode::Search(_) => {
             // Naming the host keeps the instrumentation out of build scripts.
             let host = cmd!(sh, "rustc --print host-tuple").read()?;
             let output = project::target_dir().join("fuzz");

@@ -66,7 +66,7 @@ pub const STEPS: &[Step] = {
         step(Desk, "features", "Each feature alone, for the Cortex-M0+", PINNED, checks::features),
         step(Desk, "validator", "Exports through Khronos's glTF validator", VALIDATOR, checks::validator),
         step(Desk, "blender", "Edits through Blender and back", BLENDER, checks::blender),
-        step(Desk, "fuzz", "Each fuzz target on its seeds and on variations of them", GXX, fuzz::check),
+        step(Desk, "fuzz", "Each fuzz target, on its seeds", GXX, fuzz::check),
         step(Desk, "package", "Packages, installed outside the checkout", &[CORTEX_M0], package::check),
         step(Desk, "oldest", "The oldest Rust that the packages claim", OLDEST, package::check_oldest_rust),
         step(Device, "bench", "Cycles and sizes against their record", BENCH, bench::check),
