@@ -17,7 +17,7 @@ pub(crate) struct Reading {
     /// The format, where the content is not to decide
     #[arg(long, value_parser = game_format())]
     format: Option<Format>,
-    /// The skeleton or model, where it is not beside the file
+    /// The skeleton or model, where it is not beside the file; in convert, the model for a glTF file's clips
     #[arg(long, value_name = "FILE")]
     skeleton: Option<PathBuf>,
     /// The group of an x8an file that belongs to the model [default: from the model's letter]
@@ -29,6 +29,9 @@ pub(crate) struct Reading {
     /// Frames a second, where the file stores none [default: FF7 15, Shining Force III 30]
     #[arg(long, value_name = "R", value_parser = positive)]
     rate: Option<f64>,
+    /// Take a glTF file's animations as parts of one motion; in convert, those that --clip chooses
+    #[arg(long)]
+    join: bool,
     /// The warnings about these flags so far, which a walk gives once.
     #[arg(skip)]
     warned: Mutex<Vec<Note>>,
@@ -70,6 +73,7 @@ impl Reading {
         let mut options = OpenOptions::default();
         (options.format, options.skeleton) = (self.format, self.skeleton.clone());
         (options.group, options.action, options.rate) = (self.group, self.action, self.rate);
+        options.joined = self.join.then(Vec::new);
         options
     }
 

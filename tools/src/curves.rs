@@ -1,8 +1,8 @@
 //! A clip as a function of time, which is what an error is measured against.
 
-use ossicle::Seam;
+use ossicle::{Seam, Visibility};
 use ossicle_encoders::glam::DAffine3;
-use ossicle_encoders::{Motion, Rig};
+use ossicle_encoders::{Motion, Rig, Trs};
 
 /// A clip exactly as its file defines it, on its keys and between them.
 pub trait Curves: Sync {
@@ -36,6 +36,28 @@ impl Curves for Frames<'_> {
     fn sampled(&self, rate: f64, _: Option<Seam>) -> Motion {
         self.1.resampled(rate)
     }
+}
+
+/// Even frames over `duration`, as [`Curves::sampled`] places them. `fill` gets each one's time.
+pub(crate) fn sample_evenly(
+    (duration, bone_count): (f64, usize),
+    rate: f64,
+    seam: Option<Seam>,
+    mut fill: impl FnMut(f64, &mut [Visibility]) -> Vec<Trs>,
+) -> Motion {
+    let last = intervals(duration, rate) as usize;
+    let mut motion = Motion::from_fn(rate, last + 1, bone_count, |_, _| Trs::IDENTITY);
+    for frame in 0..=last {
+        let seconds = match seam {
+            _ if frame == last => duration,
+            Some(_) => duration * frame as f64 / last as f64,
+            None => frame as f64 / rate,
+        };
+        let pose = fill(seconds, motion.visibility_mut(frame));
+        motion.pose_mut(frame).copy_from_slice(&pose);
+    }
+    motion.seam = seam;
+    motion
 }
 
 /// The time of each frame, and of the return to the first in an open loop.

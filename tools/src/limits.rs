@@ -56,6 +56,11 @@ pub const VERTICES: Limit = Limit {
     unit: "vertices",
     most: 1 << 22,
 };
+/// Triangles in a glTF file's meshes.
+pub const TRIANGLES: Limit = Limit {
+    unit: "triangles",
+    most: 1 << 23,
+};
 /// Pictures in a preview.
 pub const PICTURES: Limit = Limit {
     unit: "pictures",
@@ -88,12 +93,17 @@ const MOST_WHILE_FUZZING: u64 = 1 << 16;
 impl Limit {
     /// Refuses an `amount` past the limit, and names both.
     pub fn check(self, amount: u64) -> Result<()> {
-        let Self { unit, mut most } = self;
-        if cfg!(fuzzing) {
-            most = most.min(MOST_WHILE_FUZZING);
-        }
-        ensure!(amount <= most, Cause::PastLimit(amount, unit, most));
+        let most = self.in_force();
+        ensure!(amount <= most, Cause::PastLimit(amount, self.unit, most));
         Ok(())
+    }
+
+    pub(crate) fn in_force(self) -> u64 {
+        if cfg!(fuzzing) {
+            self.most.min(MOST_WHILE_FUZZING)
+        } else {
+            self.most
+        }
     }
 }
 

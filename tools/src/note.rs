@@ -77,6 +77,14 @@ pub enum Note {
 
     /// `{0}`: channels with no target, or for shape keys or materials, are left out: {1}
     ChannelsLeftOut(String, usize),
+    /// `{0}` has two channels that differ: the last that moves it is played
+    ChannelRepeated(String),
+    /// the wait of {0:.3} s before its first key is cut
+    WaitCut(f64),
+    /// vertices with no usable weights follow their neighbours, or the skin's first joint: {0}
+    Unweighted(usize),
+    /// its skins have no one bind pose, so vertices that bones share stray by up to {0:.4}
+    BindPosesDiffer(f64),
     /// {0} were left out
     LeftOut(&'static str),
     /// `{0}` is scaled unevenly, and bones cannot store the shear that it gives

@@ -46,8 +46,9 @@ pub(super) fn run(args: &Args) -> Result<Status> {
         let mut options = ConvertOptions::default();
         (options.clips, options.scale) = (args.clips.clone(), args.scale);
         (options.write, options.open) = (args.fitting.options(), open.clone());
-        // The rate is the output's too.
+        // The rate is the output's too, and a glTF file's clips go onto the skeleton.
         open.rate = None;
+        open.skeleton.take_if(|_| open.format == Some(Format::Gltf));
         (args.reading).warn(
             &entry.path,
             open.format

@@ -37,13 +37,16 @@ pub(crate) struct Args {
 pub(super) fn run(args: &Args) -> Result<Status> {
     let (edited_name, original_name) = (shown(&args.edited), shown(&args.into));
     let edited = Source::read(&args.edited).context(edited_name.clone())?;
-    let asset = Asset::open(&edited).context(edited_name.clone())?;
+    let mut asset = Asset::open(&edited).context(edited_name.clone())?;
     let original = Source::read(&args.into).context(original_name.clone())?;
 
     let mut options = ImportOptions::default();
     (options.map, options.clips, options.scale) =
         (args.map.clone(), args.clips.clone(), args.scale);
     (options.write, options.open) = (args.fitting.options(), args.reading.options());
+    if options.open.joined.take().is_some() {
+        asset.join(&[]).context(edited_name.clone())?;
+    }
     let format = (options.open.format.or_else(|| formats::detect(&original)))
         .ok_or(ossicle::Error::UnknownFormat);
     let format = *options

@@ -1,5 +1,6 @@
 //! glTF or any format to any format.
 
+mod onto;
 mod rate;
 mod read_back;
 mod scale;
@@ -10,11 +11,13 @@ use crate::error::{Cause, GameFault, ensure};
 use crate::format::Family;
 use crate::formats::{self, Plan, table};
 use crate::measure::{Measure, bone_label};
-use crate::{Error, Format, Note, Output, Result, Source, WriteOptions, bound, limits, staging};
+use crate::{
+    Error, Format, Note, Output, Result, Source, WriteOptions, bound, limits, naming, staging,
+};
 use ossicle_encoders::Character;
 use read_back::Original;
-use std::fs;
 use std::path::Path;
+use std::{fs, mem};
 
 /// What to convert, and how.
 #[derive(Clone, Debug, Default)]
@@ -35,6 +38,8 @@ pub struct ConvertOptions {
 /// Sister formats take the stored values. Otherwise each clip keeps its duration and its loop, and
 /// its error is measured from `source` to the written bytes, on its keys and between them.
 ///
+/// The clips of a glTF file go onto the model that [`OpenOptions::skeleton`] names, if it names one.
+///
 /// # Errors
 /// If the input cannot be read, the target cannot express its rig or motion, or the largest error
 /// cannot be kept.
@@ -44,6 +49,26 @@ pub fn convert(
     path: &Path,
     options: &ConvertOptions,
 ) -> Result<Output> {
+    let is_gltf = options.open.format.or_else(|| formats::detect(source)) == Some(Format::Gltf);
+    let mut options = options.clone();
+    if is_gltf && options.open.joined.is_some() {
+        options.open.joined = Some(mem::take(&mut options.clips));
+    }
+    let mut output = match &options.open.skeleton {
+        Some(model) if is_gltf => onto::model(source, model, to, path, &options)?,
+        _ => whole(source, to, path, &options)?,
+    };
+    if staging::split_at_archive(path).is_some()
+        && output.files.iter().any(|(path, _)| table::is_table(path))
+    {
+        output.files.retain(|(path, _)| !table::is_table(path));
+        output.notes.push(Note::NoTableInArchive);
+    }
+    Ok(output)
+}
+
+/// The clips of `source` with its own model.
+fn whole(source: &Source, to: Format, path: &Path, options: &ConvertOptions) -> Result<Output> {
     let document = formats::open(source, &options.open)?;
     let (from, clips, tolerance) = (
         document.format(),
@@ -75,7 +100,19 @@ pub fn convert(
             check_size(&takes, to, options)?;
             let character = document.character(&takes, &mut notes)?;
             let curves = takes.list.iter().map(|take| document.curves(take));
-            let mut output = write(&character, curves.collect(), to, path, options)?;
+            let is_model_alone = to.family() == Family::Ala
+                && naming::folded(path).ends_with(".alo")
+                && takes.list.iter().all(|take| take.frames == 1);
+            let clip_path = if is_model_alone {
+                &path.with_extension("ala")
+            } else {
+                path
+            };
+            let mut output = write(&character, curves.collect(), None, to, clip_path, options)?;
+            if is_model_alone {
+                output.files.drain(..takes.list.len());
+                output.files[0].0 = path.into();
+            }
             output.notes.splice(..0, notes);
             output
         }
@@ -86,12 +123,6 @@ pub fn convert(
         let is_input =
             |path: &Path| fs::canonicalize(path).is_ok_and(|path| inputs.contains(&path));
         (output.files).retain(|(path, _)| !(table::is_table(path) && is_input(path)));
-    }
-    if staging::split_at_archive(path).is_some()
-        && output.files.iter().any(|(path, _)| table::is_table(path))
-    {
-        output.files.retain(|(path, _)| !table::is_table(path));
-        output.notes.push(Note::NoTableInArchive);
     }
     Ok(output)
 }
@@ -110,6 +141,7 @@ pub fn create(
     write(
         character,
         character.motions.iter().map(|_| None).collect(),
+        None,
         to,
         path,
         options,
@@ -131,10 +163,12 @@ fn check_size(takes: &Takes, to: Format, options: &ConvertOptions) -> Result<()>
     limits::FILE_BYTES.check(frames.max().unwrap_or(0) * bones as u64 * facts.bytes_per_pose)
 }
 
-/// `curves` has each motion as its file defines it, where that is not by even frames.
+/// `curves` has each motion as its file defines it, where that is not by even frames. `model` is as
+/// in [`Plan`].
 fn write(
     source: &Character,
     curves: Vec<Option<Box<dyn Curves + '_>>>,
+    model: Option<&Source>,
     to: Format,
     path: &Path,
     options: &ConvertOptions,
@@ -201,6 +235,7 @@ fn write(
             tolerance,
             rate,
             is_compact,
+            model,
         };
         let (files, mut authored) =
             formats::author(&character, plan).map_err(|error| named(error, &character))?;

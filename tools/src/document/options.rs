@@ -20,6 +20,8 @@ pub struct OpenOptions {
     pub action: Option<usize>,
     /// Frames a second, where the file stores none.
     pub rate: Option<f64>,
+    /// Animations of a glTF file that are parts of one motion, and become clip 0; all for none.
+    pub joined: Option<Vec<usize>>,
 }
 
 /// Which clips run on from their last frame to their first, and so gain frames there when retimed.
@@ -41,8 +43,9 @@ impl OpenOptions {
         let flags = [
             (
                 "--skeleton",
-                self.skeleton.is_some() && format == Format::X8pc,
+                self.skeleton.is_some() && matches!(format, Format::X8pc | Format::Gltf),
             ),
+            ("--join", self.joined.is_some() && format != Format::Gltf),
             ("--group", self.group.is_some() && format != Format::X8an),
             (
                 "--action",

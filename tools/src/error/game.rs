@@ -4,6 +4,10 @@
 #[derive(Clone, Debug, PartialEq, displaydoc::Display)]
 #[non_exhaustive]
 pub enum GameFault {
+    /// it is not a model: name an .alo, x8pc or glTF file, a skeleton table, or clips that have their skeleton
+    NotAModel,
+    /// it has no bind pose: name the clip that it lies beside
+    NoBindPose,
     /// there is no animation to write
     NothingToWrite,
     /// {0}: pass --no-game-limits to write it anyway

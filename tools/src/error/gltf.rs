@@ -14,10 +14,14 @@ pub enum GltfFault {
     BadJson(String),
     /// this is glTF {0}, and only glTF 2 is read
     ContainerVersion(usize),
-    /// its glTF version is {0:?}, and only 2 is read
+    /// its glTF version is {0:?}, and only 2.0 is read
     Version(String),
-    /// it needs {0}: save it without compression
-    Compressed(String),
+    /// it requires the extension {0}, which is not read: save it without that
+    NeedsExtension(String),
+    /// {0} is not a whole number of zero or more
+    NotWhole(f64),
+    /// its {0} data is broken: {1}
+    BadCompression(&'static str, String),
     /// there is no {0} {1}
     NoSuchItem(&'static str, usize),
     /// it has no data
@@ -33,7 +37,7 @@ pub enum GltfFault {
     /// it has fewer inverse bind matrices than joints
     TooFewMatrices,
     /// {0} is not a component type
-    ComponentType(u32),
+    ComponentType(usize),
     /// it is {0}, not {1}
     WrongShape(String, String),
     /// it claims {0} elements, more than the buffers hold
@@ -56,17 +60,13 @@ pub enum GltfFault {
     KeyCountsDiffer(usize, usize),
     /// a rotation is all zeros
     ZeroRotation,
-    /// another has the same target
-    RepeatedTarget,
-    /// no POSITION
-    NoPositions,
-    /// it has a skin but no weights
-    NoWeights,
+    /// two animations move `{0}` differently, so they are not parts of one motion: choose the parts with --clip
+    CannotJoin(String),
     /// {0} and POSITION differ in length
     AttributeLength(String),
     /// an index is past its {0} vertices
     IndexOverruns(usize),
-    /// it has no joints and moves no node
+    /// it has no nodes
     NoBones,
     /// {0:?} is out of range for glTF's 32-bit floats
     OutOfRange(Vec<f64>),

@@ -24,6 +24,6 @@ pub enum ImportFault {
     WeaponSlot(usize, usize),
     /// its bones have parents, but no skeleton was found for the original: name one with --skeleton
     NoSkeleton,
-    /// it has another skeleton: {0} of {1} bones differ in their parent or length, such as `{2}`. Import into the file that it came from, or convert it
+    /// it has another skeleton: {0} of {1} bones differ in their parent or offset, such as `{2}`. Import into the file that it came from, or convert it
     OtherSkeleton(usize, usize, String),
 }

@@ -3,8 +3,11 @@
 mod acl;
 mod ala;
 mod ff7;
+mod model;
 pub(crate) mod table;
 mod x8an;
+
+pub(crate) use model::Model;
 
 use crate::document::OpenOptions;
 use crate::error::{GameFault, ensure};
@@ -24,6 +27,8 @@ pub(crate) struct Plan<'a> {
     pub(crate) rate: f64,
     /// Whether the user is trading error for size, which names inside the file would add to.
     pub(crate) is_compact: bool,
+    /// The `.alo` file that the character came from, where only its clips are new.
+    pub(crate) model: Option<&'a Source>,
 }
 
 /// The format of `source`, or `None` for a file of another kind.

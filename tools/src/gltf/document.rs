@@ -1,7 +1,7 @@
 //! A glTF file as a document like any other: each animation is a clip and a take.
 
 use super::glb;
-use super::read::{Asset, Skeleton};
+use super::read::{Animation, Asset, Skeleton};
 use crate::curves::{intervals, rate_of};
 use crate::document::{ClipInfo, Cursor, Naming, OpenOptions, Summary, Take, Takes};
 use crate::error::Within;
@@ -12,8 +12,8 @@ use ossicle_encoders::{Mesh, Motion, Rig};
 /// Frames a second for keys that keep to no rate.
 const USUAL_RATE: f64 = 30.0;
 
-struct File {
-    asset: Asset,
+pub(crate) struct File {
+    pub(crate) asset: Asset,
     /// The rate at which its animations are seen as frames, in place of their own.
     rate: Option<f64>,
 }
@@ -28,10 +28,7 @@ pub(crate) fn by_name(source: &Source) -> Option<Format> {
 }
 
 pub(crate) fn open(source: &Source, _: Format, options: &OpenOptions) -> Result<Box<dyn Document>> {
-    Ok(Box::new(File {
-        asset: Asset::open(source)?,
-        rate: options.rate,
-    }))
+    Ok(Box::new(File::open(source, options)?))
 }
 
 impl Document for File {
@@ -42,7 +39,7 @@ impl Document for File {
     fn summary(&self) -> Result<Summary> {
         let takes = self.takes(&[])?;
         let info = |take: &Take| ClipInfo {
-            clip: take.index,
+            clip: take.clips[0],
             name: take.name.clone(),
             bones: takes.bone_count,
             frames: take.frames.try_into().unwrap_or(u32::MAX),
@@ -64,17 +61,21 @@ impl Document for File {
         let takes = self.takes(&[clip])?.selected(&[clip])?;
         let (skeleton, take) = (Skeleton::new(&self.asset)?, &takes.list[0]);
         self.check_nodes(&takes)?;
-        visit(&mut skeleton.playing(take.index).cursor(take))
+        visit(
+            &mut skeleton
+                .playing(&self.asset.animations[take.index])
+                .cursor(take),
+        )
     }
 
     fn takes(&self, clips: &[usize]) -> Result<Takes> {
-        let take = |(index, animation): (usize, &super::Animation)| {
+        let take = |(index, animation): (usize, &Animation)| {
             let duration = animation.duration();
             let usual = self.rate.or(animation.key_rate).unwrap_or(USUAL_RATE);
             let intervals = intervals(duration, usual);
             Take {
                 name: animation.name.clone(),
-                clips: vec![index],
+                clips: vec![animation.number],
                 index,
                 frames: intervals.saturating_add(1),
                 rate: if self.rate.is_some() || intervals == 0 {
@@ -89,13 +90,19 @@ impl Document for File {
         let animations = self.asset.animations.iter().enumerate();
         let chosen = animations
             .clone()
-            .filter(|(clip, _)| clips.is_empty() || clips.contains(clip));
+            .filter(|(_, it)| clips.is_empty() || clips.contains(&it.number));
         Ok(Takes {
             list: animations.map(take).collect(),
             bone_count: Skeleton::new(&self.asset)?.bone_count(),
             has_skeleton: true,
             notes: chosen
-                .flat_map(|(_, animation)| animation.note.clone())
+                .flat_map(|(_, animation)| {
+                    animation
+                        .notes
+                        .iter()
+                        .cloned()
+                        .chain(animation.late_start())
+                })
                 .collect(),
             ..Takes::default()
         })
@@ -113,20 +120,37 @@ impl Document for File {
     /// The first and last keys are the first and last frames, so that a loop can be told.
     fn decode(&self, take: &Take, _: &Rig) -> Result<Motion> {
         Ok(Skeleton::new(&self.asset)?
-            .playing(take.index)
+            .playing(&self.asset.animations[take.index])
             .sampled(take.rate, None))
     }
 
     fn curves(&self, take: &Take) -> Option<Box<dyn Curves + '_>> {
         Some(Box::new(
-            Skeleton::new(&self.asset).ok()?.playing(take.index),
+            Skeleton::new(&self.asset)
+                .ok()?
+                .playing(&self.asset.animations[take.index]),
         ))
     }
 }
 
 impl File {
+    /// A file with no animation gets one frame of itself at rest.
+    pub(crate) fn open(source: &Source, options: &OpenOptions) -> Result<Self> {
+        let mut asset = Asset::open(source)?;
+        if let Some(numbers) = &options.joined {
+            asset.join(numbers)?;
+        }
+        if asset.animations.is_empty() {
+            asset.animations.push(Animation::still());
+        }
+        Ok(Self {
+            asset,
+            rate: options.rate,
+        })
+    }
+
     /// Every node is posed on every frame, bone or not.
-    fn check_nodes(&self, takes: &Takes) -> Result<()> {
+    pub(crate) fn check_nodes(&self, takes: &Takes) -> Result<()> {
         let frames = takes
             .list
             .iter()

@@ -10,7 +10,7 @@ pub(crate) mod names;
 mod read;
 mod write;
 
-pub(crate) use document::{by_content, by_name, open};
+pub(crate) use document::{File, by_content, by_name, open};
 pub use read::Asset;
 pub(crate) use read::{Animation, decompose};
 pub use write::write;

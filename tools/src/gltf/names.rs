@@ -81,6 +81,20 @@ impl<'a> Prefixes<'a> {
     }
 }
 
+/// Whether any of `given` is one of `known`, but for a prefix. Empty names do not count.
+pub(crate) fn any_shared<'a>(
+    mut given: impl Iterator<Item = &'a str> + Clone,
+    known: &[String],
+) -> bool {
+    let known = Vec::from_iter(known.iter().filter(|name| !name.is_empty()).cloned());
+    let (all, given_too) = (
+        HashSet::<_>::from_iter(known.iter().map(String::as_str)),
+        Vec::from_iter(given.clone()),
+    );
+    let prefixes = Prefixes::between(given_too.into_iter(), &known);
+    given.any(|name| prefixes.find(name, |name| all.get(name)).is_some())
+}
+
 /// The starts of words that all of `names` share, from none to the longest.
 fn shared_prefixes<'a>(mut names: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
     let first = names.next().unwrap_or_default();

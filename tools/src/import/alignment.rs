@@ -9,6 +9,7 @@ use super::noise::{self, Noise};
 use super::original::Original;
 use crate::error::ImportFault;
 use crate::export::usual_scale;
+use crate::format::Family;
 use crate::gltf::hierarchy::{compose, in_scene, invert};
 use crate::gltf::{Animation, decompose};
 use crate::{Note, Result};
@@ -51,16 +52,19 @@ struct Space {
 struct Probe<'a> {
     pose: Vec<Trs>,
     original: &'a Original,
+    /// Whether it may have begun as the take's export. If not, its rotations tell nothing.
+    is_related: bool,
 }
 
 impl<'a> Alignment<'a> {
     pub(super) fn find(
         edited: &'a Edited<'a>,
-        pairs: impl Iterator<Item = (&'a Animation, &'a Original)>,
+        pairs: impl Iterator<Item = (&'a Animation, &'a Original, bool)>,
         given_scale: Option<f64>,
     ) -> Result<Self> {
         let nodes = &edited.asset.nodes;
-        let probe = |(animation, original): (&Animation, _)| Probe {
+        let probe = |(animation, original, is_related): (&Animation, _, _)| Probe {
+            is_related,
             pose: edited.bone_pose(animation.pose(nodes, 0.0)),
             original,
         };
@@ -80,6 +84,9 @@ impl<'a> Alignment<'a> {
         );
         rests.dedup();
 
+        // With no skin, only the offsets can tell that bones were turned, but FF7 turns every bone.
+        let may_be_aimed =
+            edited.asset.joints().next().is_some() || edited.format.family() == Family::Ff7;
         let mut best = (None, Self::plain(edited));
         for space in spaces(edited, &node_rest) {
             let plain = Self {
@@ -93,7 +100,8 @@ impl<'a> Alignment<'a> {
                     .iter()
                     .flat_map(|rest| binds.iter().map(move |bind| (rest, bind)));
                 let aimed = pairs.map(|(rest, bind)| scaled.aimed(rest, bind));
-                for candidate in aimed.chain([scaled.clone()]) {
+                let first = (!may_be_aimed).then(|| scaled.clone());
+                for candidate in first.into_iter().chain(aimed).chain([scaled.clone()]) {
                     let score = Some(candidate.score(&probes));
                     if score > best.0 {
                         best = (score, candidate);
@@ -112,7 +120,7 @@ impl<'a> Alignment<'a> {
         }
     }
 
-    /// Refuses a file in which many bones have another parent, or another length both at rest and
+    /// Refuses a file in which many bones have another parent, or another offset both at rest and
     /// as each probe starts. A few may have been edited.
     fn check_skeleton(&self, probes: &[Probe<'_>]) -> Result<()> {
         let Edited {
@@ -122,28 +130,29 @@ impl<'a> Alignment<'a> {
             hierarchy,
             ..
         } = self.edited;
-        let at_rest = self.lengths(
+        let at_rest = self.offsets(
             &self.edited.bone_pose(asset.nodes.rest_pose()),
             &rig.rest_pose(),
         );
         let in_motion = probes
             .iter()
-            .map(|probe| self.lengths(&probe.pose, probe.original.motion.pose(0)));
-        let lengths = Vec::from_iter(in_motion.chain([at_rest]));
+            .map(|probe| self.offsets(&probe.pose, probe.original.motion.pose(0)));
+        let offsets = Vec::from_iter(in_motion.chain([at_rest]));
         let least = rig.size() * LENGTH_SLACK / 100.0;
         let (mut telling, mut others) = (0, Vec::new());
         for (bone, node) in (0..bone_nodes.len()).filter_map(|bone| Some((bone, bone_nodes[bone]?)))
         {
-            let mut lengths = lengths
+            let mut offsets = offsets
                 .iter()
-                .map(|lengths| lengths[bone])
-                .filter(|(a, b)| a.max(*b) > least)
+                .map(|offsets| offsets[bone])
+                .filter(|[a, b]| a.length().max(b.length()) > least)
                 .peekable();
-            let has_length = self.edited.parent(bone).is_some() && lengths.peek().is_some();
+            let has_length = self.edited.parent(bone).is_some() && offsets.peek().is_some();
             let has_other_parent = hierarchy.anchors[node] != self.edited.parent(bone);
             telling += usize::from(has_length || has_other_parent);
             if has_other_parent
-                || has_length && lengths.all(|(a, b)| (a - b).abs() > LENGTH_SLACK * b + least)
+                || has_length
+                    && offsets.all(|[a, b]| a.distance(b) > LENGTH_SLACK * b.length() + least)
             {
                 others.push(&asset.nodes.bones()[node].name);
             }
@@ -157,7 +166,17 @@ impl<'a> Alignment<'a> {
     }
 
     /// A pose from [`Edited::bone_pose`], in the original's axes and units.
-    pub(super) fn apply(&self, mut pose: Vec<Trs>) -> Vec<Trs> {
+    pub(super) fn apply(&self, pose: Vec<Trs>) -> Vec<Trs> {
+        let mut pose = self.carry(pose);
+        for (bone, local) in pose.iter_mut().enumerate() {
+            if let Some(helpers) = self.edited.helpers(bone) {
+                *local = compose(&invert(&helpers), local);
+            }
+        }
+        pose
+    }
+
+    fn carry(&self, mut pose: Vec<Trs>) -> Vec<Trs> {
         let axes = (self.edited.format.axes()).with_units_per_metre(self.scale.recip());
         let turn = |rotation| Trs::new(DVec3::ZERO, rotation);
         for (bone, (local, aim)) in pose.iter_mut().zip(&self.aims).enumerate() {
@@ -187,8 +206,8 @@ impl<'a> Alignment<'a> {
         let Edited { asset, rig, .. } = self.edited;
         let at_rest = self.edited.bone_pose(asset.nodes.rest_pose());
         let in_motion = (probes.iter())
-            .flat_map(|probe| self.lengths(&probe.pose, probe.original.motion.pose(0)));
-        let scales = match median_ratio(self.lengths(&at_rest, &rig.rest_pose())) {
+            .flat_map(|probe| self.offsets(&probe.pose, probe.original.motion.pose(0)));
+        let scales = match median_ratio(self.offsets(&at_rest, &rig.rest_pose())) {
             _ if is_given => [Some(known), None],
             Some(measured) => [Some(measured), Some(known)],
             None => [Some(known), median_ratio(in_motion.collect())],
@@ -206,10 +225,16 @@ impl<'a> Alignment<'a> {
     }
 
     /// Each bone's offset from its parent, in `pose` and in `original`.
-    fn lengths(&self, pose: &[Trs], original: &[Trs]) -> Vec<(f64, f64)> {
-        let pairs = self.apply(pose.to_vec()).into_iter().zip(original);
-        (pairs.map(|(found, original)| (found.translation.length(), original.translation.length())))
-            .collect()
+    fn offsets(&self, pose: &[Trs], original: &[Trs]) -> Vec<[DVec3; 2]> {
+        let offsets = |(bone, (found, original)): (usize, (Trs, &Trs))| {
+            let helpers = self.edited.helpers(bone).unwrap_or(Trs::IDENTITY);
+            [
+                found.translation,
+                helpers.to_affine().transform_point3(original.translation),
+            ]
+        };
+        let pairs = self.carry(pose.to_vec()).into_iter().zip(original);
+        pairs.enumerate().map(offsets).collect()
     }
 
     /// The same with each bone's axes turned from `rest` to `bind`, which has every node in scene space.
@@ -236,7 +261,11 @@ impl<'a> Alignment<'a> {
 
     /// How many channels of the probes it reads as unedited.
     fn score(&self, probes: &[Probe<'_>]) -> usize {
-        let unedited = |Probe { pose, original }: &Probe<'_>| {
+        let unedited = |Probe {
+                            pose,
+                            original,
+                            is_related,
+                        }: &Probe<'_>| {
             let mut pose = self.apply(pose.clone());
             let expected = (self.noise())
                 .settle(
@@ -248,11 +277,9 @@ impl<'a> Alignment<'a> {
                 )
                 .pose;
             let same = |(a, b)| {
-                noise::same_channels(a, b)
-                    .into_array()
-                    .into_iter()
-                    .filter(|&same| same)
-                    .count()
+                let mut same = noise::same_channels(a, b);
+                same.rotation &= is_related;
+                same.into_array().into_iter().filter(|&same| same).count()
             };
             pose.iter().zip(&expected).map(same).sum::<usize>()
         };
@@ -297,7 +324,12 @@ fn bind_pose(edited: &Edited<'_>, mut node_rest: Vec<Trs>) -> Vec<Trs> {
 
 /// The median of found over original length, among the longer half of the bones: rounding blurs
 /// the short ones.
-fn median_ratio(mut lengths: Vec<(f64, f64)>) -> Option<f64> {
+fn median_ratio(offsets: Vec<[DVec3; 2]>) -> Option<f64> {
+    let mut lengths = Vec::from_iter(
+        offsets
+            .iter()
+            .map(|[found, original]| (found.length(), original.length())),
+    );
     let ratio = |&(found, original): &(f64, f64)| found / original;
     lengths.retain(|pair| ratio(pair).is_normal());
     lengths.sort_by(|a, b| b.1.total_cmp(&a.1));

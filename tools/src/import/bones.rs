@@ -18,25 +18,50 @@ enum Likeness {
 }
 
 /// Each bone's node. A bone may lack one only if it was plainly deleted, with all below it, or is
-/// a root that a format adds.
+/// one that a format adds: a root, or a helper. A format that stores no names may have `former_names`.
 pub(super) fn pair(
     asset: &Asset,
     rig: &Rig,
+    former_names: &[String],
     renames: &mut Renames<'_>,
     notes: &mut Vec<Note>,
 ) -> Result<Vec<Option<usize>>> {
-    let names = names::distinct(rig.bones().iter().map(|bone| bone.name.as_str()), "bone");
-    let numbers = numbered(&names);
-    let find = |name: &str| numbers.get(name).copied();
     let animated = asset.animations.iter().flat_map(Animation::nodes);
     let mut posed = BTreeSet::from_iter(asset.joints().chain(animated));
     posed.retain(|&node| !is_switch(&asset.nodes, node));
     let nodes = asset.nodes.bones();
-    let prefixes =
-        names::Prefixes::between(posed.iter().map(|&node| nodes[node].name.as_str()), &names);
+    let given = posed.iter().map(|&node| nodes[node].name.as_str());
+    let own = names::distinct(rig.bones().iter().map(|bone| bone.name.as_str()), "bone");
+    let is_export = given
+        .clone()
+        .filter({
+            let own = numbered(&own);
+            move |name| own.contains_key(name)
+        })
+        .count()
+        * 2
+        > posed.len();
+    let former = Some(former_names).filter(|names| {
+        !is_export && names.len() >= own.len() && names::any_shared(given.clone(), names)
+    });
+    let is_helper = |bone: usize| former.is_some_and(|names| names[bone].is_empty());
+    let names = former.map_or(own.clone(), |names| {
+        names::distinct(names[..own.len()].iter().map(String::as_str), "helper")
+    });
+    let numbers = numbered(&names);
+    let find = |name: &str| numbers.get(name).copied();
+    let known = (0..names.len())
+        .filter(|&bone| !is_helper(bone))
+        .map(|bone| names[bone].clone());
+    let known = Vec::from_iter(known);
+    let prefixes = names::Prefixes::between(given, &known);
 
     let mut claims = vec![Vec::new(); names.len()];
-    for (node, Bone { name, .. }) in nodes.iter().enumerate() {
+    for (node, Bone { name, .. }) in nodes
+        .iter()
+        .enumerate()
+        .filter(|&(node, _)| asset.in_scene[node])
+    {
         let claim = (renames
             .resolve(name, find)
             .map(|bone| (bone, Likeness::Mapped)))
@@ -62,7 +87,9 @@ pub(super) fn pair(
     let has_added_root = (rig.bones().first()).is_some_and(|root| {
         root.name.eq_ignore_ascii_case("root") && root.rest == Trs::IDENTITY && !paired.is_empty()
     });
-    let is_missing = |&bone: &usize| bone_nodes[bone].is_none() && !(bone == 0 && has_added_root);
+    let is_missing = |&bone: &usize| {
+        bone_nodes[bone].is_none() && !(bone == 0 && has_added_root) && !is_helper(bone)
+    };
     let Some(missing) = list((0..names.len()).filter(is_missing).map(|bone| &names[bone])) else {
         return Ok(bone_nodes);
     };

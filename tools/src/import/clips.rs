@@ -125,11 +125,12 @@ fn claims(
         (numbers.get(name).copied().map(Ok)).or_else(|| take_of(takes, name.parse().ok()?))
     };
     let claim = |Animation { name, .. }: &Animation| {
-        let is_foreign = matches!(takes, [only] if is_another_clip(name, only, &names[0], source));
+        // A model at rest waits for any clip.
+        let is_foreign = matches!(takes, [only] if only.frames > 1 && is_another_clip(name, only, &names[0], source));
         let named = named_within(name, &numbers).filter(|_| !is_foreign);
         let mapped = renames.resolve(name, by_name_or_clip).transpose()?;
-        let is_alone =
-            animations.len() == 1 && matches!(takes, [only] if only.naming != Naming::Stored);
+        let is_alone = animations.len() == 1
+            && matches!(takes, [only] if only.naming != Naming::Stored || only.frames <= 1);
         Ok(mapped
             .or(named)
             .or((is_alone && !is_foreign).then_some(0))

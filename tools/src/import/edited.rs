@@ -12,9 +12,11 @@ pub(super) struct Edited<'a> {
     /// The original's, in its own axes.
     pub(super) rig: &'a Rig,
     pub(super) format: Format,
-    /// Each bone's node, unless it was deleted with all below it, or is a root that never moves.
+    /// Each bone's node, unless it was deleted with all below it, or was added by its format.
     pub(super) bone_nodes: Vec<Option<usize>>,
     pub(super) hierarchy: Hierarchy<'a>,
+    /// For each bone, the nearest above it that has a node, and where its own parent rests on that.
+    parents: Vec<(Option<usize>, Trs)>,
 }
 
 impl<'a> Edited<'a> {
@@ -25,7 +27,22 @@ impl<'a> Edited<'a> {
         format: Format,
     ) -> Self {
         let pairs = (bone_nodes.iter().enumerate()).filter_map(|(bone, &node)| Some((bone, node?)));
+        let mut parents = vec![(None, Trs::IDENTITY); rig.bone_count()];
+        for &bone in rig.parents_first() {
+            match rig.bones()[bone].parent {
+                Some(parent) if bone_nodes[parent].is_none() => {
+                    let ((above, place), rest) = (parents[parent], rig.bones()[parent].rest);
+                    let rest = Trs {
+                        rotation: rest.unit_rotation(),
+                        ..rest
+                    };
+                    parents[bone] = (above, compose(&place, &rest));
+                }
+                parent => parents[bone].0 = parent,
+            }
+        }
         Self {
+            parents,
             hierarchy: Hierarchy::new(&asset.nodes, pairs),
             asset,
             rig,
@@ -34,7 +51,7 @@ impl<'a> Edited<'a> {
         }
     }
 
-    /// Each bone's transform from the parent that it has in the original, or from the scene.
+    /// Each bone's transform from its [`parent`](Self::parent), or from the scene.
     pub(super) fn bone_pose(&self, node_pose: Vec<Trs>) -> Vec<Trs> {
         let anchored = self.hierarchy.anchored(node_pose.clone());
         let mut scene_pose = None;
@@ -61,9 +78,14 @@ impl<'a> Edited<'a> {
         pose
     }
 
-    /// The parent of `bone`, if that has a node.
+    /// The nearest bone above `bone` that has a node.
     pub(super) fn parent(&self, bone: usize) -> Option<usize> {
-        (self.rig.bones()[bone].parent).filter(|&parent| self.bone_nodes[parent].is_some())
+        self.parents[bone].0
+    }
+
+    /// Where the helpers between `bone` and its [`parent`](Self::parent) end, if it has any.
+    pub(super) fn helpers(&self, bone: usize) -> Option<Trs> {
+        Some(self.parents[bone].1).filter(|&place| place != Trs::IDENTITY)
     }
 
     /// Gives each bone of `pose` that has no node its transform in `stand_in`.
@@ -85,7 +107,7 @@ impl<'a> Edited<'a> {
         let mut notes = Vec::from_iter(self.hierarchy.shear_note());
         let mut moving = BTreeSet::new();
         for animation in animations {
-            notes.extend(animation.note.clone());
+            notes.extend_from_slice(&animation.notes);
             moving.extend(animation.moving_nodes());
         }
         let (nodes, carriers) = (&self.asset.nodes, self.hierarchy.carriers());

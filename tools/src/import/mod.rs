@@ -12,10 +12,12 @@ mod bones;
 mod clips;
 mod edited;
 mod noise;
+mod onto;
 mod original;
 mod renames;
 mod timing;
 
+use crate::curves::intervals;
 use crate::document::{OpenOptions, Replacement, Takes};
 use crate::error::{Cause, ImportFault, Within, ensure};
 use crate::gltf::Asset;
@@ -23,6 +25,7 @@ use crate::measure::Measure;
 use crate::{ClipReport, Document, Outcome, Output, Result, Source, WriteOptions, bound, formats};
 use alignment::Alignment;
 use edited::Edited;
+pub(crate) use onto::onto;
 use original::Original;
 use renames::Renames;
 use timing::{Sampled, Sampler};
@@ -58,7 +61,7 @@ pub fn import(edited: &Asset, original: &Source, options: &ImportOptions) -> Res
         ImportFault::NoSkeleton
     );
     let (mut notes, mut renames) = (model.notes.clone(), Renames::new(&options.map));
-    let bone_nodes = bones::pair(edited, &rig, &mut renames, &mut notes)?;
+    let bone_nodes = bones::pair(edited, &rig, &model.former_names, &mut renames, &mut notes)?;
     let edited = Edited::new(edited, &rig, bone_nodes, format);
     let pairs = clips::pair(
         &edited,
@@ -73,7 +76,17 @@ pub fn import(edited: &Asset, original: &Source, options: &ImportOptions) -> Res
     let originals = Original::read_all(&*document, &takes, &rig)?;
 
     notes.extend(edited.unstorable(pairs.iter().map(|pair| pair.animation)));
-    let probes = pairs.iter().map(|pair| pair.animation).zip(&originals);
+    let probes = pairs.iter().zip(&originals).map(|(pair, original)| {
+        let frames = intervals(
+            pair.animation.duration(),
+            pair.animation.key_rate.unwrap_or(pair.take.rate),
+        ) + 1;
+        (
+            pair.animation,
+            original,
+            !pair.take.is_empty && (pair.is_export || frames == pair.take.frames),
+        )
+    });
     let alignment = Alignment::find(&edited, probes, options.scale)?;
     notes.extend_from_slice(&alignment.notes);
 

@@ -125,7 +125,9 @@ impl<'a> Sampler<'a> {
         if let Some(key_rate) = key_rate {
             let by_time = Reading::new(self.alignment, original, samples.clone(), rate / key_rate);
             let has_old_length = samples.frame_count() == original.motion.frame_count();
-            if (reading.score(), has_old_length) > (by_time.score(), false) {
+            if (pair.is_export || has_old_length)
+                && (reading.score(), has_old_length) > (by_time.score(), false)
+            {
                 notes.push(Note::KeysAsFrames(key_rate as f32));
             } else {
                 notes.push(Note::KeysResampled(key_rate as f32));

@@ -8,6 +8,7 @@ mod oddities;
 mod rewrite;
 
 pub(super) use create::author;
+pub(super) use model::character;
 
 use crate::document::OpenOptions;
 use crate::error::{Within, ensure};

@@ -6,7 +6,7 @@ use crate::{Result, Source, limits};
 use ossicle::ala::{self, Fault, ModelBone};
 use ossicle::{Error, Skeleton, Transform};
 use ossicle_encoders::glam::{DAffine3, DVec3};
-use ossicle_encoders::{Bone, Rig, Trs, name_from_bytes};
+use ossicle_encoders::{Axes, Bone, Character, Rig, Trs, name_from_bytes};
 use std::path::{Path, PathBuf};
 
 /// An `.alo` file that the clip fits.
@@ -40,11 +40,7 @@ impl FoundModel {
         output: &Path,
         clip: ala::Clip<'_>,
     ) -> Option<(PathBuf, Vec<u8>)> {
-        let names = model_names(&Source::from_bytes(output, []));
-        let path = match self.source.path.file_name() {
-            Some(name) if names.contains(&self.source.name()) => output.with_file_name(name),
-            _ => output.with_extension("alo"),
-        };
+        let path = place_for(&self.source, output);
         let is_there = Source::read(&path).is_ok_and(|there| Self::open(there, clip).is_ok());
         (!is_there && path != output).then(|| (path, self.source.bytes.to_vec()))
     }
@@ -58,6 +54,24 @@ impl FoundModel {
         check_fit(clip, &model).within(format_args!("it does not fit {name}"))?;
         let rig = Rig::new(model.bones().map(bone).collect()).within(&name)?;
         Ok(Self { source, rig })
+    }
+}
+
+/// The skeleton and meshes of an `.alo` file.
+pub(in crate::formats) fn character(source: &Source) -> Result<Character> {
+    let model = ala::Model::parse(&source.bytes)?;
+    limits::BONES.check(model.bone_count() as u64)?;
+    let mut character = Character::new(Rig::new(model.bones().map(bone).collect())?, Axes::ALA);
+    character.meshes = super::meshes::visible(&model, &character.rig)?;
+    Ok(character)
+}
+
+/// Where a clip at `output` would find `model`.
+pub(super) fn place_for(model: &Source, output: &Path) -> PathBuf {
+    let names = model_names(&Source::from_bytes(output, []));
+    match model.path.file_name() {
+        Some(name) if names.contains(&model.name()) => output.with_file_name(name),
+        _ => output.with_extension("alo"),
     }
 }
 

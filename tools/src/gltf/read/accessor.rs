@@ -1,7 +1,7 @@
 //! Typed arrays, checked against their buffers before anything is allocated.
 
 use super::buffers::Buffers;
-use super::schema::{Accessor, Root, Sparse, item};
+use super::schema::{Accessor, Root, Sparse, Whole, item};
 use crate::error::{GltfFault, Within, ensure};
 use crate::{Result, limits};
 
@@ -23,7 +23,7 @@ struct Encoding {
 
 impl Encoding {
     /// Whole numbers are exact up to 2²⁴, which is past every limit on what they can refer to.
-    fn new(component_type: u32, is_normalized: bool) -> Result<Self> {
+    fn new(Whole(component_type): Whole, is_normalized: bool) -> Result<Self> {
         let (len, unit, decode): (_, f32, fn(&[u8]) -> f32) = match component_type {
             5120 => (1, 127.0, |b| b[0].cast_signed().into()),
             5121 => (1, 255.0, |b| b[0].into()),
@@ -39,8 +39,7 @@ impl Encoding {
         Ok(Self { len, decode, unit })
     }
 
-    fn read(self, bytes: &[u8]) -> f32 {
-        let stored = (self.decode)(bytes);
+    fn value(self, stored: f32) -> f32 {
         self.unit.map_or(stored, |unit| (stored / unit).max(-1.0))
     }
 }
@@ -58,12 +57,34 @@ impl<'a> Accessors<'a> {
     /// up with zeros to `N` components.
     pub(super) fn read<const N: usize>(
         &mut self,
-        number: usize,
+        number: Whole,
+        shapes: &[&str],
+    ) -> Result<Vec<[f32; N]>> {
+        finite(self.read_any(number, shapes)?, number)
+    }
+
+    /// As [`read`](Self::read), whether they are numbers or not.
+    pub(super) fn read_any<const N: usize>(
+        &mut self,
+        number: Whole,
         shapes: &[&str],
     ) -> Result<Vec<[f32; N]>> {
         let accessor = item(&self.root.accessors, number, "accessor")?;
         self.decode(accessor, shapes)
-            .within(format_args!("accessor {number}"))
+            .within(format_args!("accessor {}", number.0))
+    }
+
+    /// The elements of an accessor whose `stored` numbers come from elsewhere, as Draco's do.
+    pub(super) fn interpret<const N: usize>(
+        &mut self,
+        number: Whole,
+        stored: &[f32],
+    ) -> Result<Vec<[f32; N]>> {
+        let accessor = item(&self.root.accessors, number, "accessor")?;
+        let encoding = Encoding::new(accessor.component_type, accessor.normalized)?;
+        self.spend(stored.len())?;
+        let element = |element: &[f32; N]| element.map(|stored| encoding.value(stored));
+        Ok(stored.as_chunks().0.iter().map(element).collect())
     }
 
     fn decode<const N: usize>(
@@ -71,8 +92,11 @@ impl<'a> Accessors<'a> {
         accessor: &Accessor,
         shapes: &[&str],
     ) -> Result<Vec<[f32; N]>> {
-        let Accessor { shape, count, .. } = accessor;
-
+        let Accessor {
+            shape,
+            count: Whole(count),
+            ..
+        } = accessor;
         ensure!(
             shapes.contains(&&**shape),
             GltfFault::WrongShape(shape.clone(), shapes.join(" or "))
@@ -88,8 +112,7 @@ impl<'a> Accessors<'a> {
             *count <= self.buffers.total_len,
             GltfFault::ClaimsTooMuch(*count)
         );
-        self.numbers_read += *count as u64 * N as u64;
-        limits::GLTF_NUMBERS.check(self.numbers_read)?;
+        self.spend(*count * N)?;
 
         let encoding = Encoding::new(accessor.component_type, accessor.normalized)?;
         let mut elements = match accessor.buffer_view {
@@ -99,10 +122,12 @@ impl<'a> Accessors<'a> {
         if let Some(sparse) = &accessor.sparse {
             self.overlay(sparse, &mut elements, width, encoding)?;
         }
-        match (elements.as_flattened().iter()).position(|value| !value.is_finite()) {
-            Some(place) => Err(GltfFault::NotFinite(place / N).into()),
-            None => Ok(elements),
-        }
+        Ok(elements)
+    }
+
+    fn spend(&mut self, numbers: usize) -> Result<()> {
+        self.numbers_read += numbers as u64;
+        limits::GLTF_NUMBERS.check(self.numbers_read)
     }
 
     fn overlay<const N: usize>(
@@ -113,7 +138,7 @@ impl<'a> Accessors<'a> {
         encoding: Encoding,
     ) -> Result<()> {
         let Sparse {
-            count,
+            count: Whole(count),
             indices,
             values,
         } = sparse;
@@ -131,31 +156,40 @@ impl<'a> Accessors<'a> {
 
     fn elements<const N: usize>(
         &self,
-        view_number: usize,
-        offset: usize,
+        view: Whole,
+        Whole(offset): Whole,
         count: usize,
         width: usize,
         encoding: Encoding,
     ) -> Result<Vec<[f32; N]>> {
-        let view = item(&self.root.buffer_views, view_number, "buffer view")?;
-        let bytes = item(&self.buffers.contents, view.buffer, "buffer")?
-            .get(view.byte_offset..)
-            .and_then(|tail| tail.get(..view.byte_length))
-            .ok_or(GltfFault::ViewOverruns(view_number))?;
+        let (bytes, stride) = self.buffers.view(self.root, view)?;
         let element_len = width * encoding.len;
-        let stride = view.byte_stride.unwrap_or(0).max(element_len);
+        let stride = stride.max(element_len);
         let stored = bytes.get(offset..).unwrap_or_default();
         let held = (stored.len().checked_sub(element_len)).map_or(0, |spare| spare / stride + 1);
-        ensure!(count <= held, GltfFault::AccessorOverruns(view_number));
+        ensure!(count <= held, GltfFault::AccessorOverruns(view.0));
 
         let element = |bytes: &[u8]| {
             let mut element = [0.0; N];
             let components = bytes[..element_len].chunks_exact(encoding.len);
             for (value, bytes) in element.iter_mut().zip(components) {
-                *value = encoding.read(bytes);
+                *value = encoding.value((encoding.decode)(bytes));
             }
             element
         };
         Ok(stored.chunks(stride).take(count).map(element).collect())
+    }
+}
+
+/// Refuses the elements of accessor `number` unless all are finite.
+pub(super) fn finite<const N: usize>(
+    elements: Vec<[f32; N]>,
+    number: Whole,
+) -> Result<Vec<[f32; N]>> {
+    match (elements.as_flattened().iter()).position(|value| !value.is_finite()) {
+        Some(place) => {
+            Err(GltfFault::NotFinite(place / N)).within(format_args!("accessor {}", number.0))
+        }
+        None => Ok(elements),
     }
 }

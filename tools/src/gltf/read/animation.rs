@@ -1,13 +1,12 @@
 //! One animation: its channels, and the span and spacing of its keys.
 
 use super::accessor::Accessors;
-use super::curve::{Curve, time_slack};
-use super::schema::{self, item};
+use super::channel::{self, Channel};
+use super::curve::time_slack;
+use super::schema;
 use crate::error::{GltfFault, Within};
 use crate::{Note, Result};
-use ossicle_encoders::glam::DQuat;
 use ossicle_encoders::{Rig, Trs};
-use std::collections::HashSet;
 
 /// Even keys that are fewer and slower than this are an animator's poses, not a tool's samples.
 const FEWEST_SAMPLES: usize = 10;
@@ -20,8 +19,10 @@ const GRID_SLACK: f64 = 0.02;
 pub(crate) struct Animation {
     /// `animation_N` if the file gives none.
     pub(crate) name: String,
-    /// What it animates besides nodes' transforms.
-    pub(crate) note: Option<Note>,
+    /// What was left out of it.
+    pub(crate) notes: Vec<Note>,
+    /// Its place in the file.
+    pub(crate) number: usize,
     /// Keys a second, if they are the even samples of a frame rate.
     pub(crate) key_rate: Option<f64>,
     channels: Vec<Channel>,
@@ -29,50 +30,83 @@ pub(crate) struct Animation {
     times: Vec<f64>,
 }
 
-struct Channel {
-    node: usize,
-    property: Property,
-    curve: Curve,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Property {
-    Translation,
-    Rotation,
-    Scale,
-}
-
 impl Animation {
+    /// `None` if it only moves nodes that are not `in_scene`.
     pub(super) fn read(
         number: usize,
         stored: &schema::Animation,
-        nodes: &Rig,
+        (nodes, in_scene): (&Rig, &[bool]),
         accessors: &mut Accessors<'_>,
-    ) -> Result<Self> {
+    ) -> Result<Option<Self>> {
         let name = (stored.name.clone().filter(|name| !name.is_empty()))
             .unwrap_or_else(|| format!("animation_{number}"));
-        let mut targets = HashSet::new();
         let mut channels = Vec::new();
         for (number, channel) in stored.channels.iter().enumerate() {
-            let place = format!("animation `{name}`, channel {number}");
-            let read = Channel::read(channel, stored, nodes, accessors).within(&place)?;
-            if let Some(channel) = read {
-                if !targets.insert((channel.node, channel.property)) {
-                    return Err(GltfFault::RepeatedTarget).within(place);
-                }
-                channels.push(channel);
-            }
+            let read = Channel::read(channel, stored, nodes, accessors);
+            channels.extend(read.within(format_args!("animation `{name}`, channel {number}"))?);
         }
-        let left_out = stored.channels.len() - channels.len();
-        let note = (left_out > 0).then(|| Note::ChannelsLeftOut(name.clone(), left_out));
-        let times = distinct_times(&channels);
+        let (moves_nodes, left_out) =
+            (!channels.is_empty(), stored.channels.len() - channels.len());
+        channels.retain(|channel| in_scene[channel.node]);
+        if moves_nodes && channels.is_empty() {
+            return Ok(None);
+        }
+        let (channels, contested) = channel::one_for_each_target(channels, nodes);
+        let mut notes =
+            Vec::from_iter((left_out > 0).then(|| Note::ChannelsLeftOut(name.clone(), left_out)));
+        notes
+            .extend(contested.map(|node| {
+                Note::ChannelRepeated(nodes.bones()[node].name.clone()).in_clip(&name)
+            }));
+        Ok(Some(Self {
+            notes,
+            ..Self::new(number, name, channels)
+        }))
+    }
+
+    /// One frame of the nodes as they were saved.
+    pub(crate) fn still() -> Self {
+        Self::new(0, "rest".into(), Vec::new())
+    }
+
+    /// All of `parts` at once, under the name of the first.
+    pub(super) fn joined(parts: &[&Self], nodes: &Rig) -> Result<Self> {
+        let channels = parts.iter().flat_map(|part| part.channels.clone());
+        let (channels, contested) = channel::one_for_each_target(channels.collect(), nodes);
+        if let Some(node) = contested {
+            return Err(GltfFault::CannotJoin(nodes.bones()[node].name.clone()).into());
+        }
         Ok(Self {
+            notes: parts.iter().flat_map(|part| part.notes.clone()).collect(),
+            ..Self::new(
+                0,
+                parts
+                    .first()
+                    .map_or(String::new(), |part| part.name.clone()),
+                channels,
+            )
+        })
+    }
+
+    fn new(number: usize, name: String, channels: Vec<Channel>) -> Self {
+        let times = distinct_times(&channels);
+        Self {
             name,
-            note,
+            number,
+            notes: Vec::new(),
             key_rate: key_rate(&times),
             times,
             channels,
-        })
+        }
+    }
+
+    /// Says so if it waits before its first key, where a clip starts.
+    pub(crate) fn late_start(&self) -> Option<Note> {
+        let &start = self
+            .times
+            .first()
+            .filter(|&&start| start > ROUNDING && self.duration() > 0.0)?;
+        Some(Note::WaitCut(start).in_clip(&self.name))
     }
 
     /// The nodes that it has channels for. They may repeat.
@@ -132,42 +166,9 @@ impl Animation {
     pub(crate) fn pose(&self, nodes: &Rig, seconds: f64) -> Vec<Trs> {
         let mut pose = nodes.rest_pose();
         for channel in &self.channels {
-            let value = channel.curve.sample(self.times[0] + seconds);
-            let transform = &mut pose[channel.node];
-            match channel.property {
-                Property::Translation => transform.translation = value.truncate(),
-                Property::Scale => transform.scale = value.truncate(),
-                Property::Rotation => {
-                    transform.rotation = DQuat::from_vec4(value);
-                    transform.rotation = transform.unit_rotation();
-                }
-            }
+            channel.apply(self.times[0] + seconds, &mut pose[channel.node]);
         }
         pose
-    }
-}
-
-impl Channel {
-    /// `None` for a channel that moves no node.
-    fn read(
-        stored: &schema::Channel,
-        animation: &schema::Animation,
-        nodes: &Rig,
-        accessors: &mut Accessors<'_>,
-    ) -> Result<Option<Self>> {
-        let (node, property) = match (stored.target.node, stored.target.path.as_deref()) {
-            (Some(node), Some("translation")) => (node, Property::Translation),
-            (Some(node), Some("rotation")) => (node, Property::Rotation),
-            (Some(node), Some("scale")) => (node, Property::Scale),
-            _ => return Ok(None),
-        };
-        item(nodes.bones(), node, "node")?;
-        let sampler = item(&animation.samplers, stored.sampler, "sampler")?;
-        Ok(Some(Self {
-            node,
-            property,
-            curve: Curve::read(sampler, property == Property::Rotation, accessors)?,
-        }))
     }
 }
 

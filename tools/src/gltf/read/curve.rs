@@ -6,11 +6,15 @@ use crate::Result;
 use crate::error::{GltfFault, ensure};
 use ossicle_encoders::glam::{DQuat, DVec4};
 
+/// What an exporter that bakes a constant adds to it.
+const NOISE: f64 = 1e-4;
+
 /// How far a key near `seconds` may be from the moment that its writer meant.
 pub(super) fn time_slack(seconds: f64) -> f64 {
     (seconds.abs() * 4e-7).max(2e-5)
 }
 
+#[derive(Clone, PartialEq)]
 pub(super) struct Curve {
     /// At least one, and never falling.
     pub(super) times: Vec<f32>,
@@ -73,9 +77,29 @@ impl Curve {
         }
     }
 
-    /// Whether its keys differ by more than the noise of a baked constant.
+    /// Whether it changes by more than the noise of a baked constant.
     pub(super) fn varies(&self) -> bool {
-        (1..self.times.len()).any(|key| !self.key(key).abs_diff_eq(self.key(0), 1e-4))
+        let is_curved = |key: usize| {
+            let tangents = [3 * key - 1, 3 * key].map(|number| self.value(number));
+            tangents
+                .iter()
+                .any(|tangent| !tangent.abs_diff_eq(DVec4::ZERO, NOISE))
+        };
+        (1..self.times.len()).any(|key| {
+            !self.starts_at(self.key(key))
+                || self.interpolation == Interpolation::CubicSpline && is_curved(key)
+        })
+    }
+
+    /// Whether its first key is `value`, but for that noise.
+    pub(super) fn starts_at(&self, value: DVec4) -> bool {
+        let is = |value| self.key(0).abs_diff_eq(value, NOISE);
+        is(value) || self.is_rotation && is(-value)
+    }
+
+    /// Whether `other` plays the same.
+    pub(super) fn agrees_with(&self, other: &Self) -> bool {
+        self == other || !self.varies() && !other.varies() && self.starts_at(other.key(0))
     }
 
     /// The times at which its value leaps.

@@ -1,218 +1,239 @@
-//! Meshes, in the space of the scene at its rest pose.
+//! Meshes, in the space of the scene at the bind pose.
 
-use super::Asset;
 use super::accessor::Accessors;
-use super::schema::{Primitive, item};
-use crate::error::{GltfFault, Within, ensure};
+use super::primitive::{Arrays, has_faces};
+use super::schema::{self, Material, Node, Primitive, Whole, item};
+use super::weights::{Shares, Weights};
+use super::{Asset, sides};
+use crate::error::Within;
 use crate::gltf::color;
-use crate::gltf::hierarchy::Hierarchy;
 use crate::{Note, Result, limits};
-use ossicle_encoders::glam::{DAffine3, DVec3, Vec3};
-use ossicle_encoders::{Mesh, Trs, Vertex};
+use ossicle_encoders::glam::{DAffine3, DVec3};
+use ossicle_encoders::{Mesh, Vertex};
 use std::collections::BTreeSet;
 
-const TRIANGLES: u32 = 4;
-const TRIANGLE_STRIP: u32 = 5;
-const TRIANGLE_FAN: u32 = 6;
+/// The share of the meshes' reach by which a vertex's joints may disagree on its place unremarked.
+const BINDING_SLACK: f64 = 1e-3;
 
 /// A bone, and the matrix that takes a stored vertex to where that bone holds it at rest.
 type Binding = (u16, DAffine3);
 
-/// What moves a mesh.
-#[derive(Clone, Copy)]
-enum Mount<'a> {
-    Rigid(Binding),
-    Skinned(&'a [Binding]),
-}
-
 struct Reader<'a> {
     asset: &'a Asset,
     accessors: Accessors<'a>,
+    vertex_count: u64,
+    triangle_count: u64,
     /// The kinds of thing that were left out.
     left_out: BTreeSet<&'static str>,
+    unweighted: usize,
+    /// The most by which a vertex's joints disagree on its place.
+    disagreement: f64,
 }
 
+/// The meshes of the default scene. `nodes` has the binding of each node.
 pub(super) fn read_all(
     asset: &Asset,
-    hierarchy: &Hierarchy<'_>,
-    rest: &[Trs],
+    nodes: &[Binding],
     notes: &mut Vec<Note>,
 ) -> Result<Vec<Mesh>> {
-    let in_scene = asset.nodes.to_model_space(rest);
-    let bone = |node: usize| Some(hierarchy.bones[node].or(hierarchy.anchors[node])? as u16);
-    let bind =
-        |&(node, inverse): &(usize, DAffine3)| (bone(node).unwrap_or(0), in_scene[node] * inverse);
-    let skins: Vec<Vec<_>> = (asset.skins.iter())
-        .map(|joints| joints.iter().map(bind).collect())
-        .collect();
+    let bind = |&(node, inverse): &(usize, DAffine3)| (nodes[node].0, nodes[node].1 * inverse);
+    let skins = Vec::from_iter(
+        asset
+            .skins
+            .iter()
+            .map(|joints| Vec::from_iter(joints.iter().map(bind))),
+    );
+    let mut instances = Vec::new();
+    for (number, node) in asset.root.nodes.iter().enumerate() {
+        let is_seen = asset.in_scene[number]
+            && (node.skin.is_some() || nodes[number].1.matrix3.determinant() != 0.0);
+        if let Some(mesh) = node.mesh.filter(|_| is_seen) {
+            let joints = node
+                .skin
+                .map_or(&nodes[number..=number], |skin| &skins[skin.0]);
+            instances.push((
+                mesh.0,
+                item(&asset.root.meshes, mesh, "mesh")?,
+                node,
+                joints,
+            ));
+        }
+    }
+    check_vertex_count(asset, instances.iter().map(|&(_, mesh, ..)| mesh))?;
     let mut reader = Reader {
         asset,
         accessors: Accessors::new(&asset.root, &asset.buffers),
+        vertex_count: 0,
+        triangle_count: 0,
         left_out: BTreeSet::new(),
+        unweighted: 0,
+        disagreement: 0.0,
     };
-    let mut instances = Vec::new();
-    for (node, stored) in asset.root.nodes.iter().enumerate() {
-        let Some(number) = stored.mesh else { continue };
-        let mount = match (stored.skin, bone(node)) {
-            (Some(skin), _) => Mount::Skinned(item(&skins, skin, "skin")?),
-            (None, Some(bone)) => Mount::Rigid((bone, in_scene[node])),
-            (None, None) => {
-                reader.left_out.insert("meshes that no bone moves");
-                continue;
-            }
-        };
-        instances.push((number, mount));
-    }
-    check_vertex_count(asset, instances.iter().map(|&(number, _)| number))?;
     let mut meshes = Vec::new();
-    for (number, mount) in instances {
-        let mesh = reader.mesh(number, mount);
-        meshes.push(mesh.within(format_args!("mesh {number}"))?);
+    for (number, mesh, node, joints) in instances {
+        meshes.push(
+            reader
+                .mesh(mesh, node, joints)
+                .within(format_args!("mesh {number}"))?,
+        );
     }
     meshes.retain(|mesh| !mesh.triangles.is_empty());
+    let vertices = meshes.iter().flat_map(|mesh| &mesh.vertices);
+    let reach = vertices.fold(0.0, |reach, vertex| vertex.position.length().max(reach));
     notes.extend(reader.left_out.into_iter().map(Note::LeftOut));
+    notes.extend((reader.unweighted > 0).then_some(Note::Unweighted(reader.unweighted)));
+    notes.extend(
+        (reader.disagreement > BINDING_SLACK * reach)
+            .then_some(Note::BindPosesDiffer(reader.disagreement)),
+    );
     Ok(meshes)
 }
 
 /// Adds up what `meshes` claim, before any is read. A primitive counts as at least one vertex.
-fn check_vertex_count(asset: &Asset, meshes: impl Iterator<Item = usize>) -> Result<()> {
-    let meshes = meshes.filter_map(|number| asset.root.meshes.get(number));
+fn check_vertex_count<'a>(
+    asset: &Asset,
+    meshes: impl Iterator<Item = &'a schema::Mesh>,
+) -> Result<()> {
     let mut total = 0_u64;
     for primitive in meshes.flat_map(|mesh| &mesh.primitives) {
         let positions = primitive.attributes.get("POSITION");
-        let positions = positions.and_then(|&number| asset.root.accessors.get(number));
-        total = total.saturating_add(positions.map_or(1, |it| it.count.max(1) as u64));
+        let positions = positions.and_then(|number| asset.root.accessors.get(number.0));
+        total = total.saturating_add(positions.map_or(1, |it| it.count.0.max(1) as u64));
         limits::VERTICES.check(total)?;
     }
     Ok(())
 }
 
-impl Reader<'_> {
-    fn mesh(&mut self, number: usize, mount: Mount<'_>) -> Result<Mesh> {
-        let stored = item(&self.asset.root.meshes, number, "mesh")?;
+impl<'a> Reader<'a> {
+    /// `joints` are those of the node's skin, or the node alone.
+    fn mesh(&mut self, stored: &'a schema::Mesh, node: &Node, joints: &[Binding]) -> Result<Mesh> {
         let mut mesh = Mesh {
             name: stored.name.clone().unwrap_or_default(),
             ..Mesh::default()
         };
-        for primitive in &stored.primitives {
-            if (primitive.extensions).contains_key("KHR_draco_mesh_compression") {
-                self.left_out.insert("meshes compressed with Draco");
-            } else if primitive.mode.is_some_and(|mode| mode < TRIANGLES) {
+        let (shape_weights, mut is_double_sided) =
+            (node.weights.as_ref().unwrap_or(&stored.weights), Vec::new());
+        for primitive in stored
+            .primitives
+            .iter()
+            .filter(|it| it.attributes.contains_key("POSITION"))
+        {
+            if !has_faces(primitive) {
                 self.left_out.insert("points and lines");
-            } else {
-                let vertices = self.vertices(primitive, mount)?;
-                let triangles = self.triangles(primitive, vertices.len())?;
-                let first = mesh.vertices.len() as u32;
-                let is_mirrored =
-                    matches!(mount, Mount::Rigid((_, at)) if at.matrix3.determinant() < 0.0);
-                let wind = |[a, b, c]: [u32; 3]| if is_mirrored { [a, c, b] } else { [a, b, c] };
-                let place = |corners| wind(corners).map(|corner| first + corner);
-                mesh.triangles.extend(triangles.into_iter().map(place));
-                mesh.vertices.extend(vertices);
+                continue;
             }
+            let material = primitive
+                .material
+                .map(|number| item(&self.asset.root.materials, number, "material"));
+            let material = material.transpose()?;
+            let part = self.primitive(
+                primitive,
+                material,
+                shape_weights,
+                node.skin.is_some(),
+                joints,
+            )?;
+            let first = mesh.vertices.len() as u32;
+            (mesh.triangles).extend(
+                part.triangles
+                    .iter()
+                    .map(|corners| corners.map(|corner| first + corner)),
+            );
+            mesh.vertices.extend(part.vertices);
+            is_double_sided.resize(
+                mesh.triangles.len(),
+                material.is_some_and(|it| it.double_sided),
+            );
         }
+        sides::add_backs(&mut mesh, &is_double_sided);
         Ok(mesh)
     }
 
-    fn vertices(&mut self, primitive: &Primitive, mount: Mount<'_>) -> Result<Vec<Vertex>> {
-        let positions = primitive.attributes.get("POSITION");
-        let positions =
-            (self.accessors).read(*positions.ok_or(GltfFault::NoPositions)?, &["VEC3"])?;
-        let colors = self.colors(primitive, positions.len())?;
-        let points = (positions.into_iter().map(|p| Vec3::from(p).as_dvec3())).zip(colors);
-        match mount {
-            Mount::Rigid((bone, matrix)) => Ok(points
-                .map(|(point, color)| Vertex::rigid(matrix.transform_point3(point), color, bone))
-                .collect()),
-            Mount::Skinned(skin) => {
-                if primitive.attributes.contains_key("JOINTS_1") {
-                    self.left_out.insert("bone weights past a vertex's fourth");
-                }
-                let mut attribute = |name| self.attribute(primitive, name, &["VEC4"], points.len());
-                let shares = attribute("JOINTS_0")?.zip(attribute("WEIGHTS_0")?);
-                let (joints, weights) = shares.ok_or(GltfFault::NoWeights)?;
-                (points.zip(joints.into_iter().zip(weights)))
-                    .map(|(point, (joints, weights))| skinned(point, joints, weights, skin))
-                    .collect()
-            }
-        }
-    }
-
-    fn attribute(
+    fn primitive(
         &mut self,
-        primitive: &Primitive,
-        name: &str,
-        shapes: &[&str],
-        count: usize,
-    ) -> Result<Option<Vec<[f32; 4]>>> {
-        let Some(&accessor) = primitive.attributes.get(name) else {
-            return Ok(None);
-        };
-        let values = self.accessors.read(accessor, shapes)?;
-        ensure!(
-            values.len() == count,
-            GltfFault::AttributeLength(name.into())
-        );
-        Ok(Some(values))
-    }
+        stored: &'a Primitive,
+        material: Option<&Material>,
+        shape_weights: &[f32],
+        is_skinned: bool,
+        joints: &[Binding],
+    ) -> Result<Mesh> {
+        let mut arrays = Arrays::new(self.asset, stored, &mut self.accessors)?;
+        let (positions, mut triangles) = (arrays.positions(shape_weights)?, arrays.triangles()?);
+        self.vertex_count += positions.len() as u64;
+        self.triangle_count += triangles.len() as u64;
+        limits::VERTICES.check(self.vertex_count)?;
+        limits::TRIANGLES.check(self.triangle_count)?;
 
-    /// The vertex colours, tinted by the material's.
-    fn colors(&mut self, primitive: &Primitive, count: usize) -> Result<Vec<[u8; 3]>> {
-        let mut tint = [1.0; 4];
-        if let Some(material) = primitive.material {
-            let material = item(&self.asset.root.materials, material, "material")?;
-            let surface = &material.pbr_metallic_roughness;
-            tint = surface.base_color_factor.unwrap_or(tint);
-            if surface.base_color_texture.is_some() {
-                self.left_out.insert("textures");
+        let surface = material.map(|material| &material.pbr_metallic_roughness);
+        self.left_out.extend(
+            surface
+                .and_then(|it| it.base_color_texture)
+                .map(|_| "textures"),
+        );
+        let tint = surface
+            .and_then(|it| it.base_color_factor)
+            .unwrap_or([1.0; 4]);
+        let colors = arrays.finite::<4>("COLOR_0", &["VEC3", "VEC4"])?;
+        let color = |vertex: usize| {
+            let linear = colors.as_ref().map_or([1.0; 4], |colors| colors[vertex]);
+            [0, 1, 2].map(|c| color::to_srgb(f64::from(linear[c]) * tint[c]))
+        };
+        let weights = is_skinned.then(|| Weights::read(&mut arrays, positions.len(), &triangles));
+        let weights = weights.transpose()?;
+        if let Some(weights) = &weights {
+            self.unweighted += weights.unweighted;
+            (self.left_out).extend(
+                weights
+                    .is_cut
+                    .then_some("bone weights past a vertex's heaviest four"),
+            );
+        }
+        let shares = |vertex: usize| {
+            weights
+                .as_ref()
+                .map_or(Weights::FIRST_JOINT, |it| it.shares[vertex])
+        };
+        let mut vertices = Vec::with_capacity(positions.len());
+        for (vertex, &point) in positions.iter().enumerate() {
+            vertices.push(self.bound(point, color(vertex), shares(vertex), joints)?);
+        }
+        for corners in &mut triangles {
+            let (joint, _) = shares(corners[0] as usize)[0];
+            if joints[joint].1.matrix3.determinant() < 0.0 {
+                corners.swap(1, 2);
             }
         }
-        let colors = self.attribute(primitive, "COLOR_0", &["VEC3", "VEC4"], count)?;
-        let colors = colors.unwrap_or_else(|| vec![[1.0; 4]; count]);
-        let srgb =
-            |linear: [f32; 4]| [0, 1, 2].map(|c| color::to_srgb(f64::from(linear[c]) * tint[c]));
-        Ok(colors.into_iter().map(srgb).collect())
-    }
-
-    fn triangles(&mut self, primitive: &Primitive, vertex_count: usize) -> Result<Vec<[u32; 3]>> {
-        let corners: Vec<_> = match primitive.indices {
-            Some(accessor) => (self.accessors.read(accessor, &["SCALAR"])?.into_iter())
-                .map(|[index]| index as u32)
-                .collect(),
-            None => (0..vertex_count as u32).collect(),
-        };
-        ensure!(
-            corners.iter().all(|&index| (index as usize) < vertex_count),
-            GltfFault::IndexOverruns(vertex_count)
-        );
-        let windows = corners.windows(3);
-        Ok(match primitive.mode {
-            Some(TRIANGLE_STRIP) => windows
-                .enumerate()
-                .map(|(n, w)| [w[0], w[1 + n % 2], w[2 - n % 2]])
-                .collect(),
-            Some(TRIANGLE_FAN) => windows.map(|w| [w[1], w[2], corners[0]]).collect(),
-            _ => corners.as_chunks().0.to_vec(),
+        Ok(Mesh {
+            vertices,
+            triangles,
+            ..Mesh::default()
         })
     }
-}
 
-fn skinned(
-    (point, color): (DVec3, [u8; 3]),
-    joints: [f32; 4],
-    weights: [f32; 4],
-    skin: &[Binding],
-) -> Result<Vertex> {
-    let weights = weights.map(|weight| weight.max(0.0));
-    let sum: f32 = weights.iter().sum();
-    let mut vertex = Vertex::rigid(DVec3::ZERO, color, 0);
-    if sum > 0.0 {
-        vertex.weights = weights.map(|weight| weight / sum);
+    fn bound(
+        &mut self,
+        point: DVec3,
+        color: [u8; 3],
+        shares: Shares,
+        joints: &[Binding],
+    ) -> Result<Vertex> {
+        let mut vertex = Vertex::rigid(DVec3::ZERO, color, 0);
+        let (mut places, mut total) = ([DVec3::ZERO; 4], 0.0);
+        for (slot, (joint, weight)) in shares
+            .into_iter()
+            .enumerate()
+            .filter(|(_, share)| share.1 > 0.0)
+        {
+            let &(bone, matrix) = item(joints, Whole(joint), "joint")?;
+            (vertex.bones[slot], vertex.weights[slot], places[slot]) =
+                (bone, weight, matrix.transform_point3(point));
+            vertex.position += places[slot] * f64::from(weight);
+            total += f64::from(weight);
+            self.disagreement = self
+                .disagreement
+                .max(places[slot].distance(places[0]) * f64::from(weight));
+        }
+        vertex.position /= total;
+        Ok(vertex)
     }
-    for slot in (0..4).filter(|&slot| vertex.weights[slot] > 0.0) {
-        let (bone, matrix) = item(skin, joints[slot] as usize, "joint")?;
-        vertex.bones[slot] = *bone;
-        vertex.position += matrix.transform_point3(point) * f64::from(vertex.weights[slot]);
-    }
-    Ok(vertex)
 }

@@ -2,12 +2,19 @@
 
 mod accessor;
 mod animation;
+mod bind_pose;
 mod buffers;
+mod channel;
+mod compression;
 mod curve;
 mod mesh;
 mod playing;
+mod primitive;
+mod scene;
 mod schema;
+mod sides;
 mod skeleton;
+mod weights;
 
 pub(crate) use animation::Animation;
 use playing::Playing;
@@ -15,23 +22,45 @@ pub(crate) use skeleton::Skeleton;
 
 use super::glb;
 use super::hierarchy::is_switch;
+use crate::document::check_present;
 use crate::error::{GltfFault, Within, ensure};
 use crate::{Result, Source, limits};
 use accessor::Accessors;
 use buffers::Buffers;
 use ossicle_encoders::glam::{DAffine3, DMat4, DQuat, DVec3};
 use ossicle_encoders::{Bone, Rig, Trs};
-use schema::{Root, item};
+use schema::{About, Root, Whole, item};
 use std::collections::HashSet;
 
 const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
+
+/// The extensions that are read.
+const EXTENSIONS: [&str; 5] = [
+    "EXT_meshopt_compression",
+    "KHR_animation_pointer",
+    "KHR_draco_mesh_compression",
+    "KHR_mesh_quantization",
+    "KHR_meshopt_compression",
+];
+/// An extension with one of these in its name changes no shape and no motion.
+const WORDS_OF_LOOKS: [&str; 6] = [
+    "lights",
+    "material",
+    "materials",
+    "techniques",
+    "texture",
+    "xmp",
+];
 
 /// A glTF file, with its nodes, skins and animations checked and decoded.
 pub struct Asset {
     /// Every node, as if it were a bone.
     pub(crate) nodes: Rig,
-    /// For each skin, its joints' nodes and inverse bind matrices.
+    /// For each node, whether the default scene has it.
+    pub(crate) in_scene: Vec<bool>,
+    /// For each skin, its joints' nodes and inverse bind matrices; none if it is of another scene.
     pub(crate) skins: Vec<Vec<(usize, DAffine3)>>,
+    /// Those of the default scene.
     pub(crate) animations: Vec<Animation>,
     /// Meshes wait here until they are wanted, so that one that cannot be read stops no import.
     root: Root,
@@ -54,6 +83,20 @@ impl Asset {
     /// As [`from_bytes`](Self::from_bytes), and for a buffer that is missing or lies elsewhere.
     pub fn open(source: &Source) -> Result<Self> {
         Self::parse(&source.bytes, source.is_in_folder().then_some(source))
+    }
+
+    /// Makes one animation, number 0, of those that have `numbers`, or for none of all.
+    ///
+    /// # Errors
+    /// If one is missing, or two move the same node differently.
+    pub fn join(&mut self, numbers: &[usize]) -> Result<()> {
+        check_present(numbers, self.animations.iter().map(|it| it.number))?;
+        let is_chosen = |it: &&Animation| numbers.is_empty() || numbers.contains(&it.number);
+        let parts = Vec::from_iter(self.animations.iter().filter(is_chosen));
+        if !parts.is_empty() {
+            self.animations = vec![Animation::joined(&parts, &self.nodes)?];
+        }
+        Ok(())
     }
 
     /// Whether it says that Blender wrote it.
@@ -90,20 +133,24 @@ impl Asset {
             (bytes, None)
         };
         let root = parse_json(json)?;
-        let buffers = Buffers::load(&root.buffers, data_chunk, source)?;
+        let buffers = Buffers::load(&root, data_chunk, source)?;
         let nodes = read_nodes(&root.nodes)?;
         let mut accessors = Accessors::new(&root, &buffers);
-        let skins = (root.skins.iter().enumerate())
+        let mut skins: Vec<_> = (root.skins.iter().enumerate())
             .map(|(number, skin)| {
                 read_skin(skin, &nodes, &mut accessors).within(format_args!("skin {number}"))
             })
             .collect::<Result<_>>()?;
+        let in_scene = scene::members(&root, &nodes, &mut skins)?;
         limits::CLIPS.check(root.animations.len() as u64)?;
         let animations = (root.animations.iter().enumerate())
-            .map(|(number, stored)| Animation::read(number, stored, &nodes, &mut accessors))
+            .filter_map(|(number, stored)| {
+                Animation::read(number, stored, (&nodes, &in_scene), &mut accessors).transpose()
+            })
             .collect::<Result<_>>()?;
         Ok(Self {
             nodes,
+            in_scene,
             skins,
             animations,
             root,
@@ -123,14 +170,28 @@ fn parse_json(text: &[u8]) -> Result<Root> {
     let mut reader = serde_json::Deserializer::from_slice(text);
     let root: Root = serde::Deserialize::deserialize(&mut reader)
         .map_err(|error| GltfFault::BadJson(error.to_string()))?;
-    let version = &root.asset.version;
+    let About {
+        version,
+        min_version,
+        ..
+    } = &root.asset;
     ensure!(
         version.starts_with("2."),
         GltfFault::Version(version.clone())
     );
-    let mut required = root.extensions_required.iter();
-    if let Some(name) = required.find(|name| name.ends_with("_meshopt_compression")) {
-        return Err(GltfFault::Compressed(name.clone()).into());
+    if let Some(version) = min_version.as_ref().filter(|&version| version != "2.0") {
+        return Err(GltfFault::Version(version.clone()).into());
+    }
+    let materials = root.materials.iter().map(|material| &material.extensions);
+    let surfaces = materials.chain(root.textures.iter().map(|texture| &texture.extensions));
+    let of_surfaces: HashSet<_> = surfaces.flat_map(|extensions| extensions.keys()).collect();
+    for name in &root.extensions_required {
+        ensure!(
+            EXTENSIONS.contains(&name.as_str())
+                || of_surfaces.contains(name)
+                || name.split('_').any(|word| WORDS_OF_LOOKS.contains(&word)),
+            GltfFault::NeedsExtension(name.clone())
+        );
     }
     Ok(root)
 }
@@ -144,8 +205,8 @@ fn read_nodes(stored: &[schema::Node]) -> Result<Rig> {
     };
     let mut nodes: Vec<_> = stored.iter().enumerate().map(unparented).collect();
     for (parent, node) in stored.iter().enumerate() {
-        for &child in &node.children {
-            item(&nodes, child, "node")?;
+        for &Whole(child) in &node.children {
+            item(&nodes, Whole(child), "node")?;
             let earlier = nodes[child].parent.replace(parent);
             ensure!(earlier.is_none(), GltfFault::TwoParents(child));
         }
@@ -190,7 +251,7 @@ fn read_skin(
     for &joint in &skin.joints {
         item(nodes.bones(), joint, "node")?;
     }
-    let joints = skin.joints.iter().copied();
+    let joints = skin.joints.iter().map(|joint| joint.0);
     let Some(accessor) = skin.inverse_bind_matrices else {
         return Ok(joints.map(|joint| (joint, DAffine3::IDENTITY)).collect());
     };

@@ -2,7 +2,7 @@
 
 use super::{Animation, Skeleton};
 use crate::Curves;
-use crate::curves::intervals;
+use crate::curves::sample_evenly;
 use crate::document::Take;
 use ossicle::fixed::types::U32F32;
 use ossicle::{
@@ -51,22 +51,12 @@ impl Curves for Playing<'_> {
     }
 
     fn sampled(&self, rate: f64, seam: Option<Seam>) -> Motion {
-        let duration = self.animation.duration();
-        let last = intervals(duration, rate) as usize;
-        let mut motion = Motion::from_fn(rate, last + 1, self.skeleton.bone_count(), |_, _| {
-            Trs::IDENTITY
-        });
-        for frame in 0..=last {
-            let pose = self.node_pose(match seam {
-                _ if frame == last => duration,
-                Some(_) => duration * frame as f64 / last as f64,
-                None => frame as f64 / rate,
-            });
-            (self.skeleton.hierarchy).read_visibility(&pose, motion.visibility_mut(frame));
-            (motion.pose_mut(frame)).copy_from_slice(&self.skeleton.bone_pose(pose));
-        }
-        motion.seam = seam;
-        motion
+        let size = (self.animation.duration(), self.skeleton.bone_count());
+        sample_evenly(size, rate, seam, |seconds, visibility| {
+            let pose = self.node_pose(seconds);
+            self.skeleton.hierarchy.read_visibility(&pose, visibility);
+            self.skeleton.bone_pose(pose)
+        })
     }
 
     fn jumps(&self) -> Vec<f64> {

@@ -1,5 +1,6 @@
 //! Which nodes are bones, and how their transforms follow from the nodes'.
 
+use super::bind_pose::bind_pose;
 use super::{Animation, Asset, Playing, mesh};
 use crate::error::{GltfFault, ensure};
 use crate::gltf::hierarchy::{Hierarchy, is_switch, is_uneven};
@@ -9,23 +10,19 @@ use ossicle_encoders::{Bone, Mesh, Rig, Trs};
 use std::collections::HashSet;
 
 /// The skins' joints in order, then the other nodes that are animated, then any above them whose
-/// uneven scale would shear them.
+/// uneven scale would shear them, then one that holds the meshes that none of those move. In a file
+/// with no skin and no motion, any node may be meant to move, so all are bones.
 pub(crate) struct Skeleton<'a> {
     pub(super) asset: &'a Asset,
     pub(super) hierarchy: Hierarchy<'a>,
     bone_nodes: Vec<usize>,
+    /// Each node's local transform in the bind pose.
+    rest: Vec<Trs>,
+    /// The bone of the meshes that never move.
+    still_bone: usize,
     /// For each bone, the scale of the nodes above it that are not bones. It is moved into the
     /// translations, so that an armature scaled by 0.01 does not become bones scaled by 0.01.
     units: Vec<f64>,
-}
-
-/// A node that starts out hidden by a scale of zero would take its meshes' shape with it.
-fn invertible_rest_pose(nodes: &Rig) -> Vec<Trs> {
-    let mut pose = nodes.rest_pose();
-    for Trs { scale, .. } in &mut pose {
-        *scale = DVec3::select(scale.cmpeq(DVec3::ZERO), DVec3::ONE, *scale);
-    }
-    pose
 }
 
 impl<'a> Skeleton<'a> {
@@ -37,17 +34,41 @@ impl<'a> Skeleton<'a> {
         let mut bone_nodes: Vec<_> = (asset.joints().chain(animated))
             .filter(|&node| !is_switch(nodes, node) && seen.insert(node))
             .collect();
+        if bone_nodes.is_empty() {
+            bone_nodes.extend((0..nodes.bone_count()).filter(|&node| asset.in_scene[node]));
+            seen.extend(&bone_nodes);
+        }
         ensure!(!bone_nodes.is_empty(), GltfFault::NoBones);
-        let carriers = Hierarchy::new(nodes, bone_nodes.iter().copied().enumerate()).carriers();
+        let arrange = |bones: &[usize]| Hierarchy::new(nodes, bones.iter().copied().enumerate());
+        let carriers = arrange(&bone_nodes).carriers();
         let shears = |&node: &usize| {
             carriers[node] && !seen.contains(&node) && is_uneven(&nodes.bones()[node].rest)
         };
         bone_nodes.extend((0..nodes.bone_count()).filter(shears));
+        let (rest, moved, still_bone) = (
+            bind_pose(asset, &carriers),
+            arrange(&bone_nodes),
+            bone_nodes.len(),
+        );
+        let placed = nodes.to_model_space(&rest);
+        let is_loose = |&node: &usize| {
+            let stored = &asset.root.nodes[node];
+            asset.in_scene[node]
+                && stored.mesh.is_some()
+                && stored.skin.is_none()
+                && moved.bones[node].or(moved.anchors[node]).is_none()
+                && placed[node].matrix3.determinant() != 0.0
+        };
+        // One that carries no bone leaves the hierarchy as it is.
+        bone_nodes.extend(
+            (0..nodes.bone_count())
+                .filter(is_loose)
+                .min_by_key(|&node| carriers[node]),
+        );
         limits::BONES.check(bone_nodes.len() as u64)?;
-        let hierarchy = Hierarchy::new(nodes, bone_nodes.iter().copied().enumerate());
+        let hierarchy = arrange(&bone_nodes);
 
         let mut units = vec![1.0; nodes.bone_count()];
-        let rest = invertible_rest_pose(nodes);
         for &node in nodes.parents_first() {
             let above = (nodes.bones()[node].parent).map_or(1.0, |parent| units[parent]);
             units[node] = match hierarchy.bones[node] {
@@ -60,6 +81,8 @@ impl<'a> Skeleton<'a> {
             units: bone_nodes.iter().map(|&node| units[node]).collect(),
             hierarchy,
             bone_nodes,
+            rest,
+            still_bone,
         })
     }
 
@@ -73,20 +96,31 @@ impl<'a> Skeleton<'a> {
             parent: self.hierarchy.anchors[node],
             rest,
         };
-        let pose = self.bone_pose(invertible_rest_pose(&self.asset.nodes));
+        let pose = self.bone_pose(self.rest.clone());
         Ok(Rig::new(
             self.bone_nodes.iter().zip(pose).map(bone).collect(),
         )?)
     }
 
     pub(crate) fn meshes(&self, notes: &mut Vec<Note>) -> Result<Vec<Mesh>> {
-        let rest = invertible_rest_pose(&self.asset.nodes);
-        mesh::read_all(self.asset, &self.hierarchy, &rest, notes)
+        let Hierarchy { bones, anchors, .. } = &self.hierarchy;
+        let placed = self.asset.nodes.to_model_space(&self.rest).into_iter();
+        let binding = |(node, matrix): (usize, DAffine3)| {
+            (
+                bones[node].or(anchors[node]).unwrap_or(self.still_bone) as u16,
+                matrix,
+            )
+        };
+        mesh::read_all(
+            self.asset,
+            &Vec::from_iter(placed.enumerate().map(binding)),
+            notes,
+        )
     }
 
-    pub(crate) fn playing(self, animation: usize) -> Playing<'a> {
+    pub(crate) fn playing(self, animation: &'a Animation) -> Playing<'a> {
         Playing {
-            animation: &self.asset.animations[animation],
+            animation,
             skeleton: self,
         }
     }

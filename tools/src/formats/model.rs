@@ -1,0 +1,63 @@
+//! A model that clips from other files go onto.
+
+use super::table::Table;
+use super::{ala, detect, open};
+use crate::document::OpenOptions;
+use crate::error::{GameFault, ensure};
+use crate::{Format, Note, Result, Source};
+use ossicle_encoders::{Character, Rig};
+
+pub(crate) struct Model {
+    /// Its bones and meshes, with no motion.
+    pub(crate) character: Character,
+    /// Whose axes and units it is in.
+    pub(crate) format: Format,
+    /// As in [`Takes`](crate::document::Takes).
+    pub(crate) former_names: Vec<String>,
+    /// Whether its file is a model and no more, which new clips can lie beside.
+    pub(crate) is_alo: bool,
+}
+
+impl Model {
+    /// Reads an `.alo` file, a skeleton table for the format `to`, or the model of any other file.
+    pub(crate) fn read(source: &Source, to: Format, notes: &mut Vec<Note>) -> Result<Self> {
+        let model = |character, format| Self {
+            character,
+            format,
+            former_names: Vec::new(),
+            is_alo: false,
+        };
+        if source.name().ends_with(".alo") {
+            return Ok(Self {
+                is_alo: true,
+                ..model(ala::character(source)?, Format::Ala2)
+            });
+        }
+        if source.name().ends_with(".csv") {
+            let table = Table::read(&source.bytes)?;
+            ensure!(table.has_bind_pose, GameFault::NoBindPose);
+            let former_names = table.names();
+            let character = Character::new(Rig::new(table.bones)?, to.axes());
+            return Ok(Self {
+                former_names,
+                ..model(character, to)
+            });
+        }
+        let format = detect(source).ok_or(GameFault::NotAModel)?;
+        let document = open(
+            source,
+            &OpenOptions {
+                format: Some(format),
+                ..OpenOptions::default()
+            },
+        )?;
+        let takes = document.takes(&[])?;
+        ensure!(takes.has_skeleton, GameFault::NotAModel);
+        let mut character = Character::new(document.rig(&takes)?, format.axes());
+        character.meshes = document.meshes(&takes, &character.rig, notes)?;
+        Ok(Self {
+            former_names: takes.former_names,
+            ..model(character, format)
+        })
+    }
+}
