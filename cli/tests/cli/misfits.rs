@@ -1,13 +1,13 @@
 //! What would wreck a clip, or not load in its game, is refused.
 
 use crate::common::{Sandbox, ossicle};
-use crate::gltf::file::{Channel, find};
 use crate::gltf::robot::{self, Robot, motions};
 use crate::library::{Opened, create_files, performing};
 use ossicle::Visibility::{Hidden, Visible};
 use ossicle_encoders::glam::{DQuat, DVec3};
 use ossicle_encoders::{Axes, Bone, Motion, Rig, Trs, demo};
 use ossicle_test_support::corpus;
+use ossicle_test_support::gltf::{Channel, find};
 use ossicle_tools::{Format, gltf};
 
 const BLENDER: &str = "Khronos glTF Blender I/O v5.0.21";

@@ -54,7 +54,12 @@ impl Seeds {
             &OpenOptions::default(),
             &[],
         )?;
-        self.add("gltf", &input)
+        self.add("gltf", &input)?;
+        // Each of these has one oddity of real files, such as compression.
+        for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../cli/tests/inputs"))? {
+            self.add("gltf", &glb::split(&fs::read(entry?.path())?))?;
+        }
+        Ok(())
     }
 
     fn add_archives(&self) -> Result<()> {

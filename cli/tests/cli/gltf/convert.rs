@@ -1,12 +1,12 @@
 //! `convert`, from glTF and between formats.
 
-use super::file::{Channel, Gltf};
 use super::robot::{self, Robot, motions};
 use crate::common::{Sandbox, ossicle};
 use crate::library::read_gltf;
 use ossicle_encoders::glam::DVec3;
 use ossicle_encoders::{Axes, Motion, Rig, demo};
 use ossicle_test_support::corpus;
+use ossicle_test_support::gltf::{Channel, Gltf};
 use ossicle_tools::Format;
 use ossicle_tools::gltf;
 use std::path::{Path, PathBuf};

@@ -1,11 +1,11 @@
 //! What `export` writes.
 
-use super::file::{Gltf, quat};
 use super::robot::{FORMATS, Robot};
 use crate::common::ossicle;
 use crate::library::read_gltf;
 use ossicle_encoders::glam::DVec3;
 use ossicle_encoders::{Axes, Character, Deviation, demo};
+use ossicle_test_support::gltf::{Gltf, quat};
 use ossicle_tools::Format;
 use ossicle_tools::gltf;
 

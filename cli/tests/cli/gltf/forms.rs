@@ -1,8 +1,8 @@
 //! The same animation as Blender and other tools write it gives the same result.
 
-use super::file::{Channel, Gltf, number, quat};
 use super::robot::{FORMATS, Robot, motions};
 use ossicle_encoders::glam::{DMat4, DQuat, DVec3};
+use ossicle_test_support::gltf::{Channel, Gltf, number, quat};
 use serde_json::{Value, json};
 use std::f64::consts::FRAC_PI_2;
 use std::sync::{LazyLock, Mutex, PoisonError};

@@ -1,12 +1,12 @@
 //! What `import` changes, keeps, reports and refuses.
 
-use super::file::{Channel, Gltf, find, quat};
 use super::robot::{self, FORMATS, Robot, motions};
 use crate::common::ossicle;
 use ossicle::Visibility::{Hidden, Visible};
 use ossicle_encoders::glam::{DQuat, DVec3};
 use ossicle_encoders::{Axes, Trs};
 use ossicle_test_support::corpus;
+use ossicle_test_support::gltf::{Channel, Gltf, find, quat};
 use ossicle_tools::Format;
 use serde_json::json;
 

@@ -1,9 +1,9 @@
 //! Broken and oversized glTF files are refused by name, and nothing panics.
 
-use super::file::Gltf;
 use crate::common::{Sandbox, ossicle};
 use crate::library::read_gltf;
 use ossicle_encoders::{Axes, demo};
+use ossicle_test_support::gltf::Gltf;
 use ossicle_tools::gltf;
 use proptest::prelude::*;
 use proptest::sample::Index;

@@ -9,5 +9,3 @@ mod malformed;
 mod pairing;
 pub mod robot;
 mod storage;
-
-pub use ossicle_test_support::gltf as file;

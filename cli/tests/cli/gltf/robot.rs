@@ -1,10 +1,10 @@
 //! The demo character as a game file on disk, and its export.
 
-use super::file::Gltf;
 use crate::common::{Run, Sandbox, ossicle};
 use crate::library::Opened;
 use crate::library::create_files;
 use ossicle_encoders::{Character, Motion, demo};
+use ossicle_test_support::gltf::Gltf;
 use ossicle_tools::Format;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};

@@ -1,8 +1,8 @@
 //! The same numbers, stored in each way that glTF allows, give the same result.
 
-use super::file::Gltf;
 use super::forms::gives_the_same_result;
 use super::robot::Robot;
+use ossicle_test_support::gltf::Gltf;
 use ossicle_tools::Format;
 use serde_json::{Value, json};
 

@@ -91,6 +91,28 @@ impl Comparison {
     }
 }
 
+/// How far the worst face of `wanted` is from one of `found` that faces the same way, corner by corner.
+pub fn face_error(wanted: &[[DVec3; 3]], found: &[[DVec3; 3]]) -> f64 {
+    let gap = |a: &[DVec3; 3], b: &[DVec3; 3], turn: usize| {
+        largest((0..3).map(|corner| a[corner].distance(b[(corner + turn) % 3])))
+    };
+    largest(wanted.iter().map(|a| {
+        let gaps = found
+            .iter()
+            .flat_map(|b| (0..3).map(|turn| gap(a, b, turn)));
+        gaps.fold(f64::INFINITY, f64::min)
+    }))
+}
+
+/// The triangles of `gltf`, `time` seconds into its first animation.
+pub fn faces(gltf: &Gltf, time: f64) -> Vec<[DVec3; 3]> {
+    let channels = gltf
+        .json
+        .get("animations")
+        .map_or(Vec::new(), |_| gltf.channels(0));
+    gltf.triangles(&gltf.world(&channels, time))
+}
+
 /// What is not a number is the worst.
 fn largest(errors: impl Iterator<Item = f64>) -> f64 {
     let errors = errors.map(|error| if error.is_nan() { f64::INFINITY } else { error });

@@ -3,8 +3,9 @@
 //! Random characters go through `convert` to each format. The input and the written bytes are then
 //! played by `tests/support`, which shares no code with the product.
 
+mod forms;
 mod input;
-mod judge;
+pub mod judge;
 
 use crate::common::{Sandbox, ossicle};
 use input::{Keys, Recipe, Rig, Seam};
@@ -181,6 +182,11 @@ macro_rules! targets {
             #[test]
             fn keeps_every_motion() {
                 super::assert_keeps_every_motion(&stringify!($format).replace('_', "-"));
+            }
+
+            #[test]
+            fn reads_every_form() {
+                super::forms::assert_reads_every_form(&stringify!($format).replace('_', "-"));
             }
 
             #[test]

@@ -55,9 +55,37 @@ impl Gltf {
 
     /// The vertices of the default scene, node by node, when the nodes are at `world`.
     pub fn vertices(&self, world: &[DMat4]) -> Vec<DVec3> {
+        let parts = self.parts(world).into_iter();
+        parts
+            .flat_map(|(_, vertices)| vertices)
+            .map(|(point, _)| point)
+            .collect()
+    }
+
+    /// Its triangles, each counter-clockwise as seen from its front. All primitives must be lists.
+    pub fn triangles(&self, world: &[DMat4]) -> Vec<[DVec3; 3]> {
+        let mut triangles = Vec::new();
+        for (part, vertices) in self.parts(world) {
+            let corners: Vec<_> = match part.get("indices") {
+                Some(indices) => self
+                    .floats(indices)
+                    .iter()
+                    .map(|it| vertices[it[0] as usize])
+                    .collect(),
+                None => vertices,
+            };
+            for &[(a, is_mirrored), (b, _), (c, _)] in corners.as_chunks().0 {
+                triangles.push(if is_mirrored { [a, c, b] } else { [a, b, c] });
+            }
+        }
+        triangles
+    }
+
+    /// Each primitive with its vertices, and whether each of those is mirrored.
+    fn parts(&self, world: &[DMat4]) -> Vec<(&Value, Vec<(DVec3, bool)>)> {
         let scene = &self.json["scenes"][self.json.get("scene").map_or(0, number)];
         let mut nodes = Vec::from_iter(items(&scene["nodes"]).iter().map(number));
-        let mut vertices = Vec::new();
+        let mut parts = Vec::new();
         while let Some(index) = nodes.pop() {
             nodes.extend(self.children(index));
             let node = &self.json["nodes"][index];
@@ -73,10 +101,13 @@ impl Gltf {
                     None => vec![world[index]; positions.len()],
                 };
                 let placed = matrices.iter().zip(positions);
-                vertices.extend(placed.map(|(matrix, point)| matrix.transform_point3(point)));
+                let place = |(matrix, point): (&DMat4, _)| {
+                    (matrix.transform_point3(point), matrix.determinant() < 0.0)
+                };
+                parts.push((part, placed.map(place).collect()));
             }
         }
-        vertices
+        parts
     }
 
     /// With the morph targets at their default `weights`.
