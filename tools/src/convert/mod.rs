@@ -212,6 +212,7 @@ fn write(
         }
         let resampled = Note::Resampled(motion.rate as f32, sampled.rate as f32);
         if fixed_rate.is_some()
+            && motion.frame_count() > 1
             && motion.rate as f32 != sampled.rate as f32
             && !notes.contains(&resampled)
         {

@@ -20,6 +20,8 @@ use ossicle_encoders::{Axes, Trs};
 const PROBES: usize = 8;
 /// A measured scale this near a known one is that one.
 const SCALE_SLACK: f64 = 1e-4;
+/// The same where the file has the lengths that the format rounded.
+const ROUNDED_SCALE_SLACK: f64 = 1e-2;
 
 /// The part by which a bone's length may differ in the same skeleton.
 const LENGTH_SLACK: f64 = 0.02;
@@ -173,6 +175,9 @@ impl<'a> Alignment<'a> {
                 *local = compose(&invert(&helpers), local);
             }
         }
+        if self.edited.has_added_mover() {
+            self.edited.move_added_root(&mut pose);
+        }
         pose
     }
 
@@ -212,10 +217,15 @@ impl<'a> Alignment<'a> {
             Some(measured) => [Some(measured), Some(known)],
             None => [Some(known), median_ratio(in_motion.collect())],
         };
+        let slack = if self.edited.has_added_mover() {
+            ROUNDED_SCALE_SLACK
+        } else {
+            SCALE_SLACK
+        };
         let at = |scale: f64| {
             let mut scaled = self.clone();
             scaled.scale = known;
-            if (scale / known - 1.0).abs() > SCALE_SLACK {
+            if (scale / known - 1.0).abs() > slack {
                 scaled.scale = scale;
                 scaled.notes.push(Note::MeasuredScale(scale as f32));
             }

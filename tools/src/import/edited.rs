@@ -1,11 +1,16 @@
 //! The glTF file's nodes, arranged as the original's bones.
 
+use crate::format::Family;
 use crate::gltf::hierarchy::{Hierarchy, compose, in_scene, invert, is_switch};
 use crate::gltf::{Animation, Asset};
 use crate::text::list;
 use crate::{Format, Note};
+use ossicle_encoders::glam::DQuat;
 use ossicle_encoders::{Rig, Trs};
 use std::collections::BTreeSet;
+
+/// The most by which an offset changed when FF7 rounded it to lengths and angles.
+const FF7_ROUNDING: f64 = 1.5;
 
 pub(super) struct Edited<'a> {
     pub(super) asset: &'a Asset,
@@ -88,9 +93,33 @@ impl<'a> Edited<'a> {
         Some(self.parents[bone].1).filter(|&place| place != Trs::IDENTITY)
     }
 
+    /// Whether bone 0 is the root that FF7 added, as the only bone that it lets travel.
+    pub(super) fn has_added_mover(&self) -> bool {
+        self.format.family() == Family::Ff7 && matches!(self.bone_nodes[..], [None, Some(_), ..])
+    }
+
+    /// Has that root travel in place of bone 1, and gives the others the offsets that FF7 stored.
+    pub(super) fn move_added_root(&self, pose: &mut [Trs]) {
+        let bones = self.rig.bones();
+        let shift = pose[1].translation - bones[1].rest.translation;
+        pose[0] = compose(&bones[0].rest, &Trs::new(shift, DQuat::IDENTITY));
+        for (local, bone) in pose.iter_mut().zip(bones) {
+            if bone.parent == Some(0) {
+                local.translation -= shift;
+            }
+            if bone.parent.is_some()
+                && local.translation.distance(bone.rest.translation) < FF7_ROUNDING
+            {
+                local.translation = bone.rest.translation;
+            }
+        }
+    }
+
     /// Gives each bone of `pose` that has no node its transform in `stand_in`.
     pub(super) fn fill_deleted(&self, pose: &mut [Trs], stand_in: &[Trs]) {
-        for bone in (0..pose.len()).filter(|&bone| self.bone_nodes[bone].is_none()) {
+        for bone in (0..pose.len()).filter(|&bone| {
+            self.bone_nodes[bone].is_none() && !(bone == 0 && self.has_added_mover())
+        }) {
             pose[bone] = stand_in[bone];
         }
     }

@@ -113,6 +113,9 @@ impl Noise<'_> {
         let is_baked = edited.asset.is_from_blender();
         let mut chains = vec![Chain::ORIGIN; pose.len()];
         let mut noise = vec![Channels::ALL.map(|_| f64::INFINITY); pose.len()];
+        if edited.has_added_mover() {
+            noise[0].translation = 0.0;
+        }
         for &number in edited.rig.parents_first() {
             let Some(node) = edited.bone_nodes[number] else {
                 continue;

@@ -198,6 +198,10 @@ fn motion_that_the_format_cannot_store_is_reported() {
     let robot = Robot::new(Format::Ff7);
     let (mut gltf, limb) = (robot.exported.clone(), robot.limb());
     let prop = gltf.push("nodes", json!({"name": "prop"}));
+    gltf.json["scenes"][0]["nodes"]
+        .as_array_mut()
+        .unwrap()
+        .push(prop.into());
     gltf.edit_animation(0, |channels| {
         channels.push(Channel::constant(limb, "scale", &[0.0], vec![2.0; 3]));
         let moving = find(channels, limb, "rotation").clone();

@@ -30,14 +30,15 @@ fn each_bad_field_is_named() {
     let times = &ROBOT.json["animations"][0]["samplers"][0]["input"];
     let times = format!("/accessors/{times}");
     for (parent, key, value, cause) in [
-        ("/asset", "version", json!("1.0"), "only 2 is read"),
+        ("/asset", "version", json!("1.0"), "only 2.0 is read"),
+        ("/asset", "minVersion", json!("2.1"), "only 2.0 is read"),
         (
             "",
             "extensionsRequired",
-            json!(["EXT_meshopt_compression"]),
-            "without compression",
+            json!(["EXT_mesh_gpu_instancing"]),
+            "the extension EXT_mesh_gpu_instancing",
         ),
-        ("", "animations", json!([]), "it has no clip"),
+        ("", "scene", json!(7), "there is no scene 7"),
         ("/nodes/3", "children", json!([999]), "there is no node 999"),
         ("/nodes/3", "children", json!([1]), "node 1 has two parents"),
         (
@@ -58,12 +59,7 @@ fn each_bad_field_is_named() {
             json!(999),
             "there is no sampler 999",
         ),
-        (
-            "/animations/0/channels/0/target",
-            "node",
-            json!(1),
-            "the same target",
-        ),
+        (&times, "count", json!(2.5), "2.5 is not a whole number"),
         (
             "/animations/0/samplers/0",
             "interpolation",
@@ -100,9 +96,9 @@ fn each_bad_field_is_named() {
         ),
         (
             "/meshes/0/primitives/0",
-            "attributes",
-            json!({"POSITION": 0}),
-            "no weights",
+            "material",
+            json!(99),
+            "mesh 0: there is no material 99",
         ),
     ] {
         let mut gltf = ROBOT.clone();

@@ -56,7 +56,9 @@ pub(super) fn bind_pose(asset: &Asset, carriers: &[bool]) -> Vec<Trs> {
 fn joints_in_scene(asset: &Asset, saved: &[DAffine3], reach: f64) -> Vec<Option<DAffine3>> {
     let mut wearers = vec![None; asset.skins.len()];
     for (node, stored) in asset.root.nodes.iter().enumerate() {
-        stored.skin.inspect(|skin| wearers[skin.0] = Some(node));
+        if let Some(wearer) = stored.skin.and_then(|skin| wearers.get_mut(skin.0)) {
+            *wearer = Some(node);
+        }
     }
     let mut skins = Vec::from_iter(asset.skins.iter().zip(wearers));
     skins.sort_by_key(|(joints, _)| Reverse(joints.len()));

@@ -48,9 +48,10 @@ pub(super) fn read_all(
         let is_seen = asset.in_scene[number]
             && (node.skin.is_some() || nodes[number].1.matrix3.determinant() != 0.0);
         if let Some(mesh) = node.mesh.filter(|_| is_seen) {
-            let joints = node
-                .skin
-                .map_or(&nodes[number..=number], |skin| &skins[skin.0]);
+            let joints = match node.skin {
+                Some(skin) => item(&skins, skin, "skin")?,
+                None => &nodes[number..=number],
+            };
             instances.push((
                 mesh.0,
                 item(&asset.root.meshes, mesh, "mesh")?,

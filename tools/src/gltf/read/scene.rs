@@ -31,9 +31,8 @@ pub(super) fn members(
     // For each skin that some mesh wears, whether the scene has such a mesh.
     let mut is_worn = vec![None; skins.len()];
     for (node, &is_member) in root.nodes.iter().zip(&is_member) {
-        if let Some(skin) = node.skin {
-            item(skins, skin, "skin")?;
-            is_worn[skin.0] = is_worn[skin.0].max(Some(is_member));
+        if let Some(is_worn) = node.skin.and_then(|skin| is_worn.get_mut(skin.0)) {
+            *is_worn = Some(is_member).max(*is_worn);
         }
     }
     for (joints, is_worn) in skins.iter_mut().zip(is_worn) {
