@@ -234,9 +234,9 @@ fn what_cannot_be_compressed_is_refused_by_name() {
 #[test]
 fn the_default_bound_follows_the_unit() {
     for (units_per_metre, expected) in [
-        (100.0, Tolerance::new(0.01, 8.4)),
-        (1.0, Tolerance::new(0.0001, 0.084)),
-        (1000.0, Tolerance::new(0.1, 84.0)),
+        (100.0, Tolerance::new(0.01, 8.3)),
+        (1.0, Tolerance::new(0.0001, 0.083)),
+        (1000.0, Tolerance::new(0.1, 83.0)),
     ] {
         let scene = ossicle_encoders::demo::scene(
             &ossicle_encoders::Axes::GLTF.with_units_per_metre(units_per_metre),

@@ -35,7 +35,12 @@ fn every_layout_is_rebuilt_and_plays_within_its_reported_error() {
         assert_eq!(authored.animations.len(), scene.motions.len());
         for (clip, file) in authored.animations.iter().enumerate() {
             assert!(decode(file).encode().unwrap() == *file, "{layout:?}");
-            let error = acl_error(&scene.rig, &scene.motions[clip], &play(file), 3.0);
+            let error = acl_error(
+                &scene.rig,
+                &scene.motions[clip],
+                &play(file),
+                scene.rig.shell_distance(),
+            );
             assert!(
                 error <= authored.deviations[clip].distance + 1e-9 && error <= 0.01,
                 "{layout:?}: {error}"

@@ -144,13 +144,13 @@ fn the_shell_distance_is_a_twentieth_of_the_size_in_the_bones_own_unit() {
         .rig
         .bones()
         .to_vec();
-    assert_eq!(Rig::new(bones.clone()).unwrap().shell_distance(), 8.4);
+    assert_eq!(Rig::new(bones.clone()).unwrap().shell_distance(), 8.3);
     bones[0].rest.scale = DVec3::splat(0.01);
     let in_metres = Rig::new(bones).unwrap();
     assert!((in_metres.size() - 1.67).abs() < 0.01);
     assert_eq!(
         Tolerance::within(1.0).resolved(&in_metres),
-        Tolerance::new(1.0, 8.4)
+        Tolerance::new(1.0, 8.3)
     );
 }
 

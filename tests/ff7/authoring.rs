@@ -221,13 +221,13 @@ fn a_rig_that_is_empty_or_too_large_is_refused() {
     assert_eq!(cause(long), Cause::ValueOutOfRange);
 }
 
-/// A chain of 41 bones, of which every fourth slides by `slide` units.
+/// A chain of 41 bones, of which every fourth slides by `slide` units each way.
 fn sliding_chain(slide: f64) -> Character {
     let bones = (0..41_usize).map(|number| bone(number.checked_sub(1), DVec3::Y * 25.0));
     let mut slides = (0..41).map(|number| number % 4 == 3).cycle();
     scene_of(bones.collect(), 5, |frame, rest| {
         let slide = if slides.next().unwrap() { slide } else { 0.0 };
-        let offset = DVec3::Y * slide * (frame % 2) as f64;
+        let offset = DVec3::Y * slide * [-1.0, 1.0][frame % 2];
         Trs::new(
             rest.translation + offset,
             DQuat::from_rotation_x(0.01 * frame as f64),
@@ -237,12 +237,12 @@ fn sliding_chain(slide: f64) -> Character {
 
 #[test]
 fn helper_bones_are_spared_only_where_the_game_needs_that_and_the_joints_allow_it() {
-    let scene = sliding_chain(1.2);
+    let scene = sliding_chain(0.7);
     let authored = author_pc(&scene).unwrap();
     assert_eq!(check_room(&authored.animations[0]), Ok(()));
     assert!(joint_error(&scene, &authored, 0) < 0.01 * scene.rig.size());
 
-    let scene = sliding_chain(12.0);
+    let scene = sliding_chain(9.0);
     let (pc, psx) = (
         author_pc(&scene).unwrap(),
         author(&scene, Platform::Psx, Tolerance::default()).unwrap(),

@@ -41,7 +41,7 @@ fn every_cut_of_a_pc_file_is_reported_as_truncated() {
     let is_cut = |error| matches!(error, Some(Error::Truncated { .. }));
     assert!((0..skeleton.len()).all(|len| is_cut(Skeleton::parse(&skeleton[..len]).err())));
     assert!((0..pack.len()).all(|len| is_cut(Pack::parse(&pack[..len], bones(1)).err())));
-    let before_bounding_box = mesh.len() - 28;
+    let before_bounding_box = mesh.len() - 28 - 4 * PcMesh::parse(&mesh).unwrap().vertex_count();
     assert!((0..before_bounding_box).all(|len| is_cut(PcMesh::parse(&mesh[..len]).err())));
 }
 

@@ -4,14 +4,14 @@ use ossicle::any::{File, Format};
 use ossicle::{Joint, ala, ff7, x8an};
 use ossicle_encoders::acl::Layout;
 use ossicle_encoders::ff7::Platform;
-use ossicle_encoders::{self as encoders, Authored, Axes, Character, Tolerance, demo};
+use ossicle_encoders::{self as encoders, Authored, Axes, Tolerance, demo};
 use std::sync::LazyLock;
 
 pub struct Character {
     pub name: &'static str,
     pub format: Format,
     pub axes: Axes,
-    pub scene: Character,
+    pub scene: encoders::Character,
     pub files: Authored,
 }
 
@@ -61,9 +61,14 @@ impl Character {
         format: Format,
         axes: Axes,
         rate: f64,
-        author: impl Fn(&Character) -> Result<Authored, encoders::Error>,
+        author: impl Fn(&encoders::Character) -> Result<Authored, encoders::Error>,
     ) -> Self {
-        let scene = demo::scene(&axes, rate);
+        let mut scene = demo::scene(&axes, rate);
+        // Played once, so that every format stores the same frames.
+        scene
+            .motions
+            .iter_mut()
+            .for_each(|motion| motion.seam = None);
         let files = author(&scene).unwrap();
         Self {
             name,

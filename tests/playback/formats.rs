@@ -64,7 +64,7 @@ fn the_joints_of_every_format_agree_within_its_stated_error() {
         let last = motion.frame_count() - 1;
         for (moment, joints) in play(clip, skeleton).iter().enumerate() {
             let frame = last - last.abs_diff(moment % (2 * last));
-            let expected = original.model.rig.to_model_space(motion.pose(frame));
+            let expected = original.rig.to_model_space(motion.pose(frame));
             for (bone, (expected, &stored)) in expected.iter().zip(&files.bone_numbers).enumerate()
             {
                 let error = axes

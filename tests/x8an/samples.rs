@@ -9,7 +9,7 @@ use proptest::collection::{btree_map, vec};
 use proptest::prelude::*;
 
 pub fn robot() -> Character {
-    demo::scene(&Axes::X8AN, 15.0)
+    demo::scene(&Axes::X8AN, 30.0)
 }
 
 /// The robot as an x8pc file with three actions of its own.

@@ -112,8 +112,16 @@ struct Draft<'a> {
 struct Coding {
     span: Range<usize>,
     budget: f64,
-    whole: Segment,
-    stripped: Segment,
+    whole: Coded,
+    stripped: Coded,
+}
+
+#[derive(Clone, Default)]
+struct Coded {
+    segment: Segment,
+    stream_len: usize,
+    /// A lone segment chooses the clip ranges.
+    own_quantizers: Option<Vec<Quantizer>>,
 }
 
 impl<'a> Draft<'a> {
@@ -154,11 +162,19 @@ impl<'a> Draft<'a> {
     fn code(&self, span: Range<usize>, budget: f64) -> Coding {
         let (quantizers, wraps) = (&self.quantizers, self.outline.format.wraps());
         let window = Window::new(self.gauge, &self.stills, span.clone(), wraps, budget);
-        let code = |keys: &Vec<usize>| Segment {
-            sample_count: span.len() as u32,
-            key_mask: Some(key_mask(keys.iter().copied())),
-            runs: widths::search(&window, quantizers, keys, budget),
-            ..Segment::default()
+        let code = |keys: &Vec<usize>| {
+            let (runs, quantizers) = widths::search(&window, quantizers, keys, budget);
+            let segment = Segment {
+                sample_count: span.len() as u32,
+                key_mask: Some(key_mask(keys.iter().copied())),
+                runs,
+                ..Segment::default()
+            };
+            Coded {
+                stream_len: stream_len(&segment, &quantizers),
+                segment,
+                own_quantizers: window.is_whole_clip.then_some(quantizers),
+            }
         };
         let mut choices = Vec::from([(0..span.len()).collect()]);
         if !quantizers.is_empty() {
@@ -166,32 +182,36 @@ impl<'a> Draft<'a> {
         }
         choices.dedup();
 
-        let whole = code(&choices[0]);
+        let mut whole = code(&choices[0]);
         let stripped = choices[1..].iter().map(code).chain([whole.clone()]);
-        let stripped = stripped.min_by_key(|segment| stream_len(segment, quantizers));
+        let stripped = stripped.min_by_key(|coded| coded.stream_len);
+        whole.segment.key_mask = None;
         Coding {
             span,
             budget,
+            whole,
             stripped: stripped.unwrap_or_default(),
-            whole: Segment {
-                key_mask: None,
-                ..whole
-            },
         }
     }
 
     fn tracks(&self) -> Tracks {
-        let len = |segment| stream_len(segment, &self.quantizers);
-        let saved: usize = (self.codings.iter())
-            .map(|it| len(&it.whole) - len(&it.stripped))
-            .sum();
-        let masks_pay = saved > self.codings.len() * KEY_MASK_LEN;
-        let segment = |it: &Coding| if masks_pay { &it.stripped } else { &it.whole }.clone();
-        Tracks {
-            format: self.outline.format.with(Format::STRIPPED_KEYS, masks_pay),
-            segments: self.codings.iter().map(segment).collect(),
-            ..self.outline.clone()
+        let saved = |it: &Coding| it.whole.stream_len - it.stripped.stream_len;
+        let masks_pay =
+            self.codings.iter().map(saved).sum::<usize>() > self.codings.len() * KEY_MASK_LEN;
+        let mut tracks = self.outline.clone();
+        tracks.format = tracks.format.with(Format::STRIPPED_KEYS, masks_pay);
+        for (segment, coding) in tracks.segments.iter_mut().zip(&self.codings) {
+            let coded = if masks_pay {
+                &coding.stripped
+            } else {
+                &coding.whole
+            };
+            segment.clone_from(&coded.segment);
+            for quantizer in coded.own_quantizers.iter().flatten() {
+                tracks.bones[quantizer.bone][quantizer.kind as usize] = quantizer.sub_track();
+            }
         }
+        tracks
     }
 }
 

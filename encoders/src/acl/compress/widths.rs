@@ -3,6 +3,9 @@
 //! It starts with widths that give every sub-track about the same harm, low enough for all to fit.
 //! Then it takes bits away, least harmful first. Where a key then strays it is rounded another
 //! way, which can cancel the errors of other bones; if no way will do, the bit is put back.
+//!
+//! A clip of one segment is short enough for slower rounds too, in which the keys of the bones
+//! below are rounded again too, and the clip range is shifted.
 
 use super::gauge::Gauge;
 use super::probe::Probes;
@@ -12,25 +15,36 @@ use crate::acl::value::{self, Value};
 use crate::acl::{RAW_WIDTH, Run};
 use alloc::{collections::BinaryHeap, vec::Vec};
 use core::cmp::Reverse;
+use ossicle::acl::Kind;
 
 /// How often the common harm is halved before every sub-track starts raw.
 const HALVINGS: i32 = 12;
 /// Taking a bit from a bone means placing all its descendants again. Bones with more than this
 /// keep their starting widths, so that a long chain takes linear time.
 const LARGEST_SUBTREE: usize = 128;
+const SLOW_ROUNDS: usize = 2;
+/// How many rotations below a bone may be rounded again to make up for it.
+const MOST_HELPERS: usize = 4;
+/// How many clip ranges are tried for a width: over all tracks, and at most for one.
+const RANGE_TRIALS: usize = 4096;
+const MOST_RANGE_TRIALS: usize = 128;
+/// Helpers take long, so only one trial in this many has them.
+const HELPED_TRIALS: usize = 16;
 /// The width at which harm is measured. At others it is taken to follow the step.
 const SAMPLE_WIDTH: u8 = 8;
 
-/// The runs that store the samples `keys` of `window` within `budget`; raw ones if none do.
+/// The runs that store the samples `keys` of `window` within `budget`; raw ones if none do. They
+/// come with their quantisers, which differ from those given only if the window is the whole clip.
 pub(super) fn search(
     window: &Window<'_>,
     quantizers: &[Quantizer],
     keys: &[usize],
     budget: f64,
-) -> Vec<Run> {
+) -> (Vec<Run>, Vec<Quantizer>) {
     let mut search = Search {
         gauge: window.gauge,
         budget,
+        shifts: 0,
         tracks: quantizers
             .iter()
             .map(|&quantizer| Track::new(window, quantizer, keys))
@@ -44,9 +58,18 @@ pub(super) fn search(
     // last resort is a harm that only raw keys meet.
     let mut harms = harms.chain([0.0, f64::NEG_INFINITY]);
     if harms.any(|harm| search.start_at(harm)) {
-        search.narrow();
+        search.narrow(|search, number, width| {
+            search.try_width(number, search.tracks[number].quantizer, width, 0)
+        });
+        if window.is_whole_clip {
+            (0..SLOW_ROUNDS).for_each(|_| search.narrow(Search::try_ranges));
+        }
     }
-    search.tracks.into_iter().map(|track| track.run).collect()
+    search
+        .tracks
+        .into_iter()
+        .map(|track| (track.run, track.quantizer))
+        .unzip()
 }
 
 struct Search<'a> {
@@ -55,6 +78,8 @@ struct Search<'a> {
     tracks: Vec<Track>,
     /// For each key.
     probes: Vec<Probes<'a>>,
+    /// How many clip ranges have been tried.
+    shifts: u32,
 }
 
 /// An animated sub-track and its coding so far.
@@ -88,13 +113,13 @@ impl Search<'_> {
         })
     }
 
-    fn narrow(&mut self) {
+    fn narrow(&mut self, try_width: fn(&mut Self, usize, u8) -> bool) {
         let numbers = 0..self.tracks.len();
         let mut queue: BinaryHeap<_> = numbers
             .filter_map(|number| self.next_step(number))
             .collect();
         while let Some(Reverse((_, number, width))) = queue.pop() {
-            if self.try_width(number, width) {
+            if try_width(self, number, width) {
                 queue.extend(self.next_step(number));
             }
         }
@@ -114,31 +139,107 @@ impl Search<'_> {
         (subtree_len <= LARGEST_SUBTREE).then_some(Reverse((harm.to_bits(), number, width)))
     }
 
-    /// Changes a track's width if every probe stays within the budget.
-    fn try_width(&mut self, number: usize, width: u8) -> bool {
-        let track = &mut self.tracks[number];
-        let subtree = self.gauge.subtree(track.quantizer.bone);
-        let play = |probes: &mut Probes<'_>, run: &Run| {
-            probes.set(&track.quantizer, run);
-            probes.place(subtree, self.budget)
+    /// As [`try_width`](Self::try_width), with helpers and with other clip ranges.
+    fn try_ranges(&mut self, number: usize, width: u8) -> bool {
+        let old = self.tracks[number].quantizer;
+        let trials = (RANGE_TRIALS / self.tracks.len()).min(MOST_RANGE_TRIALS);
+        self.try_width(number, old, width, MOST_HELPERS)
+            || (1..trials).any(|trial| {
+                self.shifts += 1;
+                let helper_count = if trial % HELPED_TRIALS == 0 {
+                    MOST_HELPERS
+                } else {
+                    0
+                };
+                self.try_width(number, old.shifted(width, self.shifts), width, helper_count)
+            })
+    }
+
+    /// Changes a track's width if every probe stays within the budget, with the keys of as many as
+    /// `helper_count` tracks below it rounded to suit.
+    fn try_width(
+        &mut self,
+        number: usize,
+        quantizer: Quantizer,
+        width: u8,
+        helper_count: usize,
+    ) -> bool {
+        let gauge = self.gauge;
+        let subtree = gauge.subtree(self.tracks[number].quantizer.bone);
+        let rotation_of = |&bone: &usize| {
+            let place = |track: &Track| (track.quantizer.kind as usize, track.quantizer.bone);
+            (self
+                .tracks
+                .binary_search_by_key(&(Kind::Rotation as usize, bone), place))
+            .ok()
         };
-        let mut run = track.quantizer.run(&track.values, width);
-        for (key, &value) in track.values.iter().enumerate() {
-            let probes = &mut self.probes[key];
-            let fits = play(probes, &run)
-                || track.quantizer.roundings(run.slot, value).any(|rounding| {
-                    run.keys[key] = rounding;
-                    play(probes, &run)
-                });
-            if !fits {
-                for probes in &mut self.probes[..=key] {
-                    play(probes, &track.run);
-                }
-                return false;
+        let helpers = subtree[1..]
+            .iter()
+            .filter_map(rotation_of)
+            .take(helper_count);
+        let involved = Vec::from_iter([number].into_iter().chain(helpers));
+        let old_runs = Vec::from_iter(involved.iter().map(|&it| self.tracks[it].run.clone()));
+        let track = &mut self.tracks[number];
+        let old_quantizer = core::mem::replace(&mut track.quantizer, quantizer);
+        track.run = quantizer.run(&track.values, width);
+
+        let key_count = self.probes.len();
+        let mut fits = |key| {
+            self.play(key, &involved, subtree)
+                || self.round_again(key, number, |search| search.play(key, &[number], subtree))
+                || self.round_again(key, number, |search| {
+                    involved[1..].iter().any(|&helper| {
+                        search
+                            .round_again(key, helper, |it| it.play(key, &[number, helper], subtree))
+                    })
+                })
+        };
+        let Some(failed) = (0..key_count).find(|&key| !fits(key)) else {
+            return true;
+        };
+        self.tracks[number].quantizer = old_quantizer;
+        for (&number, run) in involved.iter().zip(old_runs) {
+            self.tracks[number].run = run;
+        }
+        for key in 0..=failed {
+            self.play(key, &involved, subtree);
+        }
+        false
+    }
+
+    /// Tries each rounding of one key of a track until it `fits`, or else leaves it as it was.
+    fn round_again(
+        &mut self,
+        key: usize,
+        number: usize,
+        mut fits: impl FnMut(&mut Self) -> bool,
+    ) -> bool {
+        let Track {
+            quantizer,
+            values,
+            run,
+            ..
+        } = &self.tracks[number];
+        let (quantizer, Some(&old)) = (*quantizer, run.keys.get(key)) else {
+            return false;
+        };
+        for rounding in quantizer.roundings(run.slot, values[key]) {
+            self.tracks[number].run.keys[key] = rounding;
+            if fits(self) {
+                return true;
             }
         }
-        track.run = run;
-        true
+        self.tracks[number].run.keys[key] = old;
+        self.probes[key].set(&quantizer, &self.tracks[number].run);
+        false
+    }
+
+    /// Whether the probes of `key` are within the budget, once the tracks `changed` move `subtree`.
+    fn play(&mut self, key: usize, changed: &[usize], subtree: &[usize]) -> bool {
+        for track in changed.iter().map(|&number| &self.tracks[number]) {
+            self.probes[key].set(&track.quantizer, &track.run);
+        }
+        self.probes[key].place(subtree, self.budget)
     }
 }
 

@@ -18,6 +18,7 @@ pub(super) struct Window<'a> {
     pub poses: Vec<Vec<Trs>>,
     /// Where each sample should put the bones.
     targets: Vec<Vec<DAffine3>>,
+    pub is_whole_clip: bool,
     /// In order of time.
     pub moments: Vec<Moment>,
 }
@@ -71,6 +72,7 @@ impl<'a> Window<'a> {
         let pose = |frame| stills.applied_to(motion.pose(frame), Arithmetic::Exact);
         Self {
             gauge,
+            is_whole_clip: span.len() + usize::from(wraps) == motion.frame_count(),
             poses: span.clone().map(pose).collect(),
             targets: span.map(|frame| gauge.targets(frame)).collect(),
             moments,

@@ -23,7 +23,7 @@ use placement::{all_placed, placed, rigid_part};
 use plan::Plan;
 
 /// To save helper bones, a joint may stray by this share of the figure's size, or by half of the
-/// largest error if that is less. With the rounding of angles, that stays within a hundredth.
+/// largest error if that is less. It leaves the rest of a hundredth for the rounding of angles.
 const SPARING_SHARE: f64 = 0.0075;
 
 /// The name of a last bone, with no parent and no children, that gets weapon clips of its own.
@@ -61,7 +61,7 @@ struct Weapon {
 /// In this format only the root translates, and a bone's children all stand at one point of its
 /// Z axis. So bones are aimed at their first child, and helper bones reach the other children and
 /// any that slide. Where that takes more than the game's 50 bones, the helpers that matter least
-/// are left out, if every joint then stays within 1% of the figure's size and within the bound.
+/// are left out, if every joint then stays within 0.75% of the figure's size and half the bound.
 /// [`check_room`](super::check_room) tells whether it was enough.
 ///
 /// Each triangle follows one bone, and has the shape and size that it has on the first frame.

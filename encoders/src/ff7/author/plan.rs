@@ -25,8 +25,8 @@ pub(super) struct Plan<'a> {
 /// Lays out the nodes one bone at a time, parents first.
 struct Planner<'a> {
     plan: &'a Plan<'a>,
-    /// A bone that slides by less than this gets no links for it.
-    slack: f64,
+    /// For each bone, how far it may slide and get no links for that.
+    slacks: Vec<f64>,
     nodes: Vec<Node>,
     /// The bone whose translation is the root node's.
     root: usize,
@@ -41,22 +41,27 @@ impl Plan<'_> {
     /// more than `most_error`.
     pub fn nodes(&self, most_error: f64) -> Result<Nodes, Error> {
         let has_room = |nodes: &Nodes| nodes.nodes.len() <= Room::Bones.most();
-        let exact = self.with_slack(LEAST_SLACK)?;
-        if has_room(&exact) || self.rig.bone_count() > Room::Bones.most() + 1 {
+        let bone_count = self.rig.bone_count();
+        let exact = self.with_slack(LEAST_SLACK, 0)?;
+        if has_room(&exact) || bone_count > Room::Bones.most() + 1 {
             return Ok(exact);
         }
         let is_near =
             |nodes: &Nodes| (self.poses.iter()).all(|at| nodes.joint_error(at) <= most_error);
         let slacks = (1..=MOST_TRIES).map(|step| LEAST_SLACK * libm::exp2(f64::from(step) / 2.0));
         let looser = slacks.take_while(|&slack| slack <= 2.0 * most_error);
-        let mut looser = looser.filter_map(|slack| self.with_slack(slack).ok());
-        Ok(looser
-            .find(|nodes| has_room(nodes) && is_near(nodes))
-            .unwrap_or(exact))
+        let with_room = |slack| {
+            let plan = |count| self.with_slack(slack, count).ok().filter(has_room);
+            plan(bone_count).and_then(|_| (1..=bone_count).find_map(plan))
+        };
+        Ok(looser.filter_map(with_room).find(is_near).unwrap_or(exact))
     }
 
-    fn with_slack(&self, slack: f64) -> Result<Nodes, Error> {
+    /// The nodes where the `count` bones furthest down the order have `slack`, and the rest none.
+    fn with_slack(&self, slack: f64, count: usize) -> Result<Nodes, Error> {
         let rig = self.rig;
+        let mut slacks = vec![LEAST_SLACK; rig.bone_count()];
+        (rig.parents_first().iter().rev().take(count)).for_each(|&bone| slacks[bone] = slack);
         let bones = (rig.parents_first().iter().copied()).filter(|&bone| Some(bone) != self.weapon);
         let mut children = vec![Vec::new(); rig.bone_count()];
         let mut roots = Vec::new();
@@ -67,7 +72,7 @@ impl Plan<'_> {
         let &root = roots.first().ok_or(Fault::BadBoneCount(0))?;
         let mut planner = Planner {
             plan: self,
-            slack,
+            slacks,
             nodes: Vec::new(),
             root,
             anchors: vec![Vec::new(); rig.bone_count()],
@@ -117,8 +122,10 @@ impl Planner<'_> {
         let guide = self.plan.rig.bones()[bone].parent;
         let anchors = guide.map_or(&[0][..], |parent| &self.anchors[parent]);
         // The length of an anchor is itself rounded.
-        let is_there =
-            |&&node: &&usize| self.distances(node, bone).all(|it| it <= self.slack + 0.5);
+        let is_there = |&&node: &&usize| {
+            self.distances(node, bone)
+                .all(|it| it <= self.slacks[bone] + 0.5)
+        };
         if let Some(&node) = anchors.iter().find(is_there) {
             return Ok(node);
         }
@@ -130,11 +137,11 @@ impl Planner<'_> {
             )
         };
         let mut spans = anchors.iter().take(2).map(span);
-        let straight = spans.find(|(_, (near, far))| far - near <= self.slack);
+        let straight = spans.find(|(_, (near, far))| far - near <= self.slacks[bone]);
         let (base, (near, far)) = straight.unwrap_or_else(|| span(&anchors[0]));
         let has_elbow = straight.is_none();
         let length = whole_length(match has_elbow {
-            true => libm::ceil(far / 2.0 + self.slack),
+            true => libm::ceil(far / 2.0 + LEAST_SLACK),
             false => far.midpoint(near),
         })?;
         let first = &self.plan.poses[0];
@@ -183,7 +190,9 @@ impl Planner<'_> {
             let [least, greatest] =
                 [DVec3::min, DVec3::max].map(|pick| offsets.clone().reduce(pick));
             let middle = least?.midpoint(greatest?);
-            let stays = offsets.clone().all(|it| it.distance(middle) <= self.slack);
+            let stays = offsets
+                .clone()
+                .all(|it| it.distance(middle) <= self.slacks[child]);
             (stays && middle.length() >= LEAST_SLACK).then_some(middle)
         };
         let offset = children.iter().find_map(fixed_offset).unwrap_or_default();
