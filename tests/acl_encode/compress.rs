@@ -68,7 +68,6 @@ fn files_are_no_larger_than_acls_at_acls_own_error() {
             Tolerance::new(row.default_max_error, row.shell_distance),
         );
         let len = tracks.encode().unwrap().len();
-        println!("{} {len} {}", row.clip, row.default_bytes);
         assert!(len <= row.default_bytes, "{}: {len} bytes", row.clip);
     }
 }

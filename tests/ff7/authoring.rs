@@ -230,7 +230,7 @@ fn sliding_chain(slide: f64) -> Character {
         let offset = DVec3::Y * slide * [-1.0, 1.0][frame % 2];
         Trs::new(
             rest.translation + offset,
-            DQuat::from_rotation_x(0.01 * frame as f64),
+            DQuat::from_rotation_x(std::f64::consts::TAU / 512.0 * frame as f64),
         )
     })
 }
@@ -240,7 +240,8 @@ fn helper_bones_are_spared_only_where_the_game_needs_that_and_the_joints_allow_i
     let scene = sliding_chain(0.7);
     let authored = author_pc(&scene).unwrap();
     assert_eq!(check_room(&authored.animations[0]), Ok(()));
-    assert!(joint_error(&scene, &authored, 0) < 0.01 * scene.rig.size());
+    let error = joint_error(&scene, &authored, 0);
+    assert!(error < 0.01 * scene.rig.size(), "{error}");
 
     let scene = sliding_chain(9.0);
     let (pc, psx) = (

@@ -119,18 +119,15 @@ impl Quantizer {
         }
     }
 
-    /// The same but for its clip range, whose ends each move in by up to half a step of
-    /// `width`, or a little way out. Every
+    /// The same but for its clip range, whose ends each move by up to half a step of `width`. Every
     /// `trial` moves them another way, so that the grid meets the values anew.
     pub fn shifted(mut self, width: u8, trial: u32) -> Self {
         let Grid { base, extent, .. } = self.clip_range;
         let step = extent / libm::exp2(width.into());
         // Multiples of these roots, less their whole parts, spread evenly.
-        let shift = |roots: DVec3| {
-            (roots.map(libm::sqrt) * f64::from(trial)).fract() * (step + extent / 128.0)
-                - step / 2.0
-        };
-        let mut least = base - shift(DVec3::new(2.0, 3.0, 5.0));
+        let shift =
+            |roots: DVec3| ((roots.map(libm::sqrt) * f64::from(trial)).fract() - 0.5) * step;
+        let mut least = base + shift(DVec3::new(2.0, 3.0, 5.0));
         let mut greatest = base + extent + shift(DVec3::new(7.0, 11.0, 13.0));
         if self.kind == Kind::Rotation {
             (least, greatest) = (least.max(DVec3::NEG_ONE), greatest.min(DVec3::ONE));
