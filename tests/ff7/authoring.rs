@@ -248,7 +248,7 @@ fn helper_bones_are_spared_only_where_the_game_needs_that_and_the_joints_allow_i
         author_pc(&scene).unwrap(),
         author(&scene, Platform::Psx, Tolerance::default()).unwrap(),
     );
-    assert!(joint_error(&scene, &pc, 0) < 4.0);
+    assert!(joint_error(&scene, &pc, 0) < 0.01 * scene.rig.size());
     let (what, needed, most) = (Room::Bones, 62, 50);
     for file in [
         &pc.animations[0],
