@@ -11,6 +11,9 @@
 //! | `Clip::retimed(factor, seam)` | Multiplies the frame rate, and keeps the old frames |
 //! | `author(&character, kind, tolerance)` | Writes a whole character as files, the skeleton included |
 //!
+//! They all start from a `Character`: a `Rig` with its bind pose, meshes, and motions that know their
+//! rate and whether they loop. `fit` and `author` keep a motion's speed and a loop's period.
+//!
 //! | Feature | Adds |
 //! |---|---|
 //! | none | FF7's frame-at-a-time writer, which needs no heap |

@@ -9,6 +9,9 @@ use glam::{DQuat, DVec3};
 
 /// Lengths are whole units, so points nearer than this cannot be told apart.
 const LEAST_SLACK: f64 = 0.5;
+/// A link and its elbow each have this share of the furthest distance. Two that were ever straight
+/// would bend in a rush, and stray between frames.
+const ELBOW_SHARE: f64 = 0.75;
 /// The slack grows by √2 at most this often, to 512 units.
 const MOST_TRIES: u8 = 20;
 
@@ -141,7 +144,7 @@ impl Planner<'_> {
         let (base, (near, far)) = straight.unwrap_or_else(|| span(&anchors[0]));
         let has_elbow = straight.is_none();
         let length = whole_length(match has_elbow {
-            true => libm::ceil(far / 2.0 + LEAST_SLACK),
+            true => libm::ceil(ELBOW_SHARE * far + LEAST_SLACK),
             false => far.midpoint(near),
         })?;
         let first = &self.plan.poses[0];
