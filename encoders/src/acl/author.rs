@@ -1,6 +1,6 @@
 //! From a character to files.
 
-use super::compress::{Bound, Gauge};
+use super::compress::{Bound, ErrorMetric};
 use super::split::check_motion;
 use super::{Body, Container, Metadata, PlainFrames, fit};
 use crate::{Authored, Character, Error, Fitted, Motion, Note, Rig, Tolerance, name_to_bytes};
@@ -58,7 +58,7 @@ fn plain_file(rig: &Rig, motion: &Motion, tolerance: Tolerance) -> Result<Fitted
     check_motion(rig, motion)?;
     let file = contained(motion, Body::Plain(PlainFrames::from_motion(motion)))?;
     let shell_distance = Bound::of(tolerance, rig, motion).shell_distance;
-    let deviation = Gauge::new(rig, motion, shell_distance).deviation(&file)?;
+    let deviation = ErrorMetric::new(rig, motion, shell_distance).deviation(&file)?;
     if !tolerance.allows(deviation) {
         return Err(deviation.too_tight());
     }

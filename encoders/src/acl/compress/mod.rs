@@ -2,15 +2,15 @@
 //! result by encoding it and playing it.
 
 mod bound;
-mod gauge;
+mod constants;
+mod metric;
 mod probe;
-mod stills;
 mod widths;
 mod window;
 
 pub(super) use bound::Bound;
 pub use bound::usual_tolerance;
-pub(super) use gauge::Gauge;
+pub(super) use metric::ErrorMetric;
 
 use super::flags::{self, Switch};
 use super::quantize::{self, Quantizer};
@@ -18,15 +18,15 @@ use super::split::{check_motion, key_mask, segments};
 use super::{Segment, SubTrack, Tracks, value};
 use crate::{Cause, Deviation, Error, Fitted, Motion, Note, Rig, Tolerance};
 use alloc::vec::Vec;
+use constants::Constants;
 use core::ops::Range;
 use ossicle::acl::{Format, Kind};
-use stills::Stills;
 use window::Window;
 
 /// The share of the bound that the search may use. The rest is for the players' own rounding.
 const SEARCH_SHARE: f64 = 0.995;
 /// The shares of the budget that are tried for constant tracks and the closing of a loop.
-const STILL_SHARES: [f64; 2] = [0.7, 0.1];
+const CONSTANT_SHARES: [f64; 2] = [0.7, 0.1];
 /// The shares of the budget that are tried for stripping keys. What is left buys narrow widths.
 const STRIP_SHARES: [f64; 3] = [0.25, 0.6, 0.9];
 /// What a segment's budget is further divided by, each time that it misses the bound when played.
@@ -57,10 +57,10 @@ pub fn fit(rig: &Rig, motion: &Motion, tolerance: Tolerance) -> Result<Fitted<Tr
     }
     let motion = &motion.clone().closed();
     let bound = Bound::of(tolerance, rig, motion);
-    let gauge = Gauge::new(rig, motion, bound.shell_distance);
-    prove(&gauge, bound.max_error).or_else(|error| match (error.cause, tolerance.max_error) {
+    let metric = ErrorMetric::new(rig, motion, bound.shell_distance);
+    prove(&metric, bound.max_error).or_else(|error| match (error.cause, tolerance.max_error) {
         (Cause::BoundTooTight(least), None) => {
-            let mut fitted = prove(&gauge, LOOSENING * least)?;
+            let mut fitted = prove(&metric, LOOSENING * least)?;
             fitted.notes.push(Note::BoundLoosened(LOOSENING * least));
             Ok(fitted)
         }
@@ -69,31 +69,31 @@ pub fn fit(rig: &Rig, motion: &Motion, tolerance: Tolerance) -> Result<Fitted<Tr
 }
 
 /// Searches until the played clip keeps `max_error`, with a smaller budget wherever it did not.
-fn prove(gauge: &Gauge<'_>, max_error: f64) -> Result<Fitted<Tracks>, Error> {
+fn prove(metric: &ErrorMetric<'_>, max_error: f64) -> Result<Fitted<Tracks>, Error> {
     let budget = max_error * SEARCH_SHARE;
     let mut floats = None;
-    for still_share in STILL_SHARES {
-        let mut draft = Draft::new(gauge, budget * still_share, budget);
+    for constant_share in CONSTANT_SHARES {
+        let mut draft = Draft::new(metric, budget * constant_share, budget);
         for retreat in RETREATS {
             let tracks = draft.tracks();
-            let deviations = gauge.deviations(&tracks.encode()?)?;
+            let deviations = metric.deviations(&tracks.encode()?)?;
             let worst = (deviations.iter().copied()).fold(Deviation::default(), Deviation::max);
             if worst.distance <= max_error {
                 return Ok(Fitted::new(tracks, worst));
             }
             if floats.is_none() {
-                floats = Some(in_floats(gauge, max_error)?);
+                floats = Some(in_floats(metric, max_error)?);
             }
             draft.retreat(&deviations, max_error, retreat);
         }
     }
-    floats.map_or_else(|| in_floats(gauge, max_error), Ok)
+    floats.map_or_else(|| in_floats(metric, max_error), Ok)
 }
 
 /// The most exact clip that there is, if that keeps `max_error`.
-fn in_floats(gauge: &Gauge<'_>, max_error: f64) -> Result<Fitted<Tracks>, Error> {
-    let tracks = Draft::new(gauge, 0.0, 0.0).tracks();
-    match gauge.deviation(&tracks.encode()?)? {
+fn in_floats(metric: &ErrorMetric<'_>, max_error: f64) -> Result<Fitted<Tracks>, Error> {
+    let tracks = Draft::new(metric, 0.0, 0.0).tracks();
+    match metric.deviation(&tracks.encode()?)? {
         deviation if deviation.distance <= max_error => Ok(Fitted::new(tracks, deviation)),
         deviation => Err(deviation.too_tight()),
     }
@@ -101,8 +101,8 @@ fn in_floats(gauge: &Gauge<'_>, max_error: f64) -> Result<Fitted<Tracks>, Error>
 
 /// Tracks whose segments are each coded within a budget of their own.
 struct Draft<'a> {
-    gauge: &'a Gauge<'a>,
-    stills: Stills,
+    metric: &'a ErrorMetric<'a>,
+    constants: Constants,
     outline: Tracks,
     quantizers: Vec<Quantizer>,
     codings: Vec<Coding>,
@@ -125,12 +125,12 @@ struct Coded {
 }
 
 impl<'a> Draft<'a> {
-    fn new(gauge: &'a Gauge<'a>, still_budget: f64, budget: f64) -> Self {
-        let stills = Stills::choose(gauge, still_budget);
-        let outline = outline(gauge, &stills, still_budget);
+    fn new(metric: &'a ErrorMetric<'a>, constant_budget: f64, budget: f64) -> Self {
+        let constants = Constants::choose(metric, constant_budget);
+        let outline = outline(metric, &constants, constant_budget);
         let mut draft = Self {
-            gauge,
-            stills,
+            metric,
+            constants,
             quantizers: outline.quantizers(),
             outline,
             codings: Vec::new(),
@@ -161,7 +161,7 @@ impl<'a> Draft<'a> {
 
     fn code(&self, span: Range<usize>, budget: f64) -> Coding {
         let (quantizers, wraps) = (&self.quantizers, self.outline.format.wraps());
-        let window = Window::new(self.gauge, &self.stills, span.clone(), wraps, budget);
+        let window = Window::new(self.metric, &self.constants, span.clone(), wraps, budget);
         let code = |keys: &Vec<usize>| {
             let (runs, quantizers) = widths::search(&window, quantizers, keys, budget);
             let segment = Segment {
@@ -216,15 +216,15 @@ impl<'a> Draft<'a> {
 }
 
 /// The tracks with everything but the runs of their segments.
-fn outline(gauge: &Gauge<'_>, stills: &Stills, budget: f64) -> Tracks {
-    let motion = gauge.motion;
+fn outline(metric: &ErrorMetric<'_>, constants: &Constants, budget: f64) -> Tracks {
+    let motion = metric.motion;
     let last = motion.frame_count() - 1;
-    let wraps = last > 0 && stills.reach(gauge, 0, last, budget);
+    let wraps = last > 0 && constants.reach(metric, 0, last, budget);
     let sample_count = motion.frame_count() - usize::from(wraps);
 
     let sub_track = |bone, kind| {
         let samples = value::track(motion, bone, kind).take(sample_count);
-        stills
+        constants
             .stored(bone, kind)
             .unwrap_or_else(|| quantize::animated(samples))
     };

@@ -1,6 +1,6 @@
 //! Frames as a segment's runs now play them, kept in model space so that one bone is cheap to change.
 
-use super::gauge::Gauge;
+use super::metric::ErrorMetric;
 use super::window::{Moment, Window};
 use crate::Trs;
 use crate::acl::Run;
@@ -11,7 +11,7 @@ use glam::DAffine3;
 
 /// The frames that one key is the last to decide: its own, and those since the key before.
 pub(super) struct Probes<'a> {
-    gauge: &'a Gauge<'a>,
+    metric: &'a ErrorMetric<'a>,
     key: usize,
     frames: Vec<Frame<'a>>,
 }
@@ -43,7 +43,7 @@ impl<'a> Probes<'a> {
         };
         let is_decided = |moment: &&Moment| before < moment.place && moment.place <= own;
         Self {
-            gauge: window.gauge,
+            metric: window.metric,
             key,
             frames: window
                 .moments
@@ -79,10 +79,10 @@ impl<'a> Probes<'a> {
                  ..
              }| {
                 bones.iter().all(|&bone| {
-                    let parent = self.gauge.rig.bones()[bone].parent;
+                    let parent = self.metric.rig.bones()[bone].parent;
                     placed[bone] =
                         parent.map_or(locals[bone], |parent| placed[parent] * locals[bone]);
-                    self.gauge.is_near(&placed[bone], &targets[bone], budget)
+                    self.metric.is_near(&placed[bone], &targets[bone], budget)
                 })
             },
         )

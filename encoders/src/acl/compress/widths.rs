@@ -7,7 +7,7 @@
 //! A clip of one segment is short enough for slower rounds too, in which the keys of the bones
 //! below are rounded again too, and the clip range is shifted.
 
-use super::gauge::Gauge;
+use super::metric::ErrorMetric;
 use super::probe::Probes;
 use super::window::Window;
 use crate::acl::quantize::Quantizer;
@@ -42,7 +42,7 @@ pub(super) fn search(
     budget: f64,
 ) -> (Vec<Run>, Vec<Quantizer>) {
     let mut search = Search {
-        gauge: window.gauge,
+        metric: window.metric,
         budget,
         shifts: 0,
         tracks: quantizers
@@ -73,7 +73,7 @@ pub(super) fn search(
 }
 
 struct Search<'a> {
-    gauge: &'a Gauge<'a>,
+    metric: &'a ErrorMetric<'a>,
     budget: f64,
     tracks: Vec<Track>,
     /// For each key.
@@ -103,7 +103,7 @@ impl Search<'_> {
                 .quantizer
                 .run(&track.values, width.unwrap_or(RAW_WIDTH));
         }
-        let bones = self.gauge.rig.parents_first();
+        let bones = self.metric.rig.parents_first();
         // A deep rig fails many starts, nearly always on its first key, so the rest wait for that.
         self.probes.iter_mut().all(|probes| {
             for track in &self.tracks {
@@ -128,7 +128,7 @@ impl Search<'_> {
     /// A track's next narrower width, ordered by its harm.
     fn next_step(&self, number: usize) -> Option<Reverse<(u64, usize, u8)>> {
         let track = &self.tracks[number];
-        let subtree_len = self.gauge.subtree(track.quantizer.bone).len();
+        let subtree_len = self.metric.subtree(track.quantizer.bone).len();
         let width = track
             .quantizer
             .widths()
@@ -164,8 +164,8 @@ impl Search<'_> {
         width: u8,
         helper_count: usize,
     ) -> bool {
-        let gauge = self.gauge;
-        let subtree = gauge.subtree(self.tracks[number].quantizer.bone);
+        let metric = self.metric;
+        let subtree = metric.subtree(self.tracks[number].quantizer.bone);
         let rotation_of = |&bone: &usize| {
             let place = |track: &Track| (track.quantizer.kind as usize, track.quantizer.bone);
             (self
@@ -248,7 +248,7 @@ impl Track {
         let Quantizer { bone, kind, .. } = quantizer;
         let value = |&sample: &usize| value::get(&window.poses[sample][bone], kind);
         let values: Vec<_> = keys.iter().map(value).collect();
-        let leverage = window.gauge.leverage[bone][kind as usize];
+        let leverage = window.metric.leverage[bone][kind as usize];
         let harm = |width| leverage * quantizer.error(&quantizer.run(&values, width), &values);
         let (held_harm, one_bit_harm) = (harm(0), harm(SAMPLE_WIDTH) * step_count(SAMPLE_WIDTH));
         Self {

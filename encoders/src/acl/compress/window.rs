@@ -1,7 +1,7 @@
 //! One segment's stretch of the motion, and the keys that it can do without.
 
-use super::gauge::Gauge;
-use super::stills::Stills;
+use super::constants::Constants;
+use super::metric::ErrorMetric;
 use crate::Trs;
 use crate::acl::value::Arithmetic;
 use alloc::{vec, vec::Vec};
@@ -13,8 +13,8 @@ const NEGLIGIBLE_SHARE: f64 = 0.01;
 
 /// The samples of one segment.
 pub(super) struct Window<'a> {
-    pub gauge: &'a Gauge<'a>,
-    /// Each sample's local transforms, with the stills in place.
+    pub metric: &'a ErrorMetric<'a>,
+    /// Each sample's local transforms, with the constants in place.
     pub poses: Vec<Vec<Trs>>,
     /// Where each sample should put the bones.
     targets: Vec<Vec<DAffine3>>,
@@ -28,34 +28,34 @@ pub(super) struct Moment {
     /// In samples from the segment's start.
     pub place: f64,
     pub arithmetic: Arithmetic,
-    /// The local transforms, with the stills in place.
+    /// The local transforms, with the constants in place.
     pub pose: Vec<Trs>,
     pub targets: Vec<DAffine3>,
 }
 
 impl<'a> Window<'a> {
     pub fn new(
-        gauge: &'a Gauge<'a>,
-        stills: &Stills,
+        metric: &'a ErrorMetric<'a>,
+        constants: &Constants,
         span: Range<usize>,
         wraps: bool,
         budget: f64,
     ) -> Self {
-        let motion = gauge.motion;
+        let motion = metric.motion;
         let moment = |place: f64, arithmetic| {
             let pose = motion.pose_at(place / motion.rate);
             Moment {
                 place: place - span.start as f64,
                 arithmetic,
-                pose: stills.applied_to(&pose, arithmetic),
-                targets: gauge.rig.to_model_space(&pose),
+                pose: constants.applied_to(&pose, arithmetic),
+                targets: metric.rig.to_model_space(&pose),
             }
         };
         let mut moments = Vec::new();
         if wraps && span.start == 0 {
             // The frame that closes a loop is played from the first sample.
             moments.extend(Arithmetic::BOTH.map(|arithmetic| Moment {
-                targets: gauge.targets(motion.frame_count() - 1),
+                targets: metric.targets(motion.frame_count() - 1),
                 ..moment(0.0, arithmetic)
             }));
         }
@@ -65,16 +65,16 @@ impl<'a> Window<'a> {
                 (frame > span.start).then(|| moment(frame as f64 - 0.5, Arithmetic::Exact)),
             );
             moments.push(moment(frame as f64, Arithmetic::Exact));
-            if gauge.float_harm(frame) > NEGLIGIBLE_SHARE * budget {
+            if metric.float_harm(frame) > NEGLIGIBLE_SHARE * budget {
                 moments.push(moment(frame as f64, Arithmetic::Floats));
             }
         }
-        let pose = |frame| stills.applied_to(motion.pose(frame), Arithmetic::Exact);
+        let pose = |frame| constants.applied_to(motion.pose(frame), Arithmetic::Exact);
         Self {
-            gauge,
+            metric,
             is_whole_clip: span.len() + usize::from(wraps) == motion.frame_count(),
             poses: span.clone().map(pose).collect(),
-            targets: span.map(|frame| gauge.targets(frame)).collect(),
+            targets: span.map(|frame| metric.targets(frame)).collect(),
             moments,
         }
     }
@@ -98,7 +98,7 @@ impl<'a> Window<'a> {
             let weight = (sample - from) as f64 / (to - from) as f64;
             let pairs = self.poses[from].iter().zip(&self.poses[to]);
             let blended: Vec<_> = pairs.map(|(from, to)| from.lerp(to, weight)).collect();
-            self.gauge.keeps(&blended, &self.targets[sample], budget)
+            self.metric.keeps(&blended, &self.targets[sample], budget)
         })
     }
 }

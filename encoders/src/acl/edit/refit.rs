@@ -2,7 +2,7 @@
 
 use super::recode::{Recoder, Wish};
 use super::{Held, is_same_pose, unchanged};
-use crate::acl::compress::{Bound, Gauge};
+use crate::acl::compress::{Bound, ErrorMetric};
 use crate::acl::decode::play;
 use crate::acl::flags::{self, Switch};
 use crate::acl::split::check_motion;
@@ -61,7 +61,7 @@ impl Clip {
         let touched = &Vec::from_iter(edit.touched.iter().map(by_kind));
         let motion = &with_untouched(edit.motion, &play(&self.encode()?)?, touched)?;
         let bound = Bound::of(edit.tolerance, edit.rig, motion);
-        let gauge = Gauge::new(edit.rig, motion, bound.shell_distance);
+        let metric = ErrorMetric::new(edit.rig, motion, bound.shell_distance);
         let body = match self.held() {
             Held::Plain(old) => Body::Plain(edit_plain(old, motion, touched)),
             Held::Compressed(old) => {
@@ -73,13 +73,13 @@ impl Clip {
                     may_hold,
                 };
                 Body::Compressed(match edit.tolerance.max_error {
-                    Some(max_error) => change.within(&gauge, max_error)?,
+                    Some(max_error) => change.within(&metric, max_error)?,
                     None => change.at_old_precision(),
                 })
             }
         };
         let clip = self.with_body(body, motion)?;
-        let deviation = gauge.deviation(&clip.encode()?)?;
+        let deviation = metric.deviation(&clip.encode()?)?;
         if !edit.tolerance.allows(deviation) {
             return Err(deviation.too_tight());
         }
@@ -148,13 +148,13 @@ impl Change<'_> {
         })
     }
 
-    fn within(&self, gauge: &Gauge<'_>, max_error: f64) -> Result<Tracks, Error> {
+    fn within(&self, metric: &ErrorMetric<'_>, max_error: f64) -> Result<Tracks, Error> {
         let mut deviation = Deviation::default();
         // The last try has floats for all that was touched.
         let harms = (0..HALVINGS).map(|halvings| libm::scalbn(max_error, -halvings));
         for harm in harms.chain([0.0]) {
-            let tracks = self.recode(|bone, kind, _| harm / gauge.leverage[bone][kind]);
-            deviation = gauge.deviation(&tracks.encode()?)?;
+            let tracks = self.recode(|bone, kind, _| harm / metric.leverage[bone][kind]);
+            deviation = metric.deviation(&tracks.encode()?)?;
             if deviation.distance <= max_error {
                 return Ok(tracks);
             }

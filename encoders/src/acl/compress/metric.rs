@@ -9,7 +9,7 @@ use glam::DAffine3;
 use ossicle::acl::Kind;
 
 /// A motion to stay close to, and the hierarchy that magnifies errors.
-pub(in crate::acl) struct Gauge<'a> {
+pub(in crate::acl) struct ErrorMetric<'a> {
     pub rig: &'a Rig,
     pub motion: &'a Motion,
     shell_distance: f64,
@@ -23,7 +23,7 @@ pub(in crate::acl) struct Gauge<'a> {
     subtree_lens: Vec<usize>,
 }
 
-impl<'a> Gauge<'a> {
+impl<'a> ErrorMetric<'a> {
     pub fn new(rig: &'a Rig, motion: &'a Motion, shell_distance: f64) -> Self {
         let mut subtree_lens = vec![1; rig.bone_count()];
         for (bone, parent) in links(rig).rev() {
