@@ -4,7 +4,7 @@
 //! Then it takes bits away, least harmful first. Where a key then strays it is rounded another
 //! way, which can cancel the errors of other bones; if no way will do, the bit is put back.
 //!
-//! A clip of one segment is short enough for slower rounds too, in which the keys of the bones
+//! A clip of one segment is short enough for slower rounds, in which the keys of the bones
 //! below are rounded again too, and the clip range is shifted.
 
 use super::metric::ErrorMetric;
@@ -22,6 +22,7 @@ const HALVINGS: i32 = 12;
 /// Taking a bit from a bone means placing all its descendants again. Bones with more than this
 /// keep their starting widths, so that a long chain takes linear time.
 const LARGEST_SUBTREE: usize = 128;
+/// Each tries other clip ranges than the one before.
 const SLOW_ROUNDS: usize = 2;
 /// How many rotations below a bone may be rounded again to make up for it.
 const MOST_HELPERS: usize = 4;
