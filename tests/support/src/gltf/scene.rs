@@ -150,6 +150,14 @@ impl Gltf {
                 }
             }
         }
-        matrices
+        // Real files' weights do not always sum to one, and viewers make them.
+        let normalized = |sum: DMat4| {
+            if sum.w_axis.w > 0.0 {
+                sum / sum.w_axis.w
+            } else {
+                sum
+            }
+        };
+        matrices.into_iter().map(normalized).collect()
     }
 }
