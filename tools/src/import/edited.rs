@@ -1,20 +1,27 @@
 //! The glTF file's nodes, arranged as the original's bones.
 
+use crate::format::Family;
 use crate::gltf::hierarchy::{Hierarchy, compose, in_scene, invert, is_switch};
 use crate::gltf::{Animation, Asset};
 use crate::text::list;
 use crate::{Format, Note};
+use ossicle_encoders::glam::DQuat;
 use ossicle_encoders::{Rig, Trs};
 use std::collections::BTreeSet;
+
+/// The most by which an offset changed when FF7 rounded it to lengths and angles.
+const FF7_ROUNDING: f64 = 1.5;
 
 pub(super) struct Edited<'a> {
     pub(super) asset: &'a Asset,
     /// The original's, in its own axes.
     pub(super) rig: &'a Rig,
     pub(super) format: Format,
-    /// Each bone's node, unless it was deleted with all below it, or is a root that never moves.
+    /// Each bone's node, unless it was deleted with all below it, or was added by its format.
     pub(super) bone_nodes: Vec<Option<usize>>,
     pub(super) hierarchy: Hierarchy<'a>,
+    /// For each bone, the nearest above it that has a node, and where its own parent rests on that.
+    parents: Vec<(Option<usize>, Trs)>,
 }
 
 impl<'a> Edited<'a> {
@@ -25,7 +32,22 @@ impl<'a> Edited<'a> {
         format: Format,
     ) -> Self {
         let pairs = (bone_nodes.iter().enumerate()).filter_map(|(bone, &node)| Some((bone, node?)));
+        let mut parents = vec![(None, Trs::IDENTITY); rig.bone_count()];
+        for &bone in rig.parents_first() {
+            match rig.bones()[bone].parent {
+                Some(parent) if bone_nodes[parent].is_none() => {
+                    let ((above, place), rest) = (parents[parent], rig.bones()[parent].rest);
+                    let rest = Trs {
+                        rotation: rest.unit_rotation(),
+                        ..rest
+                    };
+                    parents[bone] = (above, compose(&place, &rest));
+                }
+                parent => parents[bone].0 = parent,
+            }
+        }
         Self {
+            parents,
             hierarchy: Hierarchy::new(&asset.nodes, pairs),
             asset,
             rig,
@@ -34,7 +56,7 @@ impl<'a> Edited<'a> {
         }
     }
 
-    /// Each bone's transform from the parent that it has in the original, or from the scene.
+    /// Each bone's transform from its [`parent`](Self::parent), or from the scene.
     pub(super) fn bone_pose(&self, node_pose: Vec<Trs>) -> Vec<Trs> {
         let anchored = self.hierarchy.anchored(node_pose.clone());
         let mut scene_pose = None;
@@ -61,14 +83,43 @@ impl<'a> Edited<'a> {
         pose
     }
 
-    /// The parent of `bone`, if that has a node.
+    /// The nearest bone above `bone` that has a node.
     pub(super) fn parent(&self, bone: usize) -> Option<usize> {
-        (self.rig.bones()[bone].parent).filter(|&parent| self.bone_nodes[parent].is_some())
+        self.parents[bone].0
+    }
+
+    /// Where the helpers between `bone` and its [`parent`](Self::parent) end, if it has any.
+    pub(super) fn helpers(&self, bone: usize) -> Option<Trs> {
+        Some(self.parents[bone].1).filter(|&place| place != Trs::IDENTITY)
+    }
+
+    /// Whether bone 0 is the root that FF7 added, as the only bone that it lets travel.
+    pub(super) fn has_added_mover(&self) -> bool {
+        self.format.family() == Family::Ff7 && matches!(self.bone_nodes[..], [None, Some(_), ..])
+    }
+
+    /// Has that root travel in place of bone 1, and gives the others the offsets that FF7 stored.
+    pub(super) fn move_added_root(&self, pose: &mut [Trs]) {
+        let bones = self.rig.bones();
+        let shift = pose[1].translation - bones[1].rest.translation;
+        pose[0] = compose(&bones[0].rest, &Trs::new(shift, DQuat::IDENTITY));
+        for (local, bone) in pose.iter_mut().zip(bones) {
+            if bone.parent == Some(0) {
+                local.translation -= shift;
+            }
+            if bone.parent.is_some()
+                && local.translation.distance(bone.rest.translation) < FF7_ROUNDING
+            {
+                local.translation = bone.rest.translation;
+            }
+        }
     }
 
     /// Gives each bone of `pose` that has no node its transform in `stand_in`.
     pub(super) fn fill_deleted(&self, pose: &mut [Trs], stand_in: &[Trs]) {
-        for bone in (0..pose.len()).filter(|&bone| self.bone_nodes[bone].is_none()) {
+        for bone in (0..pose.len()).filter(|&bone| {
+            self.bone_nodes[bone].is_none() && !(bone == 0 && self.has_added_mover())
+        }) {
             pose[bone] = stand_in[bone];
         }
     }
@@ -85,7 +136,7 @@ impl<'a> Edited<'a> {
         let mut notes = Vec::from_iter(self.hierarchy.shear_note());
         let mut moving = BTreeSet::new();
         for animation in animations {
-            notes.extend(animation.note.clone());
+            notes.extend_from_slice(&animation.notes);
             moving.extend(animation.moving_nodes());
         }
         let (nodes, carriers) = (&self.asset.nodes, self.hierarchy.carriers());

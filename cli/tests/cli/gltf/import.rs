@@ -1,12 +1,12 @@
 //! What `import` changes, keeps, reports and refuses.
 
-use super::file::{Channel, Gltf, find, quat};
 use super::robot::{self, FORMATS, Robot, motions};
 use crate::common::ossicle;
 use ossicle::Visibility::{Hidden, Visible};
 use ossicle_encoders::glam::{DQuat, DVec3};
 use ossicle_encoders::{Axes, Trs};
 use ossicle_test_support::corpus;
+use ossicle_test_support::gltf::{Channel, Gltf, find, quat};
 use ossicle_tools::Format;
 use serde_json::json;
 
@@ -198,6 +198,10 @@ fn motion_that_the_format_cannot_store_is_reported() {
     let robot = Robot::new(Format::Ff7);
     let (mut gltf, limb) = (robot.exported.clone(), robot.limb());
     let prop = gltf.push("nodes", json!({"name": "prop"}));
+    gltf.json["scenes"][0]["nodes"]
+        .as_array_mut()
+        .unwrap()
+        .push(prop.into());
     gltf.edit_animation(0, |channels| {
         channels.push(Channel::constant(limb, "scale", &[0.0], vec![2.0; 3]));
         let moving = find(channels, limb, "rotation").clone();
