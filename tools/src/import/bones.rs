@@ -7,7 +7,8 @@ use crate::gltf::{Animation, Asset, names};
 use crate::text::list;
 use crate::{Note, Result};
 use ossicle_encoders::{Bone, Rig, Trs};
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
+use std::mem;
 
 /// How surely a name in the glTF file means one of the original's. The surest wins.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -77,6 +78,7 @@ pub(super) fn pair(
             claims[bone].push(((posed.contains(&node), likeness), node));
         }
     }
+    part_namesakes(&mut claims, rig, nodes);
     let surest = |(claims, name): (Vec<_>, &String)| match surest(claims)[..] {
         [a, b, ..] => Err(ImportFault::AmbiguousBone(a, b, name.clone()).into()),
         ref one => Ok(one.first().copied()),
@@ -106,4 +108,26 @@ pub(super) fn pair(
     );
     notes.push(Note::DeletedBones(missing));
     Ok(bone_nodes)
+}
+
+/// Bones of one name are told apart by their parents' names, where their nodes share that name too.
+fn part_namesakes<T: Copy>(claims: &mut [Vec<(T, usize)>], rig: &Rig, nodes: &[Bone]) {
+    let (bones, mut firsts, mut by_parent) = (rig.bones(), HashMap::new(), HashMap::new());
+    for (number, bone) in bones.iter().enumerate() {
+        let first = *firsts.entry(&bone.name).or_insert(number);
+        if let Some(parent) = bone.parent {
+            by_parent
+                .entry((first, &bones[parent].name))
+                .or_insert(number);
+        }
+    }
+    for first in firsts.into_values() {
+        for (likeness, node) in mem::take(&mut claims[first]) {
+            let parent = nodes[node]
+                .parent
+                .filter(|_| nodes[node].name == bones[first].name);
+            let bone = parent.and_then(|parent| by_parent.get(&(first, &nodes[parent].name)));
+            claims[*bone.unwrap_or(&first)].push((likeness, node));
+        }
+    }
 }

@@ -148,3 +148,31 @@ fn a_t_pose_becomes_a_model_and_takes_clips_from_other_files_in_every_format() {
         }
     }
 }
+
+#[test]
+fn two_bones_of_one_name_are_told_apart() {
+    let (sandbox, mut plant) = (Sandbox::new(), input("reed.glb"));
+    let twin = plant.node("stalk_d");
+    plant.json["nodes"][twin]["name"] = "stalk_b".into();
+    sandbox.write("in.glb", plant.glb());
+    sandbox.line("convert in.glb --to ala2 -o twins.ala").fine();
+    sandbox.line("export twins.ala -o back.glb").fine();
+    for file in ["in.glb", "back.glb"] {
+        sandbox
+            .line(&format!(
+                "import {file} --into twins.ala -o new.ala --force"
+            ))
+            .fine();
+        assert_eq!(sandbox.read("new.ala"), sandbox.read("twins.ala"));
+        sandbox
+            .line(&format!(
+                "convert {file} --to ala2 --skeleton twins.alo -o twins_new.ala --force"
+            ))
+            .fine();
+        let output = Player::ala(&sandbox.read("twins_new.ala"), &sandbox.read("twins.alo"));
+        let times = key_times(&plant.channels(0));
+        assert!(
+            Comparison::new(&plant, &output, &times, |time| time).joint_error(|_| true) < 0.001
+        );
+    }
+}
