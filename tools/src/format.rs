@@ -68,6 +68,8 @@ pub struct Facts {
     pub(crate) added_bones: usize,
     /// The bytes that every bone takes on every frame, even if it does not move.
     pub(crate) bytes_per_pose: u64,
+    /// The bytes that a vertex takes, in a format with no tighter limit of its own.
+    pub(crate) bytes_per_vertex: u64,
 }
 
 const GLTF: Facts = Facts {
@@ -83,6 +85,7 @@ const GLTF: Facts = Facts {
     keeps_bone_axes: true,
     added_bones: 0,
     bytes_per_pose: 0,
+    bytes_per_vertex: 0,
 };
 const FF7: Facts = Facts {
     axes: Axes::FF7,
@@ -111,6 +114,7 @@ const ALA: Facts = Facts {
     ],
     family: Family::Ala,
     added_bones: 1,
+    bytes_per_vertex: 144,
     ..GLTF
 };
 const ACL: Facts = Facts {

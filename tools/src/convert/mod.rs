@@ -7,7 +7,7 @@ mod scale;
 
 use crate::curves::{Curves, Frames, intervals};
 use crate::document::{OpenOptions, Takes};
-use crate::error::{Cause, GameFault, ensure};
+use crate::error::{Cause, GameFault, Within, ensure};
 use crate::format::Family;
 use crate::formats::{self, Plan, table};
 use crate::measure::{Measure, bone_label};
@@ -158,6 +158,9 @@ fn check_size(takes: &Takes, to: Format, options: &ConvertOptions) -> Result<()>
             intervals(duration, rate).saturating_add(1)
         })
     });
+    limits::FILE_BYTES
+        .check(takes.vertex_count.min(limits::VERTICES.most) * facts.bytes_per_vertex)
+        .within("its model")?;
     let bones = takes.bone_count + facts.added_bones;
     limits::check_motions(frames.clone().map(|frames| (bones, frames)))?;
     limits::FILE_BYTES.check(frames.max().unwrap_or(0) * bones as u64 * facts.bytes_per_pose)

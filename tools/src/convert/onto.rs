@@ -32,7 +32,7 @@ pub(super) fn model(
     }
 
     let mut takes = file.takes(&options.clips)?.selected(&options.clips)?;
-    takes.bone_count = model.character.rig.bone_count();
+    (takes.bone_count, takes.vertex_count) = (model.character.rig.bone_count(), 0);
     check_size(&takes, to, &options)?;
     file.check_nodes(&takes)?;
     let animations = Vec::from_iter(

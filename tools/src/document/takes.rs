@@ -49,6 +49,8 @@ pub struct Takes {
     pub has_skeleton: bool,
     /// What the user should know about them, such as a skeleton that was not found.
     pub notes: Vec<Note>,
+    /// The vertices that its meshes claim, where a small file can claim many.
+    pub(crate) vertex_count: u64,
     /// The clips that chose the model.
     pub(crate) chosen_by: Vec<usize>,
     /// What the bones were called before a format that has no names was written. May be empty.

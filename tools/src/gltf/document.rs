@@ -95,6 +95,7 @@ impl Document for File {
             list: animations.map(take).collect(),
             bone_count: Skeleton::new(&self.asset)?.bone_count(),
             has_skeleton: true,
+            vertex_count: self.asset.drawn_vertices(),
             notes: chosen
                 .flat_map(|(_, animation)| {
                     animation

@@ -98,6 +98,18 @@ fn a_clip_at_the_limits_is_taken() {
 }
 
 #[test]
+fn an_export_that_could_not_be_read_back_is_refused_before_it_is_decoded() {
+    let sandbox = Sandbox::new();
+    for file in write_still_clips(&sandbox, 32, 1 << 20) {
+        sandbox.assert_refused(
+            file,
+            &["export FILE -o out.glb"],
+            "bone poses in one glTF file",
+        );
+    }
+}
+
+#[test]
 fn options_cannot_multiply_a_clip_past_the_limits() {
     let sandbox = Sandbox::new();
     let commands = [

@@ -59,11 +59,19 @@ fn huge_counts_are_refused_by_convert() {
     refused(held(&sandbox, 8193, 1.0), BONES);
     refused(with_clips(held(&sandbox, 30, 30_000.0), 2), POSES);
     let small = held(&sandbox, 1, 1.0);
+    // ALA adds a root, and its vertices are large.
+    refused(held(&sandbox, 8192, 1.0), BONES);
     refused(
+        with_mesh(small.clone(), 40, 99_999),
+        "its model: 575994240 bytes in a file is past the limit",
+    );
+    let rigid =
+        |gltf, cause| assert_refused(&sandbox, &gltf, &["convert FILE --to x8pc -o out"], cause);
+    rigid(
         with_mesh(small.clone(), 1, 4_000_000),
         "more than the buffers hold",
     );
-    refused(
+    rigid(
         with_mesh(small.clone(), 50, 99_999),
         "vertices is past the limit of 4194304",
     );
@@ -82,6 +90,16 @@ fn huge_counts_are_refused_on_opening() {
         "nodes is past the limit of 32768",
     );
     refused(with_clips(held(&sandbox, 1, 1.0), 4097), CLIPS);
+
+    for (count, cause) in [
+        (1 << 30, "bytes in a file is past the limit"),
+        (1 << 25, "more than the buffers hold"),
+    ] {
+        let mut packed = held(&sandbox, 1, 1.0);
+        packed["bufferViews"][0]["extensions"] = json!({"EXT_meshopt_compression":
+            {"buffer": 0, "byteLength": 64, "byteStride": 4, "count": count, "mode": "ATTRIBUTES"}});
+        refused(packed, cause);
+    }
 
     let mut shared = held(&sandbox, 1, 1.0);
     shared["accessors"][1] = json!({"componentType": 5126, "type": "MAT4", "count": BUFFER_LEN});

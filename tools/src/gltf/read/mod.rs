@@ -110,6 +110,26 @@ impl Asset {
         !self.root.meshes.is_empty()
     }
 
+    /// About how many vertices the scene's triangles use, by what the accessors claim.
+    pub(crate) fn drawn_vertices(&self) -> u64 {
+        let count =
+            |accessor: Option<Whole>| Some(self.root.accessors.get(accessor?.0)?.count.0 as u64);
+        let used = |part: &schema::Primitive| {
+            let positions = count(part.attributes.get("POSITION").copied()).unwrap_or(0);
+            positions.min(count(part.indices).unwrap_or(positions))
+        };
+        let total = |mesh: &schema::Mesh| {
+            mesh.primitives
+                .iter()
+                .map(used)
+                .fold(0, u64::saturating_add)
+        };
+        let totals = Vec::from_iter(self.root.meshes.iter().map(total));
+        let shown = (self.root.nodes.iter().zip(&self.in_scene)).filter(|(_, is_shown)| **is_shown);
+        (shown.filter_map(|(node, _)| totals.get(node.mesh?.0).copied()))
+            .fold(0, u64::saturating_add)
+    }
+
     /// Whether any bone hangs straight from another.
     pub(crate) fn has_hierarchy(&self) -> bool {
         let animated = self.animations.iter().flat_map(Animation::nodes);
