@@ -63,7 +63,7 @@ impl Document for File {
         self.check_nodes(&takes)?;
         visit(
             &mut skeleton
-                .playing(&self.asset.animations[take.index])
+                .curves(&self.asset.animations[take.index])
                 .cursor(take),
         )
     }
@@ -121,7 +121,7 @@ impl Document for File {
     /// The first and last keys are the first and last frames, so that a loop can be told.
     fn decode(&self, take: &Take, _: &Rig) -> Result<Motion> {
         Ok(Skeleton::new(&self.asset)?
-            .playing(&self.asset.animations[take.index])
+            .curves(&self.asset.animations[take.index])
             .sampled(take.rate, None))
     }
 
@@ -129,7 +129,7 @@ impl Document for File {
         Some(Box::new(
             Skeleton::new(&self.asset)
                 .ok()?
-                .playing(&self.asset.animations[take.index]),
+                .curves(&self.asset.animations[take.index]),
         ))
     }
 }

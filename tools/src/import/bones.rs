@@ -32,23 +32,14 @@ pub(super) fn pair(
     posed.retain(|&node| !is_switch(&asset.nodes, node));
     let nodes = asset.nodes.bones();
     let given = posed.iter().map(|&node| nodes[node].name.as_str());
-    let own = names::distinct(rig.bones().iter().map(|bone| bone.name.as_str()), "bone");
-    let is_export = given
-        .clone()
-        .filter({
-            let own = numbered(&own);
-            move |name| own.contains_key(name)
-        })
-        .count()
-        * 2
-        > posed.len();
-    let former = Some(former_names).filter(|names| {
-        !is_export && names.len() >= own.len() && names::any_shared(given.clone(), names)
-    });
+    let former = former_names
+        .get(..rig.bone_count())
+        .filter(|former| goes_by(former, rig, given.clone()));
     let is_helper = |bone: usize| former.is_some_and(|names| names[bone].is_empty());
-    let names = former.map_or(own.clone(), |names| {
-        names::distinct(names[..own.len()].iter().map(String::as_str), "helper")
-    });
+    let names = match former {
+        Some(former) => names::distinct(former.iter().map(String::as_str), "helper"),
+        None => exported_names(rig),
+    };
     let numbers = numbered(&names);
     let find = |name: &str| numbers.get(name).copied();
     let known = (0..names.len())
@@ -130,4 +121,16 @@ fn part_namesakes<T: Copy>(claims: &mut [Vec<(T, usize)>], rig: &Rig, nodes: &[B
             claims[*bone.unwrap_or(&first)].push((likeness, node));
         }
     }
+}
+
+fn exported_names(rig: &Rig) -> Vec<String> {
+    names::distinct(rig.bones().iter().map(|bone| bone.name.as_str()), "bone")
+}
+
+/// Whether the `given` names are the `former` ones of the bones, and not those of an export.
+fn goes_by<'a>(former: &[String], rig: &Rig, given: impl Iterator<Item = &'a str> + Clone) -> bool {
+    let exported = exported_names(rig);
+    let exported = numbered(&exported);
+    let in_export = given.clone().filter(|name| exported.contains_key(name));
+    2 * in_export.count() <= given.clone().count() && names::any_shared(given, former)
 }

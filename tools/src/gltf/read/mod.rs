@@ -3,12 +3,12 @@
 mod accessor;
 mod animation;
 mod bind_pose;
+mod bone_curves;
 mod buffers;
 mod channel;
 mod compression;
 mod curve;
 mod mesh;
-mod playing;
 mod primitive;
 mod scene;
 mod schema;
@@ -17,7 +17,7 @@ mod skeleton;
 mod weights;
 
 pub(crate) use animation::Animation;
-use playing::Playing;
+use bone_curves::BoneCurves;
 pub(crate) use skeleton::Skeleton;
 
 use super::glb;

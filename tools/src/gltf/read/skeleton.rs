@@ -1,7 +1,7 @@
 //! Which nodes are bones, and how their transforms follow from the nodes'.
 
 use super::bind_pose::bind_pose;
-use super::{Animation, Asset, Playing, mesh};
+use super::{Animation, Asset, BoneCurves, mesh};
 use crate::error::{GltfFault, ensure};
 use crate::gltf::hierarchy::{Hierarchy, is_switch, is_uneven};
 use crate::{Note, Result, limits};
@@ -118,8 +118,8 @@ impl<'a> Skeleton<'a> {
         )
     }
 
-    pub(crate) fn playing(self, animation: &'a Animation) -> Playing<'a> {
-        Playing {
+    pub(crate) fn curves(self, animation: &'a Animation) -> BoneCurves<'a> {
+        BoneCurves {
             animation,
             skeleton: self,
         }

@@ -11,17 +11,17 @@ use ossicle::{
 use ossicle_encoders::glam::DAffine3;
 use ossicle_encoders::{Motion, Trs};
 
-pub(crate) struct Playing<'a> {
+pub(crate) struct BoneCurves<'a> {
     pub(super) skeleton: Skeleton<'a>,
     pub(super) animation: &'a Animation,
 }
 
 pub(crate) struct Cursor<'a> {
-    playing: Playing<'a>,
+    curves: BoneCurves<'a>,
     timeline: Timeline,
 }
 
-impl<'a> Playing<'a> {
+impl<'a> BoneCurves<'a> {
     /// A cursor that counts the frames of `take`, and follows the curves between them.
     pub(crate) fn cursor(self, take: &Take) -> Cursor<'a> {
         let rate = Rate::from_fixed(U32F32::saturating_from_num(take.rate).max(U32F32::DELTA));
@@ -31,7 +31,7 @@ impl<'a> Playing<'a> {
             Seam::Closed,
         );
         Cursor {
-            playing: self,
+            curves: self,
             timeline,
         }
     }
@@ -41,7 +41,7 @@ impl<'a> Playing<'a> {
     }
 }
 
-impl Curves for Playing<'_> {
+impl Curves for BoneCurves<'_> {
     fn key_times(&self) -> Vec<f64> {
         self.animation.key_times().collect()
     }
@@ -68,11 +68,11 @@ impl Cursor<'_> {
     fn node_pose(&self, at: Position) -> Vec<Trs> {
         let [frames, rate] =
             [at.to_fixed(), self.timeline.rate.to_fixed()].map(U32F32::to_num::<f64>);
-        self.playing.node_pose(frames / rate)
+        self.curves.node_pose(frames / rate)
     }
 
     fn wide_pose(&self, at: Position) -> impl Iterator<Item = WideTransform> {
-        let pose = self.playing.skeleton.bone_pose(self.node_pose(at));
+        let pose = self.curves.skeleton.bone_pose(self.node_pose(at));
         pose.into_iter().map(|transform| transform.to_wide())
     }
 
@@ -86,7 +86,7 @@ impl Sample for Cursor<'_> {
     type Error = Error;
 
     fn bone_count(&self) -> usize {
-        self.playing.skeleton.bone_count()
+        self.curves.skeleton.bone_count()
     }
 
     fn timeline(&self) -> Timeline {
@@ -114,7 +114,7 @@ impl Sample for Cursor<'_> {
 
     fn visibility(&mut self, at: Position, bones: &mut [Visibility]) -> Result<(), Error> {
         self.bones(bones)?.fill(Visibility::Untracked);
-        (self.playing.skeleton.hierarchy).read_visibility(&self.node_pose(at), bones);
+        (self.curves.skeleton.hierarchy).read_visibility(&self.node_pose(at), bones);
         Ok(())
     }
 }
