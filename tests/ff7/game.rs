@@ -318,3 +318,55 @@ fn retiming_keeps_every_stored_number_of_clouds_clips() {
         assert_eq!(new.notes, []);
     }
 }
+
+#[test]
+#[ignore = "needs the corpus"]
+fn every_pack_that_the_pc_game_loads_decodes_and_encodes_to_its_own_bytes() {
+    let corpus = corpus("ff7-pc");
+    let rows: Vec<Row> = corpus.table("expected/packs.csv");
+    assert_eq!(rows.len(), 242);
+    for row in &rows {
+        let bytes = corpus.read(&row["file"]);
+        assert!(Pack::recognize(&bytes), "{row:?}");
+        let pack = Pack::infer(&bytes).unwrap();
+        let clips = Vec::from_iter(pack.clips().map(|(_, clip)| clip.unwrap()));
+        let frames: u32 = clips.iter().map(|clip| clip.frame_count().unwrap()).sum();
+        expect(
+            row,
+            &[
+                ("slots", &pack.clip_count()),
+                ("bones", &pack.skeleton().bone_count()),
+                ("clips", &clips.len()),
+                ("frames", &frames),
+                ("crc32", &checksum(clips.iter().flat_map(value_bytes))),
+            ],
+        );
+        let encoded = owned::Pack::decode(pack).unwrap().encode().unwrap();
+        assert!(encoded == bytes, "{row:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn every_fourth_frame_of_a_pc_clip_has_the_playstations_angles() {
+    let (pc, psx) = (corpus("ff7-pc"), corpus("ff7"));
+    let mut rows: Vec<Row> = pc.table("expected/loops.csv");
+    rows.retain(|row| row["mod"] != "other");
+    let angles = |clip: Clip<'_>, step| {
+        let frames = raw_frames(&clip).unwrap().into_iter().step_by(step);
+        Vec::from_iter(
+            frames
+                .flat_map(|(_, angles)| angles)
+                .flatten()
+                .map(|angle| angle & 4095),
+        )
+    };
+    for rows in rows.chunk_by(|a, b| a["pack"] == b["pack"]) {
+        let (bytes, original) = (pc.read(&rows[0]["pack"]), File::read(&psx, &rows[0]["psx"]));
+        let pack = Pack::parse(&bytes, original.skeleton()).unwrap();
+        for row in rows {
+            let clip = pack.clip(number(row, "clip") as usize).unwrap();
+            assert!(angles(clip, 4) == angles(original.clip(row), 1), "{row:?}");
+        }
+    }
+}
