@@ -70,9 +70,16 @@ fn check_model(model: Model<'_>, file: &[u8]) {
         visit(mesh.polygons());
     }
     check_clip(model.clip(), file);
-    for clip in (0..MOST_CLIPS_PLAYED).flat_map(|action| model.action_clip(action)) {
-        visit(clip.events());
-        check_clip(clip, file);
+    let lens = model
+        .packed_clips()
+        .flat_map(|packed| packed.unpacked_len());
+    let mut buffer = vec![0; lens.max().unwrap_or(0)];
+    assert!(buffer.len() <= 16 * file.len());
+    for action in 0..MOST_CLIPS_PLAYED {
+        if let Ok(clip) = model.unpack_action(action, &mut buffer) {
+            visit(clip.events());
+            check_clip(clip, file);
+        }
     }
 }
 

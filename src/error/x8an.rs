@@ -33,8 +33,12 @@ pub enum Fault {
     NoFrames,
     /// the action's keys are in the character's x8an file
     ExternalClip,
-    /// the action's keys are in a packed clip, whose coding is unsupported
+    /// the action's keys are in a packed clip, which must be unpacked first
     PackedClip,
+    /// a packed clip has a code past 65,535
+    BadCode,
+    /// a packed clip does not unpack to a clip
+    BadPackedClip,
 }
 
 impl Fault {

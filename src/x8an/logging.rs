@@ -1,8 +1,8 @@
 //! `defmt` output: a summary of each view in place of its bytes, and fixed point as its bits.
 
 use super::{
-    Bone, Clip, ClipFile, Cursor, Group, Instruction, Key, Mesh, Model, ModelFile, Placement,
-    Polygon,
+    Bone, Clip, ClipFile, Cursor, Group, Instruction, Key, Mesh, Model, ModelFile, PackedClip,
+    Placement, Polygon,
 };
 use crate::Sample;
 use crate::math::sgl::{CFixed, Fixed};
@@ -13,6 +13,7 @@ log_as! {
     [] Group<'_>: |it| ("clips {}", it.clip_numbers()),
     [] Model<'_>: |it| ("model of {} bones and {} actions", it.bone_count(), it.action_count()),
     [] Clip<'_>: |it| ("clip of {} bones and {} frames", it.bone_count(), it.frame_count()),
+    [] PackedClip<'_>: |it| ("packed clip of {} bones", it.bone_count),
     [] Cursor<'_, '_>: |it| ("cursor over {} bones and {}", it.bone_count(), it.timeline()),
     [] Bone<'_>: |it| ("{}, {} and {} keys", it.translation().len(), it.rotation().len(), it.scale().len()),
     [] Mesh<'_>: |it| ("mesh of {} vertices and {} polygons", it.vertices().len(), it.polygons().len()),

@@ -1,8 +1,8 @@
 //! Shining Force III: battle clips (`X8AN*.BIN`) and battle models (`X8PC*.BIN`).
 //!
 //! Both hold keys in the same form, so both give a [`Clip`]. A [`Model`] adds the skeleton, the
-//! meshes and the [`Action`]s, each of which plays a range of the model's own clip or a clip of
-//! the character's [`ClipFile`].
+//! meshes and the [`Action`]s, each of which plays a range of the model's own clip, a clip of
+//! the character's [`ClipFile`], or a [`PackedClip`].
 //!
 //! The files store no rate, and how the game interpolates is unknown: see [`Bone::sample`] for
 //! the rule used here.
@@ -33,6 +33,7 @@ mod logging;
 mod mesh;
 mod model;
 mod model_file;
+mod packed;
 mod placement;
 mod program;
 mod span;
@@ -50,6 +51,7 @@ pub use location::Location;
 pub use mesh::{Attributes, Mesh, Polygon};
 pub use model::Model;
 pub use model_file::ModelFile;
+pub use packed::PackedClip;
 pub use placement::Placement;
 pub use program::{Instruction, MAX_DEPTH};
 pub use track::Key;

@@ -4,7 +4,7 @@ use super::action::Actions;
 use super::layout::{END_WORD, SECTOR_LEN, Word, fixed_values, follow, list, next_sector, number};
 use super::mesh::Meshes;
 use super::program::Program;
-use super::{Action, Clip, Fault, Instruction, Mesh};
+use super::{Action, Clip, Fault, Instruction, Mesh, PackedClip};
 use crate::bytes::Reader;
 use crate::math::sgl::Fixed;
 use crate::{Error, Joint, Transform};
@@ -131,7 +131,38 @@ impl<'a> Model<'a> {
         }
     }
 
-    /// The number of packed clips, whose coding is unknown.
+    /// As [`action_clip`](Self::action_clip), but a packed action is unpacked into `buffer`.
+    ///
+    /// # Errors
+    /// As [`PackedClip::unpack`]; [`Error::NoSuchClip`], [`Fault::NoFrames`] or
+    /// [`Fault::ExternalClip`].
+    pub fn unpack_action<'b>(&self, index: usize, buffer: &'b mut [u8]) -> Result<Clip<'b>, Error>
+    where
+        'a: 'b,
+    {
+        let action = self.actions.get(index).ok_or(Error::NoSuchClip { index })?;
+        if !action.is_external() {
+            return self.clip.with_action(&action);
+        }
+        let mut packed = self.packed_clips();
+        for _ in self.actions().take(index).filter(Action::is_external) {
+            packed.next();
+        }
+        let packed = packed.next().ok_or(Fault::ExternalClip.at(action.offset))?;
+        packed.unpack(buffer)?.with_action(&action)
+    }
+
+    /// The keys of each external action in order, in a model that needs no x8an file.
+    pub fn packed_clips(&self) -> impl Iterator<Item = PackedClip<'a>> + Clone + use<'a> {
+        let (extent, bone_count) = (self.extent, self.bone_count());
+        let entries = self.entries.get(FIXED_CHUNKS..).unwrap_or_default();
+        entries.iter().map_while(move |entry| {
+            let chunk = chunk(extent, entry).ok()?;
+            Some(PackedClip { chunk, bone_count })
+        })
+    }
+
+    /// The number of packed clips.
     pub const fn packed_clip_count(&self) -> usize {
         self.entries.len().saturating_sub(FIXED_CHUNKS)
     }

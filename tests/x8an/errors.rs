@@ -137,7 +137,7 @@ fn an_action_that_cannot_play_says_why() {
 
     let mut packed = owned_model();
     packed.animation.actions[0].is_external = true;
-    packed.packed_clips.push(vec![1, 2, 3]);
+    packed.animation.packed_clips = vec![packed.animation.clip.clone()];
     assert_eq!(
         why(&packed.encode().unwrap()),
         fault(Fault::PackedClip, action)
@@ -270,7 +270,7 @@ fn the_encoder_refuses_a_model_that_would_read_back_differently() {
         Cause::X8an(NormalCount)
     );
     assert_eq!(
-        cause(|it| it.packed_clips = vec![vec![1]; 124]),
+        cause(|it| it.animation.packed_clips = vec![it.animation.clip.clone(); 124]),
         Cause::X8an(TooLarge)
     );
     assert!(matches!(

@@ -3,6 +3,7 @@
 mod authoring;
 mod editing;
 mod errors;
+mod packed;
 mod real_files;
 mod round_trip;
 mod samples;

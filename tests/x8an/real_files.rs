@@ -1,8 +1,8 @@
-use crate::samples::{crc, first_model, pose_at};
+use crate::samples::{crc, pose_at};
 use ossicle::fixed::types::U16F16;
 use ossicle::math::sgl::{self, Fixed, Matrix};
-use ossicle::x8an::{self, Bone, Clip, ClipFile, Fault, Instruction, Model, ModelFile, Placement};
-use ossicle::{Animation, Error, Position};
+use ossicle::x8an::{self, Bone, Clip, ClipFile, Instruction, Model, ModelFile, Placement};
+use ossicle::{Animation, Position};
 use ossicle_encoders::x8an as encoder;
 use ossicle_test_support::corpus;
 use serde_json::{Value, json};
@@ -182,23 +182,6 @@ fn groups_open_where_the_published_description_says() {
         .groups()
         .map(|group| group.clip_numbers().start);
     assert_eq!(Vec::from_iter(starts), [0, 6, 12, 18, 25, 31, 37, 43]);
-}
-
-#[test]
-#[ignore = "needs the corpus"]
-fn a_packed_clip_is_refused_by_name() {
-    let bytes = corpus("x8an").read("X8PC40X.BIN");
-    let error = first_model(&bytes).action_clip(3).unwrap_err();
-    assert!(
-        matches!(
-            error,
-            Error::X8an {
-                fault: Fault::PackedClip,
-                ..
-            }
-        ),
-        "{error}"
-    );
 }
 
 /// The model's file and number, the clip's, the time, the bone, its transform and its matrix.

@@ -27,6 +27,8 @@ pub enum Format {
     CivV0,
     /// Civilization VII, AC11AC11
     CivV1,
+    /// Sonic Frontiers animation, which is edited but never made anew
+    Pxd,
     /// glTF 2.0, as text or binary
     Gltf,
 }
@@ -127,7 +129,7 @@ const ACL: Facts = Facts {
 };
 
 impl Format {
-    /// Every format but glTF.
+    /// Every game format that a character can be written as.
     pub const GAMES: [Self; 9] = [
         Self::Ff7,
         Self::Ff7Psx,
@@ -153,6 +155,7 @@ impl Format {
             Self::Acl => Facts { name: "acl", description: "ACL compressed tracks", extension: "acl", ..ACL },
             Self::CivV0 => Facts { name: "civ-v0", description: "Civilization VII, uncompressed", bytes_per_pose: 40, ..ACL },
             Self::CivV1 => Facts { name: "civ-v1", description: "Civilization VII, AC11AC11", ..ACL },
+            Self::Pxd => Facts { name: "pxd", description: "Sonic Frontiers animation", extension: "anm.pxd", ..ACL },
             Self::Gltf => GLTF,
         }
     }

@@ -16,7 +16,7 @@ pub const FILE_BYTES: Limit = Limit {
     unit: "bytes in a file",
     most: 256 << 20,
 };
-/// Bytes after unpacking LZS.
+/// Bytes after unpacking LZS, or a file's packed clips.
 pub const UNPACKED_BYTES: Limit = Limit {
     unit: "unpacked bytes",
     most: 64 << 20,

@@ -47,8 +47,6 @@ pub enum Note {
     UnpairedClip(usize),
     /// external actions ({0}) are in the character's x8an file
     ExternalActions(String),
-    /// external actions ({0}) are in packed clips, which are unsupported and keep their bytes
-    PackedActions(String),
     /// the clip is additive, but is shown as plain poses: bones with a scale of 0 do not show
     Additive,
 

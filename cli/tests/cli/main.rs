@@ -20,5 +20,6 @@ mod names;
 mod oddities;
 mod outputs;
 mod released;
+mod shipped;
 mod sisters;
 mod x8an;

@@ -299,7 +299,6 @@ fn real_files_verify_and_dump_their_keys() {
     .stdout;
     let expected = String::from_utf8(corpus.read("expected/X8AN00.set0.keys.csv")).unwrap();
     assert!(raw.lines().skip(1).eq(expected.lines().skip(1)));
-    ossicle!(sandbox, "dump", corpus.path("X8PC40X.BIN"), "--action", "3").refused("packed clip");
 }
 
 #[test]
@@ -315,7 +314,7 @@ fn a_real_model_has_its_weapon_and_a_clip_number_picks_a_model() {
     assert_eq!(
         (
             second.model().rig.bone_count(),
-            take_names(&second)[3].as_str()
+            take_names(&second)[5].as_str()
         ),
         (34, "model1_action05")
     );

@@ -14,7 +14,7 @@ pub enum Fault {
     ActionOutOfRange(usize),
     /// the spare bits of action {0} do not fit, or would make it read as the end of the list
     SpareBits(usize),
-    /// action {0} does not exist, has no frames, or is external
+    /// action {0} does not exist, has no frames, or has its keys in an x8an file
     ActionNotEmbedded(usize),
     /// a file needs at least one clip or model, and a character at least one bone
     Empty,

@@ -42,6 +42,9 @@ pub struct AnimationChunk {
     pub actions: Vec<Action>,
     /// The keys of every action that is not external.
     pub clip: Clip,
+    /// The keys of each external action in order, or none if they are in an x8an file. They are
+    /// stored [packed](Clip::pack), in the chunks that follow this one.
+    pub packed_clips: Vec<Clip>,
 }
 
 impl Action {
@@ -60,10 +63,11 @@ impl Action {
 
     /// The frames of the model's own keys that it plays, if any.
     pub(super) fn embedded_frames(&self) -> Option<RangeInclusive<u16>> {
-        let intervals = self
-            .frame_count
-            .checked_sub(1)
-            .filter(|_| !self.is_external)?;
+        self.frames().filter(|_| !self.is_external)
+    }
+
+    pub(super) fn frames(&self) -> Option<RangeInclusive<u16>> {
+        let intervals = self.frame_count.checked_sub(1)?;
         Some(self.first_frame..=self.first_frame.saturating_add(intervals))
     }
 
@@ -91,12 +95,13 @@ impl AnimationChunk {
     /// Copies a model's actions and keys.
     ///
     /// # Errors
-    /// As [`Clip::decode`].
+    /// As [`Clip::decode`] and [`Clip::unpack`].
     pub fn decode(model: view::Model<'_>) -> Result<Self, Error> {
         Ok(Self {
             bounds: model.bounds(),
             actions: model.actions().map(Action::decode).collect(),
             clip: Clip::decode(model.clip())?,
+            packed_clips: (model.packed_clips().map(Clip::unpack)).collect::<Result<_, _>>()?,
         })
     }
 

@@ -162,16 +162,21 @@ fn attach(input: &mut Unstructured<'_>, chunk: &mut MeshChunk) -> Result<()> {
 fn model(input: &mut Unstructured<'_>) -> Result<Model> {
     let opaque = |input: &mut Unstructured<'_>| several(input, 1..=24, |input| input.arbitrary());
     let clip = Clip::arbitrary(input)?;
+    let packed_clip = |input: &mut Unstructured<'_>| {
+        let mut packed = Clip::arbitrary(input)?;
+        packed.bones.resize_with(clip.bones.len(), Default::default);
+        Ok(packed)
+    };
     Ok(Model {
         meshes: mesh_chunk(input, clip.bones.len())?,
         animation: AnimationChunk {
             actions: several(input, 0..=4, action)?,
             bounds: fixed(input)?,
+            packed_clips: several(input, 0..=2, packed_clip)?,
             clip,
         },
         textures: opaque(input)?,
         pixels: opaque(input)?,
-        packed_clips: several(input, 0..=2, opaque)?,
         has_end_word: input.arbitrary()?,
     })
 }

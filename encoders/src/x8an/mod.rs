@@ -32,6 +32,7 @@ mod fit;
 mod mesh_chunk;
 mod mirror;
 mod model_file;
+mod packed;
 mod reduce;
 mod retime;
 mod rigid_meshes;

@@ -2,9 +2,10 @@
 
 use super::clip_file::{check_numbers, each_clip};
 use super::writer::{END_WORD, Writer};
-use super::{AnimationChunk, Fault, MeshChunk};
+use super::{AnimationChunk, Clip, Fault, MeshChunk};
 use crate::{Cause, Error};
 use alloc::{collections::BTreeMap, vec, vec::Vec};
+use core::iter;
 use ossicle::x8an::{self as view, SECTOR_LEN};
 
 const ENTRY_LEN: usize = 16;
@@ -22,8 +23,6 @@ pub struct Model {
     pub meshes: MeshChunk,
     /// The actions and the keys.
     pub animation: AnimationChunk,
-    /// Packed clips, as stored.
-    pub packed_clips: Vec<Vec<u8>>,
     /// Whether an end word follows the directory, as in the game's files of several models.
     pub has_end_word: bool,
 }
@@ -52,7 +51,6 @@ impl Model {
             pixels: chunks.next().unwrap_or_default(),
             meshes: MeshChunk::decode(model)?,
             animation: AnimationChunk::decode(model)?,
-            packed_clips: chunks.skip(2).collect(),
             has_end_word: has_end_word(&model),
         })
     }
@@ -64,10 +62,10 @@ impl Model {
     pub fn encode(&self) -> Result<Vec<u8>, Error> {
         let meshes = self.meshes.encode()?;
         let animation = encode_for(&self.animation, self.meshes.bone_count())?;
-        let fixed = [&self.textures, &self.pixels, &meshes, &animation];
+        let fixed = [&self.textures, &self.pixels, &meshes];
         let chunks: Vec<_> = fixed
             .into_iter()
-            .chain(&self.packed_clips)
+            .chain(&animation)
             .map(Vec::as_slice)
             .collect();
         write_model(&chunks, self.has_end_word)
@@ -104,7 +102,7 @@ impl ModelFile {
     }
 
     /// `file` with the animation of the models that `replacements` numbers. Every other chunk and
-    /// model keeps its bytes.
+    /// model keeps its bytes, as does a packed clip that keeps its keys.
     ///
     /// # Errors
     /// As [`encode`](Self::encode), or [`ossicle::Error::NoSuchClip`].
@@ -118,8 +116,14 @@ impl ModelFile {
                 return Ok(model.bytes().into());
             };
             let animation = encode_for(replacement, model.bone_count())?;
-            let mut chunks: Vec<_> = model.chunks().collect();
-            chunks[ANIMATION_CHUNK] = &animation;
+            let mut chunks: Vec<_> = model.chunks().take(ANIMATION_CHUNK).collect();
+            chunks.extend(animation.iter().map(Vec::as_slice));
+            let old = (model.packed_clips()).zip(model.chunks().skip(ANIMATION_CHUNK + 1));
+            for (index, ((old, bytes), new)) in old.zip(&replacement.packed_clips).enumerate() {
+                if Clip::unpack(old).as_ref() == Ok(new) {
+                    chunks[ANIMATION_CHUNK + 1 + index] = bytes;
+                }
+            }
             write_model(&chunks, has_end_word(&model))
         })?;
         Self::slots_of(file).assemble(&models)
@@ -171,11 +175,14 @@ fn has_end_word(model: &view::Model<'_>) -> bool {
     model.bytes()[model.chunks().count() * ENTRY_LEN..].starts_with(&END_WORD)
 }
 
-fn encode_for(animation: &AnimationChunk, bone_count: usize) -> Result<Vec<u8>, Error> {
-    match animation.clip.bones.len() {
-        tracks if tracks == bone_count => animation.encode(),
-        tracks => Err(Cause::BoneCountMismatch(tracks, bone_count).into()),
+/// The animation chunk, and then each packed clip.
+fn encode_for(animation: &AnimationChunk, bone_count: usize) -> Result<Vec<Vec<u8>>, Error> {
+    let mut clips = iter::once(&animation.clip).chain(&animation.packed_clips);
+    if let Some(clip) = clips.find(|clip| clip.bones.len() != bone_count) {
+        return Err(Cause::BoneCountMismatch(clip.bones.len(), bone_count).into());
     }
+    let packed = animation.packed_clips.iter().map(Clip::pack);
+    iter::once(animation.encode()).chain(packed).collect()
 }
 
 fn write_model(chunks: &[&[u8]], has_end_word: bool) -> Result<Vec<u8>, Error> {

@@ -40,8 +40,8 @@ impl Clip {
 }
 
 impl AnimationChunk {
-    /// As [`Clip::retimed`] for every action, with its events. External actions still pair with
-    /// their clips once those are retimed in the same way.
+    /// As [`Clip::retimed`] for every action, with its events and any packed clip. Other external
+    /// actions still pair with their clips once those are retimed in the same way.
     ///
     /// # Errors
     /// As [`Clip::retimed`].
@@ -50,6 +50,9 @@ impl AnimationChunk {
             bounds: self.bounds,
             actions: self.actions.clone(),
             clip: self.clip.retimed(factor, Seam::Closed)?.clip,
+            packed_clips: (self.packed_clips.iter())
+                .map(|clip| Ok(clip.retimed(factor, seam)?.clip))
+                .collect::<Result<_, Error>>()?,
         };
         let factor = narrow(factor)?;
         let scaled = |frames: usize| frames * usize::from(factor.get());

@@ -24,11 +24,15 @@ impl AnimationChunk {
     /// No other action's motion changes. Later actions and their events move to make room, by a
     /// frame more for each shared end whose pose changed; external ones stay, so that they still
     /// pair. An action that overlaps another moves to the timeline's end. Its own events keep their
-    /// distance from its start, but for those past a new, earlier end, which move to that.
+    /// distance from its start, but for those past a new, earlier end, which move to that. A packed
+    /// action has a clip of its own, and moves nothing.
     ///
     /// # Errors
     /// As [`Clip::refit`], or [`Fault::ActionNotEmbedded`].
     pub fn refit(&self, action: usize, edit: &Edit<'_>) -> Result<Fitted<Self>, Error> {
+        if let Some(packed) = self.packed_clip_of(action) {
+            return self.refit_packed(action, packed, edit);
+        }
         let keys = (self.clip).refit_frames(&self.embedded_frames(action)?, edit)?;
         let mut changed = self.clone();
         changed.place(action, keys.clip)?;

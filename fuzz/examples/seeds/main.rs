@@ -1,9 +1,12 @@
 //! Writes the inputs that each target starts from: `seeds OUTPUT [FOLDER_OF_REAL_FILES]`.
 
+#[path = "../../../tests/support/src/wrappers.rs"]
+mod wrappers;
+
 use anyhow::{Context, Result};
 use libfuzzer_sys::arbitrary::{Arbitrary, Unstructured};
 use ossicle::ff7::lzs;
-use ossicle_encoders::{acl, ala, ff7, x8an};
+use ossicle_encoders::{Motion, Rig, acl, ala, ff7, x8an};
 use ossicle_fuzz::{folder, glb, scene};
 use ossicle_tools::document::OpenOptions;
 use ossicle_tools::export::{export, usual_scale};
@@ -23,6 +26,7 @@ fn main() -> Result<()> {
     let mut arguments = env::args_os().skip(1).map(PathBuf::from);
     let seeds = Seeds(arguments.next().context("name the output folder")?);
     seeds.add_arm()?;
+    seeds.add_wrapped()?;
     seeds.add_gltf_forms()?;
     seeds.add_archives()?;
     (0..RANDOM_SEED_COUNT).try_for_each(|number| seeds.add_random(number))?;
@@ -43,6 +47,40 @@ impl Seeds {
             self.add("gltf", &glb::split(&exported.files[0].1))?;
         }
         Ok(())
+    }
+
+    /// The arm inside an overlay, packed in its model, and with root motion.
+    fn add_wrapped(&self) -> Result<()> {
+        let enemy = unpacked(&scene::files(Format::Ff7Psx)[0].bytes)?;
+        let enemy = ff7::Container::decode(ossicle::ff7::Container::parse(&enemy)?)?;
+        let limit = ff7::Container::limit_break(vec![enemy.slots[0].clone(); 4]).encode()?;
+
+        let pair = scene::files(Format::X8an);
+        let clip = x8an::Clip::decode(ossicle::x8an::Clip::parse(&pair[0].bytes)?)?;
+        let model = ossicle::x8an::ModelFile::parse(&pair[1].bytes)?.model(0)?;
+        let mut model = x8an::Model::decode(model)?;
+        model.animation.packed_clips.push(clip);
+
+        let arm = scene::arm();
+        let (bend, root) = (&arm.motions[0], Rig::new(arm.rig.bones()[..1].into())?);
+        let stride = Motion::from_fn(bend.rate, bend.frame_count(), 1, |frame, _| {
+            bend.pose(frame)[0]
+        });
+        let stride = acl::fit(&root, &stride, Default::default())?
+            .clip
+            .encode()?;
+        let body = &scene::files(Format::Acl)[0].bytes;
+
+        let files = [
+            (Format::Ff7Psx, wrappers::overlay(&limit)),
+            (Format::X8pc, model.encode()?),
+            (Format::Pxd, wrappers::pxd(body, Some(&stride))),
+        ];
+        files.into_iter().try_for_each(|(format, bytes)| {
+            let file = Source::from_bytes(format.usual_name("wrapped"), bytes);
+            formats::load(&file, &OpenOptions::default(), &[])?;
+            self.add_files(target_for(format), &[file])
+        })
     }
 
     /// What other tools write and we do not: splines, sparse and integer accessors, strips, fans.

@@ -42,8 +42,18 @@ pub enum GameFault {
     BonesPastClip(usize),
     /// the game pairs this clip with its action by their {0} frames, so it cannot have {1}: keep its length
     LengthUnpairs(usize, usize),
-    /// its packed clips cannot be retimed, and would no longer match their actions
-    PackedClips,
+    /// an overlay cannot grow, as its code would break: it has room for {0} bytes of model and clips, and this needs {1} more
+    OverlayFull(usize, usize),
+    /// its frames are not ACL tracks: the uncompressed layout of .anm.pxd is not supported
+    UncompressedPxd,
+    /// the root motion is not one bone with the body's frames and rate, at byte {0}
+    RootMotionMisfits(usize),
+    /// its root motion is a clip apart: convert it to acl first, which makes that a bone
+    RootMotionApart,
+    /// closing the loop would drag its root motion back to the start: retime it with --loop no
+    RootMotionLoops,
+    /// an .anm.pxd file is not made anew: import into one of the game's
+    NewPxd,
     /// it is additive, so its error cannot be judged: convert it to its own format with no --max-error or --scale, which keeps its values
     Additive,
 }

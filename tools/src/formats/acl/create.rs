@@ -1,5 +1,6 @@
 //! New files from a character: one for each motion.
 
+use crate::error::GameFault;
 use crate::formats::table::{self, Table};
 use crate::formats::{Files, Plan};
 use crate::{Format, Result, naming};
@@ -13,6 +14,7 @@ pub(in crate::formats) fn author(
     plan: Plan<'_>,
 ) -> Result<(Files, Authored)> {
     let layout = match plan.format {
+        Format::Pxd => return Err(GameFault::NewPxd.into()),
         Format::CivV0 => Layout::CivV0,
         Format::CivV1 => Layout::CivV1,
         _ if plan.is_compact => Layout::Bare,

@@ -49,7 +49,7 @@ impl Document for File {
 
     fn dump_raw(&self, clip: usize, table: &mut Table<'_>) -> Result<()> {
         ensure!(clip == 0, ossicle::Error::NoSuchClip { index: clip });
-        raw::write(&self.values(1)?, table)
+        raw::write(clip, &self.values(1)?, table)
     }
 
     fn verify(&self) -> Result<Verdict> {

@@ -1,8 +1,9 @@
-//! ACL tracks, bare or in the Civilization VII container, and the plain frames of V0.
+//! ACL tracks, bare or in the container of Civilization VII or Sonic Frontiers, and the plain frames of V0.
 
 mod create;
 mod document;
 mod oddities;
+mod pxd;
 mod raw;
 mod rewrite;
 mod skeleton;
@@ -28,6 +29,9 @@ struct File {
 }
 
 pub(super) fn by_content(source: &Source) -> Option<Format> {
+    if pxd::recognize(&source.bytes) {
+        return Some(Format::Pxd);
+    }
     // Opening a damaged file of any of the three kinds tells what is wrong with it.
     let format = || acl::Clip::parse(&source.bytes).map_or(Format::Acl, format_of);
     acl::recognize(&source.bytes).then(format)
@@ -43,6 +47,7 @@ pub(super) fn by_name(source: &Source) -> Option<Format> {
     let format = match source.name().rsplit_once('.')?.1 {
         "acl" => Format::Acl,
         "anim" => Format::CivV1,
+        "pxd" if source.name().ends_with(".anm.pxd") => Format::Pxd,
         _ => return None,
     };
     (source.bytes.len() < 8 || !is_text()).then_some(format)
@@ -53,27 +58,10 @@ pub(super) fn open(
     format: Format,
     options: &OpenOptions,
 ) -> Result<Box<dyn Document>> {
-    if format != Format::Acl {
-        Container::parse(&source.bytes)?;
+    if format == Format::Pxd {
+        return pxd::open(source, options);
     }
-    let clip = acl::Clip::parse(&source.bytes)?;
-    clip.check_hash()?;
-    ensure!(
-        format_of(clip) == format,
-        Cause::WrongFormat(format_of(clip), format)
-    );
-    let read = |path: &PathBuf| {
-        skeleton::read(
-            &source.companion(path).within(shown(path))?,
-            clip.bone_count(),
-        )
-    };
-    let given_skeleton = options.skeleton.as_ref().map(read).transpose()?;
-    Ok(Box::new(File {
-        source: source.clone(),
-        format,
-        given_skeleton,
-    }))
+    Ok(Box::new(File::open(source, format, options)?))
 }
 
 fn format_of(clip: acl::Clip<'_>) -> Format {
@@ -85,6 +73,30 @@ fn format_of(clip: acl::Clip<'_>) -> Format {
 }
 
 impl File {
+    fn open(source: &Source, format: Format, options: &OpenOptions) -> Result<Self> {
+        if format != Format::Acl {
+            Container::parse(&source.bytes)?;
+        }
+        let clip = acl::Clip::parse(&source.bytes)?;
+        clip.check_hash()?;
+        ensure!(
+            format_of(clip) == format,
+            Cause::WrongFormat(format_of(clip), format)
+        );
+        let read = |path: &PathBuf| {
+            skeleton::read(
+                &source.companion(path).within(shown(path))?,
+                clip.bone_count(),
+            )
+        };
+        let given_skeleton = options.skeleton.as_ref().map(read).transpose()?;
+        Ok(Self {
+            source: source.clone(),
+            format,
+            given_skeleton,
+        })
+    }
+
     fn clip(&self) -> Result<acl::Clip<'_>> {
         Ok(acl::Clip::parse(&self.source.bytes)?)
     }

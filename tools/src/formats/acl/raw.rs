@@ -8,6 +8,7 @@ use ossicle_encoders::acl::{Body, Clip, Container, PlainFrames, RAW_WIDTH, SubTr
 /// What a row says about its numbers.
 #[derive(Clone, Copy)]
 struct Row {
+    clip: usize,
     bone: usize,
     kind: Kind,
     /// `None` for what holds through the whole clip.
@@ -15,22 +16,22 @@ struct Row {
     width: u8,
 }
 
-pub(super) fn write(clip: &Clip, table: &mut Table<'_>) -> Result<()> {
+pub(super) fn write(number: usize, clip: &Clip, table: &mut Table<'_>) -> Result<()> {
     if let Clip::Contained(Container {
         body: Body::Plain(frames),
         ..
     }) = clip
     {
-        write_plain(frames, table)?;
+        write_plain(number, frames, table)?;
     }
     if let Some(tracks) = clip.tracks() {
-        write_sub_tracks(tracks, table)?;
-        write_segments(tracks, table)?;
+        write_sub_tracks(number, tracks, table)?;
+        write_segments(number, tracks, table)?;
     }
     Ok(())
 }
 
-fn write_plain(frames: &PlainFrames, table: &mut Table<'_>) -> Result<()> {
+fn write_plain(clip: usize, frames: &PlainFrames, table: &mut Table<'_>) -> Result<()> {
     for (index, record) in frames.values.iter().enumerate() {
         let [w, x, y, z, vectors @ ..] = record.map(f32::to_bits);
         let (frame, bone) = (Some(index / frames.bone_count), index % frames.bone_count);
@@ -40,6 +41,7 @@ fn write_plain(frames: &PlainFrames, table: &mut Table<'_>) -> Result<()> {
                 .zip([&[x, y, z, w], &vectors[..3], &vectors[3..]])
         {
             Row {
+                clip,
                 bone,
                 kind,
                 frame,
@@ -51,10 +53,11 @@ fn write_plain(frames: &PlainFrames, table: &mut Table<'_>) -> Result<()> {
     Ok(())
 }
 
-fn write_sub_tracks(tracks: &Tracks, table: &mut Table<'_>) -> Result<()> {
+fn write_sub_tracks(clip: usize, tracks: &Tracks, table: &mut Table<'_>) -> Result<()> {
     for (bone, sub_tracks) in tracks.bones.iter().enumerate() {
         for (kind, sub_track) in Kind::ALL.into_iter().zip(sub_tracks) {
             let row = Row {
+                clip,
                 bone,
                 kind,
                 frame: None,
@@ -77,11 +80,12 @@ fn write_sub_tracks(tracks: &Tracks, table: &mut Table<'_>) -> Result<()> {
     Ok(())
 }
 
-fn write_segments(tracks: &Tracks, table: &mut Table<'_>) -> Result<()> {
+fn write_segments(clip: usize, tracks: &Tracks, table: &mut Table<'_>) -> Result<()> {
     let animated: Vec<_> = tracks.animated().collect();
     for (span, segment) in tracks.spans() {
         for (run, &(bone, kind)) in segment.runs.iter().zip(&animated) {
             let row = Row {
+                clip,
                 bone,
                 kind,
                 frame: Some(span.start),
@@ -109,7 +113,7 @@ impl Row {
         let channel = ["rotation", "translation", "scale"][self.kind as usize];
         let values = [0, 1, 2, 3].map(|component| values.get(component));
         Ok(table.serialize((
-            0, self.bone, channel, record, self.frame, self.width, values,
+            self.clip, self.bone, channel, record, self.frame, self.width, values,
         ))?)
     }
 }

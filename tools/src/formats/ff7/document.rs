@@ -30,9 +30,22 @@ impl Document for File {
             _ => 0,
         };
         let trailing = (trailing > 0).then(|| format!("{} after the end", count(trailing, "byte")));
+        let overlay = (self.content.extent.as_ref()).map(|it| {
+            format!(
+                "in an overlay, with {} bytes from byte {}",
+                it.len(),
+                it.start
+            )
+        });
         Ok(Summary {
             clips: view.filled_slots().map(describe).collect::<Result<_>>()?,
-            oddities: Vec::from_iter(self.inference().iter().map(Note::to_string).chain(trailing)),
+            oddities: Vec::from_iter(
+                self.inference()
+                    .iter()
+                    .map(Note::to_string)
+                    .chain(overlay)
+                    .chain(trailing),
+            ),
             guess: self.inference(),
         })
     }

@@ -8,6 +8,7 @@ mod meshes;
 mod model;
 mod names;
 mod oddities;
+mod overlay;
 mod port;
 mod rewrite;
 mod unpacked;

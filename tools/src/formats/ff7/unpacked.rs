@@ -1,8 +1,10 @@
-//! A file's content, inside LZS or not.
+//! A file's content, inside LZS, an overlay or neither.
 
+use super::overlay;
 use crate::error::Within;
 use crate::{Result, Source, limits};
 use ossicle::ff7::{Container, Kind, lzs};
+use std::ops::Range;
 use std::sync::Arc;
 
 /// Where a section table's first offset is, and where an LZS stream starts.
@@ -17,6 +19,8 @@ pub(super) struct Unpacked {
     pub(super) file: Arc<[u8]>,
     /// Where the LZS stream ends in the file, if there is one. Padding may follow.
     pub(super) packed_len: Option<usize>,
+    /// Where the content lies in the file, if that is an overlay.
+    pub(super) extent: Option<Range<usize>>,
 }
 
 impl Unpacked {
@@ -25,11 +29,24 @@ impl Unpacked {
             bytes: source.bytes.clone(),
             file: source.bytes.clone(),
             packed_len: None,
+            extent: None,
         }
     }
 
-    /// A container that parses. A file that does not start with a section table is unpacked.
+    /// A container that parses: the whole file, or else the one inside an overlay.
     pub(super) fn container(source: &Source) -> Result<Self> {
+        Self::whole_container(source).or_else(|error| {
+            let extent = overlay::find(&source.bytes).ok_or(error)?;
+            Ok(Self {
+                bytes: source.bytes[extent.clone()].into(),
+                extent: Some(extent),
+                ..Self::bare(source)
+            })
+        })
+    }
+
+    /// A file that does not start with a section table is unpacked.
+    fn whole_container(source: &Source) -> Result<Self> {
         let file = &source.bytes;
         match Container::parse(file) {
             Ok(_) => return Ok(Self::bare(source)),
@@ -66,6 +83,9 @@ impl Unpacked {
 
     /// `content` stored in the way that this file is.
     pub(super) fn repack(&self, content: Vec<u8>) -> Result<Vec<u8>> {
+        if let Some(extent) = &self.extent {
+            return overlay::splice(&self.file, extent.clone(), content);
+        }
         let Some(packed_len) = self.packed_len else {
             return Ok(content);
         };
@@ -75,12 +95,17 @@ impl Unpacked {
     }
 }
 
-/// A TIM image is a tag and flags, then a palette if flagged and the pixels, each led by its length.
 fn is_cut_texture(image: &[u8]) -> bool {
-    let word = |at: usize| Some(u32::from_le_bytes(*image.get(at..)?.first_chunk()?) as usize);
-    let end = || {
-        let blocks = 1 + usize::from(word(4)? & PALETTE_FLAG != 0);
-        (0..blocks).try_fold(8_usize, |at, _| at.checked_add(word(at)?))
-    };
-    word(0) == Some(TEXTURE_TAG) && end().is_none_or(|end| end > image.len())
+    word(image, 0) == Some(TEXTURE_TAG) && texture_len(image).is_none_or(|len| len > image.len())
+}
+
+/// A TIM image is a tag and flags, then a palette if flagged and the pixels, each led by its length.
+pub(super) fn texture_len(image: &[u8]) -> Option<usize> {
+    word(image, 0).filter(|&tag| tag == TEXTURE_TAG)?;
+    let blocks = 1 + usize::from(word(image, 4)? & PALETTE_FLAG != 0);
+    (0..blocks).try_fold(8_usize, |at, _| at.checked_add(word(image, at)?))
+}
+
+fn word(bytes: &[u8], at: usize) -> Option<usize> {
+    Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?) as usize)
 }

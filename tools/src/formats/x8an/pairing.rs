@@ -1,6 +1,6 @@
 //! Which model is meant, and which clips or actions it performs.
 
-use super::file::File;
+use super::file::{File, external_actions};
 use super::names;
 use crate::document::OpenOptions;
 use crate::error::{GameFault, Within, ensure};
@@ -50,7 +50,7 @@ impl Cast {
             cast.takes.push(action);
             return Ok(cast);
         }
-        let plays = |&action: &usize| model.action_clip(action).is_ok();
+        let plays = |&action: &usize| file.action_of(&model, number, action).is_ok();
         cast.takes = (0..model.action_count()).filter(plays).collect();
         cast.notes.extend(absent_actions(&model));
         if file.clip_count() > 1 && wanted.is_empty() {
@@ -218,19 +218,9 @@ fn serves(group: &Group<'_>, model: &Model<'_>) -> bool {
     actions_by_clip(group, model).len() == external_actions(model).count()
 }
 
-fn external_actions<'a>(model: &Model<'a>) -> impl Iterator<Item = usize> + use<'a> {
-    (model.actions().enumerate())
-        .filter_map(|(number, action)| action.is_external().then_some(number))
-}
-
 /// A note on the actions whose keys the model does not have, if there are any.
 pub(super) fn absent_actions(model: &Model<'_>) -> Option<Note> {
-    let numbers: Vec<_> = external_actions(model)
-        .map(|number| number.to_string())
-        .collect();
-    let note = match model.packed_clip_count() {
-        0 => Note::ExternalActions,
-        _ => Note::PackedActions,
-    };
-    (!numbers.is_empty()).then(|| note(numbers.join(", ")))
+    let absent = external_actions(model).skip(model.packed_clip_count());
+    let numbers = Vec::from_iter(absent.map(|number| number.to_string()));
+    (!numbers.is_empty()).then(|| Note::ExternalActions(numbers.join(", ")))
 }

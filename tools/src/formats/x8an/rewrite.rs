@@ -2,6 +2,7 @@
 
 use super::Opened;
 use super::document::with_bone_count;
+use super::pairing::absent_actions;
 use crate::document::{Looping, Replacement};
 use crate::error::{Cause, GameFault, Within, ensure};
 use crate::{ClipReport, Format, Note, Output, Result};
@@ -112,17 +113,12 @@ pub(super) fn retime(opened: &Opened, factor: u32, looping: &Looping) -> Result<
         (bytes, [Some(Note::RetimePartners(Format::X8pc)), None])
     } else {
         let view = ModelFile::parse(&source.bytes)?;
-        ensure!(
-            factor == 1 || view.models().all(|model| model.packed_clip_count() == 0),
-            GameFault::PackedClips
-        );
         let chunks = each(numbers.clone(), |model| {
             Ok(AnimationChunk::decode(file.model(model)?)?
                 .retimed(factor, seam(model))?
                 .clip)
         })?;
-        let has_partner =
-            (view.models().flat_map(|model| model.actions())).any(|action| action.is_external());
+        let has_partner = view.models().any(|model| absent_actions(&model).is_some());
         let has_moved = factor > 1 && numbers.clone().any(is_open);
         let notes = [
             has_moved.then_some(Note::ActionsMoved),

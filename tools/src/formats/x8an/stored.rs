@@ -1,12 +1,12 @@
 //! The file clip by clip. In an x8pc file, clip N is all the keys of model N.
 
-use super::Opened;
 use super::pairing::{Cast, absent_actions};
+use super::{File, Opened};
 use crate::document::{ClipInfo, Summary, Table, Verdict};
 use crate::text::count;
 use crate::{Format, Result};
 use ossicle::math::sgl::{CFixed, Fixed};
-use ossicle::x8an::{Clip, ClipFile, Key, Model, ModelFile};
+use ossicle::x8an::{Action, Clip, ClipFile, Key, Model, ModelFile};
 use ossicle_encoders::x8an as encoder;
 
 impl Opened {
@@ -55,7 +55,7 @@ impl Opened {
     fn clips_of_models(&self) -> Result<Vec<ClipInfo>> {
         let info = |number| {
             let model = self.file.model(number)?;
-            let oddities = embedded_actions(&model)
+            let oddities = playable_actions(&self.file, &model, number)
                 .into_iter()
                 .chain(absent_actions(&model).map(|note| note.to_string()));
             self.info(number, format!("model {number}"), oddities.collect())
@@ -122,16 +122,16 @@ impl Opened {
     }
 }
 
-fn embedded_actions(model: &Model<'_>) -> Option<String> {
-    let describe = |number| {
-        let clip = model.action_clip(number).ok()?;
+/// Each action that plays, with its frames.
+fn playable_actions<'a>(file: &'a File, model: &Model<'a>, index: usize) -> Option<String> {
+    let describe = |(number, action): (_, Action<'_>)| {
+        let clip = file.action_of(model, index, number).ok()?;
         let first = u32::from(clip.first_frame());
-        Some(format!(
-            "{number} ({first}-{})",
-            first + clip.frame_count() - 1
-        ))
+        let last = first + clip.frame_count() - 1;
+        let storage = if action.is_external() { ", packed" } else { "" };
+        Some(format!("{number} ({first}-{last}{storage})"))
     };
-    let actions: Vec<_> = (0..model.action_count()).filter_map(describe).collect();
+    let actions = Vec::from_iter(model.actions().enumerate().filter_map(describe));
     (!actions.is_empty()).then(|| format!("actions {}", actions.join(", ")))
 }
 
