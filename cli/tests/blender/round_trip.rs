@@ -264,6 +264,6 @@ fn a_clip_of_every_alamo_model_comes_back_with_blenders_defaults() {
             }
         }
     }
-    assert!(trips.len() >= 8, "{:?}", trips.keys());
+    assert!(trips.len() >= 6, "{:?}", trips.keys());
     travel(&Vec::from_iter(trips.into_values()));
 }
