@@ -1,10 +1,10 @@
-//! Plays a clip from storage that is not mapped, holding only the frames around the playhead.
+//! Plays a clip of any format from storage that is not mapped.
 //!
-//! `cargo run --example streaming [FILE.ala]`. With no file it plays the demo character.
+//! `cargo run --example streaming [FILE]`. With no file it plays the demo character.
 
 use embedded_io::{ErrorType, Read, Seek, SeekFrom};
 use ossicle::playback::{Mode, Player};
-use ossicle::{Sample, Transform, ala};
+use ossicle::{Sample, Transform, ala, any};
 use ossicle_encoders::{Axes, Tolerance, demo};
 use std::{env, error::Error, fs, io};
 
@@ -26,9 +26,9 @@ fn main() -> Result<(), Box<dyn Error>> {
 
 fn play(mut card: impl Read<Error = io::Error> + Seek) -> Result<(), Box<dyn Error>> {
     // On a microcontroller the scratch and the pose are arrays.
-    let mut scratch = vec![0; ala::Stream::scratch_len(&mut card)?];
+    let mut scratch = vec![0; any::Stream::scratch_len(&mut card, 0, None)?];
     println!("the stream needs {} bytes", size_of_val(&scratch[..]));
-    let stream = ala::Stream::new(card, &mut scratch)?;
+    let stream = any::Stream::new(card, 0, None, &mut scratch)?;
     let mut pose = vec![Transform::IDENTITY; stream.bone_count()];
 
     let mut player = Player::new(stream, Mode::Once);

@@ -1,11 +1,14 @@
 //! Plays game skeletal animations straight from their original bytes, with no heap and no FPU.
 //!
+//! An [`Animator`] plays a character that `ossicle embed` has made into constants, from its clock
+//! to its skinned vertices. A file also plays as it is:
+//!
 //! ```
 //! use ossicle::playback::{Mode, Player};
-//! use ossicle::{Animation, Error, Transform, any};
+//! use ossicle::{Animation, Error, Skeleton, Transform, any};
 //!
-//! fn play(bytes: &[u8], mut draw: impl FnMut(&[Transform])) -> Result<(), Error> {
-//!     let clip = any::File::parse(bytes)?.clip(0)?;
+//! fn play(bytes: &[u8], bones: Skeleton, mut draw: impl FnMut(&[Transform])) -> Result<(), Error> {
+//!     let clip = any::File::parse(bytes)?.clip(0)?.bind(bones)?;
 //!     let (mut pose, mut scratch) = ([Transform::IDENTITY; 32], [0; 1024]);
 //!     let mut player = Player::new(clip.cursor(&mut scratch)?, Mode::Loop);
 //!     loop {
@@ -50,14 +53,19 @@
     )
 )]
 
-mod bytes;
-mod error;
-mod frames;
 #[cfg(feature = "defmt")]
 #[macro_use]
 mod logging;
+
+#[cfg(any(feature = "ff7", feature = "x8an", feature = "ala", feature = "acl"))]
+mod animator;
+mod bytes;
+mod error;
+mod frames;
+mod index;
 mod pose;
 mod sample;
+mod scratch;
 mod skeleton;
 #[cfg(feature = "embedded-io")]
 mod stream;
@@ -69,6 +77,8 @@ pub mod acl;
 pub mod ala;
 #[cfg(any(feature = "ff7", feature = "x8an", feature = "ala", feature = "acl"))]
 pub mod any;
+#[cfg(any(feature = "ff7", feature = "x8an", feature = "ala", feature = "acl"))]
+pub mod embedded;
 #[cfg(feature = "ff7")]
 pub mod ff7;
 pub mod math;
@@ -76,17 +86,17 @@ pub mod playback;
 #[cfg(feature = "x8an")]
 pub mod x8an;
 
+#[cfg(any(feature = "ff7", feature = "x8an", feature = "ala", feature = "acl"))]
+pub use animator::{Animator, AnimatorIn, Arrays, Fade, Memory, Travel};
 pub use error::Error;
 pub use fixed;
 pub use frames::{Frame, Frames};
+#[cfg(feature = "defmt")]
+pub use logging::Decimal;
+pub use math::{Angle, Axis};
 pub use pose::{Saturation, Transform, Visibility, WideTransform};
 pub use sample::{Animation, Sample};
 pub use skeleton::{Joint, Skeleton, SkeletonBuffer};
 #[cfg(feature = "embedded-io")]
 pub use stream::StreamError;
 pub use time::{Position, Rate, Seam, Timeline};
-
-/// Compiles the README's example.
-#[cfg(doctest)]
-#[doc = include_str!("../README.md")]
-struct Readme;

@@ -1,6 +1,7 @@
 //! What every format decodes to.
 
 use crate::Error;
+use crate::math::vector;
 use bytemuck::{Pod, Zeroable};
 use core::ops::{BitOr, BitOrAssign};
 use fixed::types::{I2F14, I2F30, I16F16, I40F24};
@@ -64,13 +65,6 @@ impl Transform {
 
     /// Builds a transform from raw 2.14 and 16.16 integers, in constants too.
     pub const fn from_bits(rotation: [i16; 4], translation: [i32; 3], scale: [i32; 3]) -> Self {
-        const fn vector([x, y, z]: [i32; 3]) -> [I16F16; 3] {
-            [
-                I16F16::from_bits(x),
-                I16F16::from_bits(y),
-                I16F16::from_bits(z),
-            ]
-        }
         let [x, y, z, w] = rotation;
         Self {
             rotation: [
@@ -79,8 +73,8 @@ impl Transform {
                 I2F14::from_bits(z),
                 I2F14::from_bits(w),
             ],
-            translation: vector(translation),
-            scale: vector(scale),
+            translation: vector::from_bits(translation),
+            scale: vector::from_bits(scale),
         }
     }
 }
@@ -160,6 +154,14 @@ impl BitOrAssign for Saturation {
 pub(crate) fn bones<T>(pose: &mut [T], bone_count: usize) -> Result<&mut [T], Error> {
     pose.get_mut(..bone_count)
         .ok_or(Error::PoseTooSmall { needed: bone_count })
+}
+
+/// Copies as many bones as both poses have.
+#[inline(never)]
+pub(crate) fn copy(pose: &mut [Transform], source: &[Transform]) {
+    for (bone, source) in pose.iter_mut().zip(source) {
+        *bone = *source;
+    }
 }
 
 #[cfg(feature = "defmt")]

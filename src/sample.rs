@@ -22,7 +22,8 @@ pub trait Animation: Copy {
     fn scratch_len(&self) -> usize;
 
     /// Starts a playback. With less scratch than [`scratch_len`](Self::scratch_len), or none, the
-    /// clip still plays, more slowly. What the scratch holds beforehand does not matter.
+    /// clip still plays, up to 20 times as slowly, and [`Sample::missing_scratch`] says so. What the
+    /// scratch holds beforehand does not matter.
     ///
     /// # Errors
     /// As for [`timeline`](Self::timeline).
@@ -43,6 +44,11 @@ pub trait Sample {
 
     /// The clip's length and rate.
     fn timeline(&self) -> Timeline;
+
+    /// The words of scratch that the cursor wanted, if it was lent fewer and so plays slowly.
+    fn missing_scratch(&self) -> Option<usize> {
+        None
+    }
 
     /// Writes each bone's local transform at `at`.
     ///
@@ -101,6 +107,10 @@ impl<S: Sample + ?Sized> Sample for &mut S {
 
     fn timeline(&self) -> Timeline {
         (**self).timeline()
+    }
+
+    fn missing_scratch(&self) -> Option<usize> {
+        (**self).missing_scratch()
     }
 
     fn sample(&mut self, at: Position, pose: &mut [Transform]) -> Result<Saturation, S::Error> {

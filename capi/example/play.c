@@ -5,7 +5,7 @@
 #include "hero.h"
 #include "ossicle.h"
 
-enum { TICK_MICROS = 16667, TICKS = 120, FADE_TICKS = 16, UNITS = 64 << 16 };
+enum { TICK_MICROS = 16667, TICKS = 120, FADE_TICKS = 16 };
 
 static ossicle_skeleton skeleton;
 static ossicle_player player;
@@ -40,7 +40,8 @@ static int start(const struct hero_clip *source) {
                                     OSSICLE_FORMAT_DETECT), &file) ||
            failed(ossicle_clip_open(&clip, sizeof clip, &file, 0, &skeleton), &clip) ||
            failed(ossicle_player_open(&player, sizeof player, &clip, OSSICLE_MODE_LOOP, scratch,
-                                      HERO_SCRATCH_WORDS), &player);
+                                      HERO_SCRATCH_WORDS), &player) ||
+           failed(ossicle_player_set_speed(&player, source->speed), &player);
 }
 
 static int play(void) {
@@ -51,7 +52,7 @@ static int play(void) {
             uint16_t rest_share = OSSICLE_WEIGHT_ONE / FADE_TICKS * (FADE_TICKS - tick);
             ossicle_blend(pose, hero_rest, HERO_BONE_COUNT, rest_share, NULL);
         }
-        ossicle_psx_matrices(&skeleton, pose, matrices, HERO_BONE_COUNT, UNITS);
+        ossicle_psx_matrices(&skeleton, pose, matrices, HERO_BONE_COUNT, HERO_PSX_UNITS);
         for (int bone = 0; bone < HERO_BONE_COUNT; bone++) draw(&matrices[bone]);
     }
     return 0;

@@ -37,6 +37,72 @@ typedef struct ossicle_transform {
 } ossicle_transform;
 #endif
 
+// And these.
+#ifndef OSSICLE_CHARACTER_DEFINED
+#define OSSICLE_CHARACTER_DEFINED
+// Something that happens on a frame of a clip, such as a footstep.
+typedef struct ossicle_event {
+  uint32_t frame, code;
+} ossicle_event;
+
+// One clip of an embedded character. `index` is what opening `bytes` would work out.
+typedef struct ossicle_animation {
+  uint64_t rate; // Frames a second, with 32 fraction bits.
+  const char *name;
+  const uint8_t *bytes;
+  size_t len;
+  const uint32_t *index;
+  size_t index_len;
+  const ossicle_event *events;
+  size_t event_count;
+  uint32_t frame_count;
+  uint32_t has_open_seam;
+  uint32_t mode;    // An OSSICLE_MODE_ constant.
+  uint32_t decoder; // From 0: FF7, x8an, ALA, ACL, and Civilization VII's V0.
+} ossicle_animation;
+
+// A skeleton in its bind pose, and its clips.
+typedef struct ossicle_character {
+  const uint16_t *parents;
+  const ossicle_transform *rest;
+  size_t bone_count;
+  const ossicle_animation *animations;
+  size_t animation_count;
+  size_t scratch_words;
+  uint32_t up, forward;    // OSSICLE_AXIS_ constants.
+  int32_t units_per_metre; // 16.16.
+} ossicle_character;
+
+typedef struct ossicle_triangle {
+  uint16_t corners[3]; // Counter-clockwise seen from outside.
+  uint16_t colors[3];  // sRGB in 5, 6 and 5 bits, with red on top.
+  uint16_t bone;       // The bone whose visibility it shares.
+} ossicle_triangle;
+
+typedef struct ossicle_batch {
+  uint16_t bone, len, fraction_bits;
+} ossicle_batch;
+
+typedef struct ossicle_influence {
+  int16_t position[3];
+  uint16_t vertex, weight;
+} ossicle_influence;
+
+// Triangles, and their vertices in the spaces of their bones.
+typedef struct ossicle_mesh {
+  const ossicle_triangle *triangles;
+  size_t triangle_count;
+  const int16_t (*positions)[3];
+  size_t vertex_count;
+  const ossicle_batch *batches;
+  size_t batch_count;
+  const ossicle_influence *influences;
+  size_t influence_count;
+  const ossicle_batch *influence_batches;
+  size_t influence_batch_count;
+} ossicle_mesh;
+#endif
+
 // Laid out as the PlayStation SDKs' MATRIX.
 typedef struct ossicle_psx_matrix {
   int16_t m[3][3]; // 4.12 rows that act on column vectors.
@@ -62,6 +128,9 @@ typedef struct ossicle_sgl_matrix {
 
 // A whole share of a blend. More counts as this.
 #define OSSICLE_WEIGHT_ONE 32768
+
+// A fade starts the new clip as far through its cycle as the old one is, and keeps them in step.
+#define OSSICLE_KEEP_PHASE 1
 
 // One of the codes from `OSSICLE_OK` on. Errors are negative, and later versions may add more.
 typedef int32_t ossicle_status;
@@ -119,6 +188,23 @@ typedef struct {
 // One of the `OSSICLE_MODE_` constants: what a player does at the end of its clip.
 typedef uint32_t ossicle_mode;
 
+// One of the `OSSICLE_AXIS_` constants. Rotations about it are right-handed.
+typedef uint32_t ossicle_axis;
+
+// Plays a character from `ossicle embed`: its clips and fades, its pose, matrices and vertices.
+typedef struct {
+  uint64_t aligned;
+  size_t opaque[446];
+} ossicle_animator;
+
+// Root motion: a move over the ground, in the character's own space before it.
+typedef struct {
+  // 16.16.
+  int32_t translation[3];
+  // About the up axis, with 65536 steps to a turn.
+  int16_t turn;
+} ossicle_travel;
+
 // A pass over the stored frames of an FF7 clip.
 typedef struct {
   uint64_t aligned;
@@ -167,7 +253,8 @@ typedef struct {
 // The file has no clip of that number, or that slot is empty.
 #define OSSICLE_NO_SUCH_CLIP -11
 
-// The parents are not a hierarchy, or the clip has another number of bones.
+// The parents are not a hierarchy, the clip has another number of bones, or the pose is of a clip
+// that was opened without its skeleton.
 #define OSSICLE_BAD_SKELETON -12
 
 // An `ossicle_file`.
@@ -184,6 +271,9 @@ typedef struct {
 
 // An `ossicle_ff7_decoder`.
 #define OSSICLE_KIND_FF7_DECODER 5
+
+// An `ossicle_animator`.
+#define OSSICLE_KIND_ANIMATOR 6
 
 // Whichever format the bytes look like.
 #define OSSICLE_FORMAT_DETECT 0
@@ -214,6 +304,24 @@ typedef struct {
 
 // Turns round on the last frame and on the first.
 #define OSSICLE_MODE_PING_PONG 2
+
+// Along X.
+#define OSSICLE_AXIS_X 0
+
+// Along Y.
+#define OSSICLE_AXIS_Y 1
+
+// Along Z.
+#define OSSICLE_AXIS_Z 2
+
+// Against X.
+#define OSSICLE_AXIS_MINUS_X 3
+
+// Against Y.
+#define OSSICLE_AXIS_MINUS_Y 4
+
+// Against Z.
+#define OSSICLE_AXIS_MINUS_Z 5
 
 #ifdef __cplusplus
 extern "C" {
@@ -296,13 +404,16 @@ ossicle_status ossicle_clip_describe(const ossicle_clip *clip, ossicle_clip_info
 // Starts on the first frame, at the clip's own rate.
 //
 // `scratch` is kept, and is this player's alone. With fewer words than `ossicle_clip_info` asks
-// for, or with null and 0, the poses are the same but slower.
+// for, or with null and 0, the poses are the same but slower: see `ossicle_player_missing_scratch`.
 ossicle_status ossicle_player_open(ossicle_player *player,
                                    size_t player_size,
                                    const ossicle_clip *clip,
                                    ossicle_mode mode,
                                    uint32_t *scratch,
                                    size_t scratch_words);
+
+// Tells the words of scratch that the player wanted if it plays slowly for want of them, or else 0.
+ossicle_status ossicle_player_missing_scratch(const ossicle_player *player, size_t *words);
 
 // Moves on by `micros` microseconds, and decodes nothing. Returns `OSSICLE_FINISHED` once a clip
 // in `OSSICLE_MODE_ONCE` stands at its end.
@@ -338,6 +449,12 @@ ossicle_status ossicle_blend(ossicle_transform *pose,
                              uint16_t weight,
                              const uint16_t *mask);
 
+// Writes a mask for `ossicle_blend` that is one for `bone` and all that hangs from it.
+ossicle_status ossicle_mask_from(const ossicle_skeleton *skeleton,
+                                 size_t bone,
+                                 uint16_t *mask,
+                                 size_t bone_count);
+
 // Writes each bone's transform in model space. Transforms cannot shear, so under a parent that is
 // scaled unevenly use matrices.
 ossicle_status ossicle_model_transforms(const ossicle_skeleton *skeleton,
@@ -353,6 +470,7 @@ ossicle_status ossicle_sgl_matrices(const ossicle_skeleton *skeleton,
 
 // Writes each bone's model-space matrix for the GTE, rounded to nearest. Its translations are
 // whole numbers, so they are first multiplied by `units`, in 16.16, as your vertices must be.
+// A header from `ossicle embed` has units that suit its character, as `NAME_PSX_UNITS`.
 ossicle_status ossicle_psx_matrices(const ossicle_skeleton *skeleton,
                                     const ossicle_transform *pose,
                                     ossicle_psx_matrix *model,
@@ -379,6 +497,117 @@ ossicle_status ossicle_sgl_to_psx(const ossicle_sgl_matrix *from,
 
 // Moves a point by `matrix`, in place. `xyz` is three 16.16 numbers.
 ossicle_status ossicle_transform_point(const ossicle_sgl_matrix *matrix, int32_t *xyz);
+
+// Rotates a bone about its own `axis`. An angle has 65536 steps to a turn.
+ossicle_status ossicle_rotate(ossicle_transform *bone, ossicle_axis axis, int16_t angle);
+
+// Sets a bone's rotation to `angle` about `axis`, three numbers of any length.
+ossicle_status ossicle_set_axis_angle(ossicle_transform *bone, const int32_t *axis, int16_t angle);
+
+// Tells how far a bone is rotated about `axis`, leaving out how it swings the axis itself.
+ossicle_status ossicle_twist(const ossicle_transform *bone, ossicle_axis axis, int16_t *angle);
+
+// Replaces `outer` with the transform that is `inner` and then `outer`.
+ossicle_status ossicle_compose(ossicle_transform *outer, const ossicle_transform *inner);
+
+// Rotates `bone` of a local pose until its own axis `forward` points at `target`, three 16.16
+// numbers in model space.
+ossicle_status ossicle_aim(const ossicle_skeleton *skeleton,
+                           ossicle_transform *pose,
+                           size_t bone_count,
+                           size_t bone,
+                           ossicle_axis forward,
+                           const int32_t *target);
+
+// Bends a limb of a local pose until its end is at `target`, with its middle toward `pole`.
+// `joints` is three bones, such as a shoulder, an elbow and a wrist.
+ossicle_status ossicle_reach(const ossicle_skeleton *skeleton,
+                             ossicle_transform *pose,
+                             size_t bone_count,
+                             const size_t *joints,
+                             const int32_t *target,
+                             const int32_t *pole);
+
+// Starts in the bind pose. `memory` is kept, is this animator's alone, and needs the
+// `NAME_ANIMATOR_WORDS` of the character's header.
+ossicle_status ossicle_animator_open(ossicle_animator *animator,
+                                     size_t animator_size,
+                                     const ossicle_character *character,
+                                     uint32_t *memory,
+                                     size_t memory_words);
+
+// Fades into `animation` over `micros` microseconds. A fade that is under way gives way with no
+// jump. `flags` is 0 or `OSSICLE_KEEP_PHASE`.
+ossicle_status ossicle_animator_fade_to(ossicle_animator *animator,
+                                        const ossicle_animation *animation,
+                                        uint32_t micros,
+                                        uint32_t flags);
+
+// Moves on by `micros` microseconds, and writes the whole pose anew. Returns `OSSICLE_FINISHED`
+// once a clip that does not loop stands at its end, unless a value saturated.
+ossicle_status ossicle_animator_advance(ossicle_animator *animator, uint32_t micros);
+
+// Each bone's local transform, to read or change until the next call on the animator. Null if it
+// is not open.
+ossicle_transform *ossicle_animator_pose(ossicle_animator *animator);
+
+// Lays the pose of another animator over this one's, by `weight` times each bone's entry of
+// `mask`. Call it after advancing both.
+ossicle_status ossicle_animator_layer(ossicle_animator *animator,
+                                      const ossicle_animator *layer,
+                                      uint16_t weight,
+                                      const uint16_t *mask,
+                                      size_t bone_count);
+
+// Jumps within the clip, as `ossicle_player_seek` does.
+ossicle_status ossicle_animator_seek(ossicle_animator *animator, uint64_t position);
+
+// Tells where the clip stands, in frames with 32 fraction bits.
+ossicle_status ossicle_animator_position(const ossicle_animator *animator, uint64_t *position);
+
+// Plays this clip and later ones at a 16.16 multiple of their rate.
+ossicle_status ossicle_animator_set_speed(ossicle_animator *animator, int32_t speed);
+
+// Changes what happens at this clip's next end.
+ossicle_status ossicle_animator_set_mode(ossicle_animator *animator, ossicle_mode mode);
+
+// Writes the clip's events that the last advance reached, and their number. If there is not room
+// for all, the result is `OSSICLE_BUFFER_TOO_SMALL`.
+ossicle_status ossicle_animator_events(const ossicle_animator *animator,
+                                       ossicle_event *events,
+                                       size_t capacity,
+                                       size_t *count);
+
+// Writes an `OSSICLE_BONE_` constant for each bone.
+ossicle_status ossicle_animator_visibility(ossicle_animator *animator,
+                                           uint8_t *bones,
+                                           size_t bone_count);
+
+// From now on keeps `bone` over the place where each clip starts it, and tells its motion through
+// `ossicle_animator_travel`. Unless `takes_turn` is 0, its turn about the up axis is taken too.
+ossicle_status ossicle_animator_take_root_motion(ossicle_animator *animator,
+                                                 size_t bone,
+                                                 uint32_t takes_turn);
+
+// Tells the root motion of the last advance.
+ossicle_status ossicle_animator_travel(const ossicle_animator *animator, ossicle_travel *travel);
+
+// Writes each bone's model-space matrix for SGL.
+ossicle_status ossicle_animator_sgl_matrices(ossicle_animator *animator,
+                                             ossicle_sgl_matrix *model,
+                                             size_t bone_count);
+
+// Writes each bone's model-space matrix for the GTE, with `units` as in `ossicle_psx_matrices`.
+ossicle_status ossicle_animator_psx_matrices(ossicle_animator *animator,
+                                             ossicle_psx_matrix *model,
+                                             size_t bone_count,
+                                             int32_t units);
+
+// Writes x, y and z in 16.16 for each vertex of `mesh`, in model space.
+ossicle_status ossicle_animator_skin(ossicle_animator *animator,
+                                     const ossicle_mesh *mesh,
+                                     int32_t *xyz,
+                                     size_t vertex_count);
 
 // Tells how many bytes an LZS file unpacks to, by passing over it.
 ossicle_status ossicle_ff7_unpacked_len(const void *packed,

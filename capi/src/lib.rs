@@ -23,10 +23,15 @@ pub mod player;
 
 pub mod pose;
 
+pub mod rotation;
+
+pub mod animator;
+
 #[cfg(feature = "ff7")]
 pub mod ff7;
 
 mod buffer;
+mod embedded;
 
 /// Rust requires a handler. The library does not panic, and a console has nowhere to report to.
 #[panic_handler]

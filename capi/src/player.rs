@@ -6,7 +6,7 @@ use crate::status::{self, Failure, OSSICLE_BAD_ARGUMENT, OSSICLE_FINISHED, OSSIC
 use crate::storage::{self, Kind, OSSICLE_KIND_PLAYER, Storage};
 use core::ptr;
 use ossicle::fixed::types::{I16F16, U32F32};
-use ossicle::{Animation, Position, Transform, Visibility, any, playback};
+use ossicle::{Animation, Position, Sample, Transform, Visibility, any, playback};
 
 /// One of the `OSSICLE_MODE_` constants: what a player does at the end of its clip.
 pub type Mode = u32;
@@ -49,7 +49,7 @@ impl Storage for Player {
 /// Starts on the first frame, at the clip's own rate.
 ///
 /// `scratch` is kept, and is this player's alone. With fewer words than `ossicle_clip_info` asks
-/// for, or with null and 0, the poses are the same but slower.
+/// for, or with null and 0, the poses are the same but slower: see `ossicle_player_missing_scratch`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ossicle_player_open(
     player: *mut Player,
@@ -71,6 +71,24 @@ pub unsafe extern "C" fn ossicle_player_open(
     };
     // SAFETY: the promises of size and no sharing.
     unsafe { storage::open(player, player_size, start) }
+}
+
+/// Tells the words of scratch that the player wanted if it plays slowly for want of them, or else 0.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ossicle_player_missing_scratch(
+    player: *const Player,
+    words: *mut usize,
+) -> Status {
+    // SAFETY: the promises of size, lifetime and opacity.
+    status::of(|| unsafe {
+        buffer::write(
+            words,
+            storage::get(player)?
+                .cursor()
+                .missing_scratch()
+                .unwrap_or(0),
+        )
+    })
 }
 
 /// Moves on by `micros` microseconds, and decodes nothing. Returns `OSSICLE_FINISHED` once a clip
@@ -156,19 +174,27 @@ pub unsafe extern "C" fn ossicle_player_visibility(
     bones: *mut u8,
     bone_count: usize,
 ) -> Status {
-    let tell = |player: &mut Playback| {
-        // SAFETY: the promises of size and no sharing.
-        let bytes = unsafe { buffer::output(bones, bone_count) }?;
-        bytes.fill(OSSICLE_BONE_UNTRACKED);
-        // SAFETY: `Visibility` is `repr(u8)`, and each byte now holds one of its values.
-        let bones = unsafe { &mut *(ptr::from_mut(bytes) as *mut [Visibility]) };
-        Ok(player.visibility(bones)?)
-    };
     // SAFETY: all four promises.
-    unsafe { storage::change(player, tell) }
+    unsafe {
+        storage::change(player, |player| {
+            Ok(player.visibility(visibilities(bones, bone_count)?)?)
+        })
+    }
 }
 
-fn named(mode: Mode) -> Result<playback::Mode, Failure> {
+/// Needs the promises of size and no sharing.
+pub(crate) unsafe fn visibilities<'a>(
+    bones: *mut u8,
+    bone_count: usize,
+) -> Result<&'a mut [Visibility], Failure> {
+    // SAFETY: passed on from the caller.
+    let bytes = unsafe { buffer::output(bones, bone_count) }?;
+    bytes.fill(OSSICLE_BONE_UNTRACKED);
+    // SAFETY: `Visibility` is `repr(u8)`, and each byte now holds one of its values.
+    Ok(unsafe { &mut *(ptr::from_mut(bytes) as *mut [Visibility]) })
+}
+
+pub(crate) fn named(mode: Mode) -> Result<playback::Mode, Failure> {
     match mode {
         OSSICLE_MODE_ONCE => Ok(playback::Mode::Once),
         OSSICLE_MODE_LOOP => Ok(playback::Mode::Loop),

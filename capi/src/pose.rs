@@ -4,7 +4,7 @@ use crate::buffer;
 use crate::skeleton::Skeleton;
 use crate::status::{self, Status};
 use crate::storage;
-use ossicle::fixed::types::{I4F12, I16F16};
+use ossicle::fixed::types::I16F16;
 use ossicle::math::{psx::Matrix as PsxMatrix, sgl::Matrix as SglMatrix};
 use ossicle::playback::{self, Weight};
 use ossicle::{Saturation, Transform};
@@ -33,6 +33,20 @@ pub unsafe extern "C" fn ossicle_blend(
         // SAFETY: the promises of size and no sharing. A `Weight` is a transparent `u16`.
         let mask = unsafe { buffer::input(mask.cast(), bone_count) }?;
         Ok(playback::blend_masked(pose, other, weight, mask)?)
+    })
+}
+
+/// Writes a mask for `ossicle_blend` that is one for `bone` and all that hangs from it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ossicle_mask_from(
+    skeleton: *const Skeleton,
+    bone: usize,
+    mask: *mut u16,
+    bone_count: usize,
+) -> Status {
+    // SAFETY: all four promises. A `Weight` is a transparent `u16`.
+    status::of(|| unsafe {
+        Ok(storage::get(skeleton)?.mask_from(bone, buffer::output(mask.cast(), bone_count)?)?)
     })
 }
 
@@ -69,6 +83,7 @@ pub unsafe extern "C" fn ossicle_sgl_matrices(
 
 /// Writes each bone's model-space matrix for the GTE, rounded to nearest. Its translations are
 /// whole numbers, so they are first multiplied by `units`, in 16.16, as your vertices must be.
+/// A header from `ossicle embed` has units that suit its character, as `NAME_PSX_UNITS`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ossicle_psx_matrices(
     skeleton: *const Skeleton,
@@ -127,7 +142,8 @@ pub unsafe extern "C" fn ossicle_sgl_to_psx(
         let (from, to) = unsafe { buffer::pair(from, to, count) }?;
         let mut saturation = Saturation::InRange;
         for (from, to) in from.iter().zip(to) {
-            saturation |= rewrite(from, to, units);
+            let (nearest, held) = PsxMatrix::from_sgl(from, I16F16::from_bits(units));
+            (*to, saturation) = (nearest, saturation | held);
         }
         Ok(saturation)
     })
@@ -147,27 +163,4 @@ pub unsafe extern "C" fn ossicle_transform_point(
         buffer::write(point, moved)?;
         Ok(saturation)
     })
-}
-
-/// SGL's rows are the images of the axes, which on the PlayStation are columns.
-fn rewrite(from: &SglMatrix, to: &mut PsxMatrix, units: i32) -> Saturation {
-    let [axes @ .., origin] = &from.rows;
-    let mut saturation = Saturation::InRange;
-    for (column, axis) in axes.iter().enumerate() {
-        for (row, value) in to.rotation.iter_mut().zip(axis) {
-            let rounded = value.to_bits().saturating_add(1 << 3) >> 4;
-            let held = rounded.clamp(i16::MIN.into(), i16::MAX.into());
-            if held != rounded {
-                saturation = Saturation::Saturated;
-            }
-            if let Some(entry) = row.get_mut(column) {
-                *entry = I4F12::from_bits(held as i16);
-            }
-        }
-    }
-    for (place, value) in to.translation.iter_mut().zip(origin) {
-        // Both factors are within ±2¹⁵, so their product fits.
-        *place = ((i64::from(value.to_bits()) * i64::from(units) + (1 << 31)) >> 32) as i32;
-    }
-    saturation
 }

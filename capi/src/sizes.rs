@@ -1,7 +1,7 @@
 //! What each kind of object needs of memory.
 
 use crate::storage::{Kind, Storage, layout};
-use crate::{clip::Clip, file::File, player::Player, skeleton::Skeleton};
+use crate::{animator::Animator, clip::Clip, file::File, player::Player, skeleton::Skeleton};
 use core::alloc::Layout;
 
 /// The bytes that an object of `kind` needs, or 0 if this build has no such kind. The header's
@@ -23,6 +23,7 @@ fn layout_of(kind: Kind) -> Option<Layout> {
         Skeleton::KIND => Some(layout::<Skeleton>()),
         Clip::KIND => Some(layout::<Clip>()),
         Player::KIND => Some(layout::<Player>()),
+        Animator::KIND => Some(layout::<Animator>()),
         #[cfg(feature = "ff7")]
         crate::ff7::Decoder::KIND => Some(layout::<crate::ff7::Decoder>()),
         _ => None,

@@ -35,7 +35,8 @@ pub const OSSICLE_TRUNCATED: Status = -9;
 pub const OSSICLE_BAD_DATA: Status = -10;
 /// The file has no clip of that number, or that slot is empty.
 pub const OSSICLE_NO_SUCH_CLIP: Status = -11;
-/// The parents are not a hierarchy, or the clip has another number of bones.
+/// The parents are not a hierarchy, the clip has another number of bones, or the pose is of a clip
+/// that was opened without its skeleton.
 pub const OSSICLE_BAD_SKELETON: Status = -12;
 
 /// Why a call failed.
@@ -117,6 +118,7 @@ fn code(error: Error) -> Status {
     match error {
         Error::PoseTooSmall { .. } | Error::BufferTooSmall { .. } => OSSICLE_BUFFER_TOO_SMALL,
         Error::UnknownFormat => OSSICLE_UNKNOWN_FORMAT,
+        Error::NoSuchBone { .. } => OSSICLE_BAD_ARGUMENT,
         Error::Packed => OSSICLE_PACKED,
         Error::Truncated { .. } => OSSICLE_TRUNCATED,
         Error::NoSuchClip { .. } => OSSICLE_NO_SUCH_CLIP,
@@ -127,6 +129,7 @@ fn code(error: Error) -> Status {
         } => OSSICLE_NO_SUCH_CLIP,
         Error::BadParent { .. }
         | Error::TooManyUnsortedBones { .. }
+        | Error::NotBound
         | Error::BoneCountMismatch { .. } => OSSICLE_BAD_SKELETON,
         _ => OSSICLE_BAD_DATA,
     }

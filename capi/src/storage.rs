@@ -25,6 +25,8 @@ pub const OSSICLE_KIND_CLIP: Kind = 3;
 pub const OSSICLE_KIND_PLAYER: Kind = 4;
 /// An `ossicle_ff7_decoder`.
 pub const OSSICLE_KIND_FF7_DECODER: Kind = 5;
+/// An `ossicle_animator`.
+pub const OSSICLE_KIND_ANIMATOR: Kind = 6;
 
 /// The tag of an object that holds only a failure. An open object's has its kind in the low byte.
 const CLOSED: u32 = u32::from_be_bytes(*b"oss\0");

@@ -23,6 +23,7 @@ typedef struct character {
     const uint16_t *parents;
     const ossicle_transform *rest;
     size_t bone_count;
+    const ossicle_character *embedded;
 } character;
 
 // A character in play, in memory of exactly the sizes that the library asks for.
@@ -43,6 +44,8 @@ actor cast(const character *who, size_t offset);
 // A checksum of poses through the whole clip and past its end.
 unsigned play(ossicle_player *player, size_t bone_count);
 
+void check_animating(const character *who);
+void check_rotations(void);
 void check_playing(const character *who);
 void check_matrices(const character *who);
 void check_refusals(const character *who);

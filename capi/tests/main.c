@@ -8,7 +8,7 @@
 
 #define CHARACTER(lower, UPPER)                                                                    \
     {#lower, OSSICLE_FORMAT_##UPPER, lower##_clip_0, sizeof lower##_clip_0, lower##_parents,       \
-     lower##_rest, UPPER##_BONE_COUNT}
+     lower##_rest, UPPER##_BONE_COUNT, &lower##_character}
 
 static const character characters[] = {
     CHARACTER(ff7, FF7), CHARACTER(x8an, X8AN), CHARACTER(ala, ALA), CHARACTER(acl, ACL)};
@@ -81,7 +81,9 @@ int main(void) {
         check_playing(who);
         check_matrices(who);
         check_refusals(who);
+        check_animating(who);
     }
+    check_rotations();
     check_ff7_frames(&characters[0]);
     check_ff7_refusals(&characters[0], &characters[1]);
     check_files(&characters[0], &characters[1], &characters[2]);

@@ -86,6 +86,10 @@ impl Sample for Cursor<'_, '_> {
         self.clip.timing.timeline
     }
 
+    fn missing_scratch(&self) -> Option<usize> {
+        self.playhead.missing_scratch(&self.clip.tables.header)
+    }
+
     #[inline(never)]
     fn sample(&mut self, at: Position, pose: &mut [Transform]) -> Result<Saturation, Error> {
         let mut pose = Window::new(0, pose::bones(pose, self.bone_count())?);

@@ -19,6 +19,7 @@ mod cursor;
 mod decode;
 mod format;
 mod header;
+pub(crate) mod indexed;
 mod layout;
 #[cfg(feature = "defmt")]
 mod logging;

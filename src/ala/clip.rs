@@ -12,8 +12,8 @@ use core::iter;
 /// of the file.
 #[derive(Clone, Copy, Debug)]
 pub struct Clip<'a> {
-    file: &'a [u8],
-    layout: Layout,
+    pub(super) file: &'a [u8],
+    pub(super) layout: Layout,
     binding: Option<Binding<'a>>,
 }
 
@@ -133,7 +133,7 @@ impl<'a> Animation for Clip<'a> {
 
     /// 9 words a bone, 5 for a rotation or visibility track, and 24 for a translation or scale track.
     fn scratch_len(&self) -> usize {
-        Plan::scratch_len(&self.layout)
+        Plan::scratch_len(self.layout.bone_count, &self.layout.tracks)
     }
 
     fn cursor<'s>(&self, mut scratch: &'s mut [u32]) -> Result<Cursor<'a, 's>, Error> {
@@ -141,7 +141,7 @@ impl<'a> Animation for Clip<'a> {
             storage: self.file,
             clip: self.layout,
             binding: self.binding,
-            plan: Plan::take(&self.layout, &mut scratch),
+            plan: Plan::take(self.layout.bone_count, &self.layout.tracks, &mut scratch),
         };
         sampler.planned().map(Cursor)
     }

@@ -24,6 +24,7 @@ mod bone;
 mod chunk;
 mod clip;
 pub mod id;
+pub(crate) mod indexed;
 mod layout;
 #[cfg(feature = "defmt")]
 mod logging;

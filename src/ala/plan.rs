@@ -1,20 +1,20 @@
 //! A clip's bone headers, decoded once into scratch, so that a sample touches nothing but keys.
 
-use super::layout::{BoneLayout, Bones, Layout};
+use super::layout::{BoneLayout, Bones, Layout, TrackCounts};
 use super::storage::{Storage, Track};
 use super::track::{self, VectorTrack};
+use crate::scratch::{take, words_for};
 use crate::{Position, Saturation, Transform, Visibility};
 use bytemuck::{Pod, Zeroable};
-use core::mem;
 
 /// What does not move, and a list for each kind of track.
 #[derive(Debug)]
 pub(super) struct Plan<'s> {
     stills: &'s mut [Still],
-    rotations: &'s mut [Plain],
-    translations: &'s mut [Ranged],
-    scales: &'s mut [Ranged],
-    visibility: &'s mut [Plain],
+    pub(super) rotations: &'s mut [Plain],
+    pub(super) translations: &'s mut [Ranged],
+    pub(super) scales: &'s mut [Ranged],
+    pub(super) visibility: &'s mut [Plain],
     still_saturation: Saturation,
 }
 
@@ -29,36 +29,44 @@ struct Still {
 /// A rotation or visibility track.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
-struct Plain {
-    target: u32,
-    track: Track,
+pub(super) struct Plain {
+    pub(super) target: u32,
+    pub(super) track: Track,
 }
 
 /// A translation or scale track.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
-struct Ranged {
-    target: u32,
-    track: VectorTrack,
+pub(super) struct Ranged {
+    pub(super) target: u32,
+    pub(super) track: VectorTrack,
 }
 
 impl<'s> Plan<'s> {
-    /// The words of scratch that a plan of `clip` takes.
-    pub(super) fn scratch_len(clip: &Layout) -> usize {
-        let tracks = &clip.tracks;
-        words_for::<Still>(clip.bone_count)
-            .saturating_add(words_for::<Plain>(tracks.rotation + tracks.visibility))
-            .saturating_add(words_for::<Ranged>(tracks.translation + tracks.scale))
+    /// The words of scratch that a plan of so many bones and tracks takes.
+    pub(super) fn scratch_len(bone_count: u32, tracks: &TrackCounts) -> usize {
+        words_for::<Still>(bone_count as usize)
+            .saturating_add(words_for::<Plain>(
+                tracks.rotation.saturating_add(tracks.visibility) as usize,
+            ))
+            .saturating_add(words_for::<Ranged>(
+                tracks.translation.saturating_add(tracks.scale) as usize,
+            ))
     }
 
-    /// Takes its room from the front of `scratch`, if there is enough. It is yet to be filled.
-    pub(super) fn take(clip: &Layout, scratch: &mut &'s mut [u32]) -> Option<Self> {
+    /// Takes its room from the front of `scratch`, if there is enough, with whatever that holds.
+    #[inline]
+    pub(super) fn take(
+        bone_count: u32,
+        tracks: &TrackCounts,
+        scratch: &mut &'s mut [u32],
+    ) -> Option<Self> {
         Some(Self {
-            stills: take(scratch, clip.bone_count)?,
-            rotations: take(scratch, clip.tracks.rotation)?,
-            translations: take(scratch, clip.tracks.translation)?,
-            scales: take(scratch, clip.tracks.scale)?,
-            visibility: take(scratch, clip.tracks.visibility)?,
+            stills: take(scratch, bone_count as usize)?,
+            rotations: take(scratch, tracks.rotation as usize)?,
+            translations: take(scratch, tracks.translation as usize)?,
+            scales: take(scratch, tracks.scale as usize)?,
+            visibility: take(scratch, tracks.visibility as usize)?,
             still_saturation: Saturation::InRange,
         })
     }
@@ -161,17 +169,6 @@ impl BoneLayout {
     pub(super) fn scale_track(&self) -> Option<VectorTrack> {
         Some(VectorTrack::new(self.scales?, self.scale_range))
     }
-}
-
-pub(super) fn words_for<T>(count: u32) -> usize {
-    (count as usize).saturating_mul(size_of::<T>() / size_of::<u32>())
-}
-
-/// Splits room for `count` values from the front of `scratch`.
-pub(super) fn take<'s, T: Pod>(scratch: &mut &'s mut [u32], count: u32) -> Option<&'s mut [T]> {
-    let (taken, rest) = mem::take(scratch).split_at_mut_checked(words_for::<T>(count))?;
-    *scratch = rest;
-    bytemuck::try_cast_slice_mut(taken).ok()
 }
 
 fn push<T>(slots: &mut core::slice::IterMut<'_, T>, entry: Option<T>) {

@@ -69,6 +69,10 @@ impl<S: Storage> Sample for Sampler<'_, '_, S> {
         self.clip.timeline()
     }
 
+    fn missing_scratch(&self) -> Option<usize> {
+        (self.plan.is_none()).then(|| Plan::scratch_len(self.clip.bone_count, &self.clip.tracks))
+    }
+
     fn sample(&mut self, at: Position, pose: &mut [Transform]) -> Result<Saturation, S::Error> {
         let (at, pose) = (self.hold(at), self.at_rest(pose)?);
         match &self.plan {
@@ -165,6 +169,10 @@ macro_rules! forward_sample {
 
         fn timeline(&self) -> $crate::Timeline {
             self.0.timeline()
+        }
+
+        fn missing_scratch(&self) -> Option<usize> {
+            self.0.missing_scratch()
         }
 
         fn sample(

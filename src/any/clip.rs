@@ -42,7 +42,8 @@ impl<'a> Clip<'a> {
     /// The clip whose poses are those of `skeleton`, bone for bone.
     ///
     /// FF7 takes its bone offsets from the skeleton, and ALA its bone order and the bones that it
-    /// does not move. The others hold whole poses, so only their bone count is checked.
+    /// does not move. The others hold whole poses, so only their bone count is checked. FF7
+    /// and x8an take the skeleton's [rate](Skeleton::with_rate), if it has one.
     ///
     /// # Errors
     /// [`Error::BoneCountMismatch`], or for ALA the first bone that does not fit.
@@ -52,9 +53,17 @@ impl<'a> Clip<'a> {
             Self::Ff7(clip) => clip.bind(skeleton).map(Self::Ff7),
             #[cfg(feature = "ala")]
             Self::Ala(clip) => clip.bind(skeleton).map(Self::Ala),
-            #[cfg(any(feature = "x8an", feature = "acl"))]
-            _ => crate::skeleton::same_bone_count(self.bone_count(), skeleton.bone_count())
-                .map(|()| self),
+            #[cfg(feature = "x8an")]
+            Self::X8an(clip) => {
+                crate::skeleton::same_bone_count(clip.bone_count(), skeleton.bone_count())
+                    .and(clip.timeline())
+                    .map(|timeline| self.with_rate(skeleton.rate_or(timeline.rate)))
+            }
+            #[cfg(feature = "acl")]
+            Self::Acl(clip) => {
+                crate::skeleton::same_bone_count(clip.bone_count(), skeleton.bone_count())
+                    .map(|()| self)
+            }
         }
     }
 

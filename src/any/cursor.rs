@@ -49,6 +49,10 @@ impl Sample for Cursor<'_, '_> {
         forward!(self, cursor => cursor.timeline())
     }
 
+    fn missing_scratch(&self) -> Option<usize> {
+        forward!(self, cursor => cursor.missing_scratch())
+    }
+
     fn sample(&mut self, at: Position, pose: &mut [Transform]) -> Result<Saturation, Error> {
         forward!(self, cursor => cursor.sample(at, pose))
     }

@@ -21,8 +21,12 @@ mod clip;
 mod cursor;
 mod file;
 mod format;
+#[cfg(feature = "embedded-io")]
+mod stream;
 
 pub use clip::Clip;
 pub use cursor::Cursor;
 pub use file::File;
 pub use format::Format;
+#[cfg(feature = "embedded-io")]
+pub use stream::Stream;

@@ -88,6 +88,10 @@ pub enum Error {
         /// The most bones that may come in any order.
         most: usize,
     },
+    /// the pose is not this skeleton's: bind its clip to the skeleton
+    NotBound,
+    /// the clip's index is not the one that was made for its bytes
+    BadIndex,
     /// the file is packed with LZS: unpack it first
     Packed,
     /// {found} bones were given where {expected} are needed

@@ -58,17 +58,22 @@ impl<'a> Clip<'a> {
         })
     }
 
-    /// The same clip with the hierarchy and bone offsets of `skeleton`.
+    /// The same clip with the hierarchy and bone offsets of `skeleton`. That may end in one more
+    /// root, for the weapon, which poses then have at rest.
     ///
     /// # Errors
     /// [`Error::BoneCountMismatch`].
     pub fn bind(self, skeleton: crate::Skeleton<'a>) -> Result<Self, Error> {
         let (expected, found) = (self.bone_count(), skeleton.bone_count());
-        if expected != found {
-            return Err(Error::BoneCountMismatch { expected, found });
+        let rate = skeleton.rate_or(self.rate);
+        match Skeleton::try_from(skeleton).map(|skeleton| skeleton.before_weapon(expected)) {
+            Ok(skeleton) if skeleton.bone_count() == expected => Ok(Self {
+                skeleton,
+                rate,
+                ..self
+            }),
+            _ => Err(Error::BoneCountMismatch { expected, found }),
         }
-        let skeleton = skeleton.try_into()?;
-        Ok(Self { skeleton, ..self })
     }
 
     /// The same clip at another rate than [`DEFAULT_RATE`].
@@ -92,7 +97,8 @@ impl<'a> Clip<'a> {
         self.skeleton
     }
 
-    /// The number of bones, the root included.
+    /// The number of bones, the root included, that the stream holds. A pose has
+    /// [`Animation::bone_count`], which is one more if [`bind`](Self::bind) added a weapon.
     pub const fn bone_count(&self) -> usize {
         self.skeleton.bone_count()
     }
@@ -155,6 +161,14 @@ impl<'a> Clip<'a> {
         playhead::scratch_len(self.bone_count(), point_count)
     }
 
+    /// Where its slot lies in the file: the offset and the length.
+    pub(super) fn place(&self) -> [usize; 2] {
+        [
+            self.offset,
+            self.header.stream_start() + self.stream.len() + self.tail.len(),
+        ]
+    }
+
     /// The stream from `byte` on.
     pub(super) fn stream_from(&self, byte: usize) -> &'a [u8] {
         self.stream.get(byte..).unwrap_or_default()
@@ -165,7 +179,7 @@ impl<'a> Animation for Clip<'a> {
     type Cursor<'s> = Cursor<'a, 's>;
 
     fn bone_count(&self) -> usize {
-        self.bone_count()
+        self.skeleton.pose_len()
     }
 
     fn timeline(&self) -> Result<Timeline, Error> {

@@ -21,14 +21,23 @@ use crate::{Animation, Error, Position, Sample, Saturation, Timeline, Transform,
 #[derive(Debug)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Cursor<'a, 's> {
-    playhead: Playhead<'a, InMemory<'a>, &'s mut [u32]>,
+    playhead: Playhead<'a, 's, InMemory<'a>>,
 }
 
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
-struct InMemory<'a> {
+pub(super) struct InMemory<'a> {
     clip: Clip<'a>,
     reader: FrameReader<Memory<'a>>,
+}
+
+impl<'a> InMemory<'a> {
+    pub(super) fn new(clip: Clip<'a>) -> Self {
+        Self {
+            clip,
+            reader: clip.decoder().0,
+        }
+    }
 }
 
 impl<'a> Rewind for InMemory<'a> {
@@ -52,8 +61,7 @@ impl<'a> Rewind for InMemory<'a> {
 
 impl<'a, 's> Cursor<'a, 's> {
     pub(super) fn new(clip: Clip<'a>, scratch: &'s mut [u32]) -> Result<Self, Error> {
-        let reader = clip.decoder().0;
-        let source = InMemory { clip, reader };
+        let source = InMemory::new(clip);
         let playhead = Playhead::new(source, clip.skeleton(), clip.timeline()?, scratch);
         Ok(Self { playhead })
     }
@@ -68,6 +76,10 @@ impl Sample for Cursor<'_, '_> {
 
     fn timeline(&self) -> Timeline {
         self.playhead.timeline()
+    }
+
+    fn missing_scratch(&self) -> Option<usize> {
+        self.playhead.missing_scratch()
     }
 
     #[inline]

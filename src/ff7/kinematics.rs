@@ -138,7 +138,7 @@ fn compose_clamped(parent: &Matrix, angles: &Angles, offset: [i16; 3], child: &m
 }
 
 /// A transform of either width. A `fraction` of 0 means `to` itself, the frame last decoded.
-pub(super) trait Precision: Pod {
+pub(super) trait Precision: Pod + From<Transform> {
     /// Sets the translation, and a scale of one.
     fn place(&mut self, offset: [I16F16; 3]);
 
@@ -166,8 +166,10 @@ impl Precision for Transform {
     fn slide(&mut self, from: Translation, to: Translation, fraction: u32) {
         let from = if fraction == 0 { to } else { from };
         for ((value, from), to) in self.translation.iter_mut().zip(from).zip(to) {
-            let (from, to) = (i32::from(from) << 16, i32::from(to) << 16);
-            *value = I16F16::from_bits(scalar::lerp(from, to, fraction >> 16));
+            // The result fits, so what the product loses at the top does not matter.
+            let moved =
+                (i32::from(to) - i32::from(from)).wrapping_mul((fraction >> 16).cast_signed());
+            *value = I16F16::from_bits((i32::from(from) << 16).wrapping_add(moved));
         }
     }
 }

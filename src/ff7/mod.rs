@@ -36,6 +36,7 @@ mod container;
 mod cursor;
 mod decoder;
 mod header;
+pub(crate) mod indexed;
 mod kinematics;
 pub mod lzs;
 mod mesh;

@@ -4,6 +4,7 @@ use super::bits::ByteSource;
 use super::decoder::{FrameReader, Next};
 use super::kinematics::Precision;
 use super::{Angles, Skeleton, Translation};
+use crate::math::scalar;
 use crate::{Error, Position, Saturation, Timeline, pose};
 use bytemuck::{Pod, Zeroable};
 
@@ -24,27 +25,27 @@ pub(super) trait Rewind {
 /// One bone's angles on the last two frames decoded.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C, align(4))]
-struct Keys {
-    earlier: Angles,
-    latest: Angles,
+pub(super) struct Keys {
+    pub(super) earlier: Angles,
+    pub(super) latest: Angles,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
-pub(super) struct Playhead<'a, Source, Scratch> {
+pub(super) struct Playhead<'a, 's, Source> {
     skeleton: Skeleton<'a>,
-    scratch: Scratch,
+    scratch: &'s mut [u32],
     walk: Walk<Source>,
 }
 
 /// How far a stream has been decoded.
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
-struct Walk<Source> {
+pub(super) struct Walk<Source> {
     source: Source,
     timeline: Timeline,
     /// The frames decoded, counting the first again after the last; 0 when the keys hold nothing.
-    decoded: u32,
+    pub(super) decoded: u32,
     /// Whether [`Keys::earlier`] is the frame before the latest, which it is not after a seek.
     has_earlier: bool,
     earlier_translation: Translation,
@@ -64,26 +65,18 @@ pub(super) const fn scratch_len(bone_count: usize, point_count: usize) -> usize 
     rows.saturating_mul(size_of::<Row>()).div_ceil(4)
 }
 
-impl<'a, Source: Rewind, Scratch: AsMut<[u32]>> Playhead<'a, Source, Scratch> {
+impl<'a, 's, Source: Rewind> Playhead<'a, 's, Source> {
     pub(super) fn new(
         source: Source,
         skeleton: Skeleton<'a>,
         timeline: Timeline,
-        mut scratch: Scratch,
+        scratch: &'s mut [u32],
     ) -> Self {
         let bone_count = skeleton.bone_count();
-        let point_rows = split(scratch.as_mut(), bone_count).map_or(0, |(_, points)| points.len());
+        let point_rows = split(scratch, bone_count).map_or(0, |(_, points)| points.len());
         let point_count = point_rows / bone_count.saturating_add(POINT_HEADER_ROWS);
         let stretches = (point_count as u32).saturating_add(1);
-        let walk = Walk {
-            source,
-            timeline,
-            decoded: 0,
-            has_earlier: false,
-            earlier_translation: [0; 3],
-            point_spacing: timeline.frame_count.div_ceil(stretches),
-            points_stored: 0,
-        };
+        let walk = Walk::new(source, timeline, timeline.frame_count.div_ceil(stretches));
         Self {
             skeleton,
             scratch,
@@ -92,7 +85,11 @@ impl<'a, Source: Rewind, Scratch: AsMut<[u32]>> Playhead<'a, Source, Scratch> {
     }
 
     pub(super) fn bone_count(&self) -> usize {
-        self.skeleton.bone_count()
+        self.skeleton.pose_len()
+    }
+
+    pub(super) fn missing_scratch(&self) -> Option<usize> {
+        Some(scratch_len(self.skeleton.bone_count(), 0)).filter(|&len| len > self.scratch.len())
     }
 
     pub(super) fn timeline(&self) -> Timeline {
@@ -105,8 +102,14 @@ impl<'a, Source: Rewind, Scratch: AsMut<[u32]>> Playhead<'a, Source, Scratch> {
         pose: &mut [T],
     ) -> Result<Saturation, Source::Error> {
         let pose = pose::bones(pose, self.bone_count())?;
-        let at = at.min(self.walk.timeline.loop_end());
-        let mut lent = split(self.scratch.as_mut(), pose.len());
+        let (pose, weapon) = pose
+            .split_at_mut_checked(self.skeleton.bone_count())
+            .unwrap_or_default();
+        if let ([weapon], Some(rest)) = (weapon, self.skeleton.weapon_rest()) {
+            *weapon = T::from(*rest);
+        }
+        let at = self.walk.hold(at);
+        let mut lent = split(self.scratch, pose.len());
         if let Some((keys, points)) = &mut lent {
             self.walk.go_to(at, keys, points)?;
         } else {
@@ -125,17 +128,38 @@ impl<'a, Source: Rewind, Scratch: AsMut<[u32]>> Playhead<'a, Source, Scratch> {
                 transform.turn(keys.earlier, keys.latest, at.fraction());
             }
         }
-        if let Some(root) = pose.first_mut() {
-            let latest = self.walk.source.reader().translation;
-            root.slide(self.walk.earlier_translation, latest, at.fraction());
-        }
+        self.walk.slide_root(at, pose);
         Ok(Saturation::InRange)
     }
 }
 
 impl<Source: Rewind> Walk<Source> {
+    pub(super) fn new(source: Source, timeline: Timeline, point_spacing: u32) -> Self {
+        Self {
+            source,
+            timeline,
+            decoded: 0,
+            has_earlier: false,
+            earlier_translation: [0; 3],
+            point_spacing,
+            points_stored: 0,
+        }
+    }
+
+    pub(super) fn hold(&self, at: Position) -> Position {
+        at.min(self.timeline.loop_end())
+    }
+
+    /// Sets the translation of the first bone of `pose`, at the position last gone to.
+    pub(super) fn slide_root<T: Precision>(&mut self, at: Position, pose: &mut [T]) {
+        if let Some(root) = pose.first_mut() {
+            let latest = self.source.reader().translation;
+            root.slide(self.earlier_translation, latest, at.fraction());
+        }
+    }
+
     /// Makes the latest frame the one at `at`, or the one after it if `at` lies between two.
-    fn go_to(
+    pub(super) fn go_to(
         &mut self,
         at: Position,
         keys: &mut [Keys],
@@ -172,8 +196,10 @@ impl<Source: Rewind> Walk<Source> {
         keys: &mut [Keys],
         points: &mut [Row],
     ) -> Result<u32, Source::Error> {
-        let passed = wanted.checked_div(self.point_spacing).unwrap_or(0);
-        let usable = passed.min(self.points_stored);
+        let usable = match self.points_stored {
+            0 => 0,
+            stored => stored.min(scalar::divide(wanted.into(), self.point_spacing).0 as u32),
+        };
         let at_point = usable.wrapping_mul(self.point_spacing);
         if (at_point.max(1)..=wanted).contains(&decoded) {
             return Ok(decoded);

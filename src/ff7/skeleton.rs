@@ -114,6 +114,30 @@ impl<'a> Skeleton<'a> {
         self.bone_count as usize
     }
 
+    /// The same bones without the last, if that is a root and there are `bone_count` before it.
+    pub(super) fn before_weapon(self, bone_count: usize) -> Self {
+        if self.bone_count() == bone_count + 1 && self.parent(bone_count).is_none() {
+            return Self {
+                bone_count: bone_count as u16,
+                ..self
+            };
+        }
+        self
+    }
+
+    /// The rest pose of the root that [`before_weapon`](Self::before_weapon) left out.
+    pub(super) const fn weapon_rest(&self) -> Option<&'a Transform> {
+        match self.bones {
+            Bones::Bound(_, rest @ [.., last]) if rest.len() > self.bone_count() => Some(last),
+            _ => None,
+        }
+    }
+
+    /// The transforms in a pose: the bones, and any weapon.
+    pub(super) const fn pose_len(&self) -> usize {
+        self.bone_count() + self.weapon_rest().is_some() as usize
+    }
+
     /// Each bone as stored, the root first.
     pub fn nodes(&self) -> impl ExactSizeIterator<Item = Node> + Clone + use<'a> {
         let skeleton = *self;

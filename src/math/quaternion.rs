@@ -1,11 +1,87 @@
 //! Rotations as fixed-point quaternions: x, y, z, w.
 //!
-//! The 32-bit routines take quaternions shorter than 2. Longer ones give some other rotation.
+//! Results are of unit length, and within 2⁻¹³ of exact in each component. Arguments must be
+//! shorter than 2: longer ones give some other rotation.
 
 use super::root::{reciprocal_root, reciprocal_root_wide};
 use super::scalar::{WHOLE_WEIGHT, lerp_wide};
-use crate::WideTransform;
-use fixed::types::{I2F14, I2F30};
+use super::vector::{self, Vector};
+use super::{Angle, Axis};
+use crate::{Saturation, WideTransform};
+use fixed::types::{I2F14, I2F30, I16F16};
+
+/// A rotation, as in a [`Transform`](crate::Transform).
+pub type Quaternion = [I2F14; 4];
+
+/// The rotation by `angle` about one of the three axes.
+pub fn about(axis: Axis, angle: Angle) -> Quaternion {
+    let ((cos, sin), [x, y, z]) = (angle.half_cos_sin(), axis.signs());
+    [x * sin, y * sin, z * sin, cos].map(|part| I2F14::from_bits(((part + (1 << 14)) >> 15) as i16))
+}
+
+/// The rotation by `angle` about an `axis` of any length; the identity for a length of zero.
+pub fn from_axis_angle(axis: [I16F16; 3], angle: Angle) -> Quaternion {
+    let (cos, sin) = angle.half_cos_sin();
+    let [x, y, z] = direction(&axis).map(|part| (part * i64::from(sin)) >> 30);
+    narrow([x, y, z, cos.into()])
+}
+
+/// The unit axis of `rotation`, and the angle about it from 0 to 180°. The identity's axis is zero.
+pub fn to_axis_angle(rotation: Quaternion) -> ([I16F16; 3], Angle) {
+    let [x, y, z, w] = widen(rotation);
+    let sign = if w < 0 { -1 << 13 } else { 1 << 13 };
+    let along = vector::from_bits([x * sign, y * sign, z * sign]);
+    let axis = direction(&along).map(|part| ((part + (1 << 13)) >> 14) as i32);
+    let angle = Angle::twice_toward(w * sign, vector::length(&along).cast_signed());
+    (vector::from_bits(axis), angle)
+}
+
+/// How far `rotation` turns about `axis`, leaving out how it swings the axis itself. Within a step.
+pub fn twist(rotation: Quaternion, axis: Axis) -> Angle {
+    let [x, y, z, w] = widen(rotation);
+    Angle::twice_toward(w << 14, vector::dot([x, y, z], &axis.signs()) << 14)
+}
+
+/// The shortest rotation from one direction to another; the identity if either is zero.
+pub fn between(from: [I16F16; 3], to: [I16F16; 3]) -> Quaternion {
+    let ([a, b, c], [x, y, z]) = (direction(&from), direction(&to));
+    let cross = [b * z - c * y, c * x - a * z, a * y - b * x].map(|part| part >> 30);
+    let w = (1 << 30) + ((a * x + b * y + c * z) >> 30);
+    match cross {
+        // Opposite directions are half a turn apart about any axis across them.
+        _ if w < 1 << 20 && cross.iter().all(|part| part.abs() < 1 << 16) => {
+            narrow(if a.abs() > c.abs() {
+                [-b, a, 0, 0]
+            } else {
+                [0, -c, b, 0]
+            })
+        }
+        [x, y, z] => narrow([x, y, z, w]),
+    }
+}
+
+/// Where `rotation` takes `vector`, within 2⁻¹² of its length and a step.
+pub fn rotate(rotation: Quaternion, mut vector: [I16F16; 3]) -> ([I16F16; 3], Saturation) {
+    let mut saturation = Saturation::InRange;
+    vector::project(
+        &mut vector,
+        &vector::transpose(axes(rotation)),
+        &mut saturation,
+    );
+    (vector, saturation)
+}
+
+/// The unit vector along `vector` with 30 fraction bits, or zero.
+pub(crate) fn direction(vector: &Vector) -> [i64; 3] {
+    let [x, y, z] = vector::widen(vector);
+    let [x, y, z, _] = normalize_wide([x, y, z, 0]);
+    [x, y, z].map(|part| part.to_bits().into())
+}
+
+fn narrow(direction: [i64; 4]) -> Quaternion {
+    normalize_wide(direction)
+        .map(|part| I2F14::from_bits(((part.to_bits() + (1 << 15)) >> 16) as i16))
+}
 
 /// Moves `weight` / 2¹⁶ of the way along the shortest arc and normalises, for a weight up to 2¹⁶.
 /// Each component is within 2⁻¹³ of the exact result.
@@ -38,8 +114,9 @@ pub(crate) fn normalize(direction: [i32; 4]) -> [I2F14; 4] {
     [round(x), round(y), round(z), round(w)]
 }
 
-/// The rotation that is `inner` and then `outer`, normalised. Within 2⁻¹³ of the exact result.
-pub(crate) fn multiply(outer: [I2F14; 4], inner: [I2F14; 4]) -> [I2F14; 4] {
+/// The rotation that is `inner` and then `outer`.
+#[inline]
+pub fn multiply(outer: Quaternion, inner: Quaternion) -> Quaternion {
     let (outer, [x, y, z, w]) = (widen(outer), widen(inner));
     let with = |inner| dot(outer, inner) >> 13;
     normalize([
@@ -51,7 +128,7 @@ pub(crate) fn multiply(outer: [I2F14; 4], inner: [I2F14; 4]) -> [I2F14; 4] {
 }
 
 /// The opposite rotation.
-pub(crate) fn conjugate([x, y, z, w]: [I2F14; 4]) -> [I2F14; 4] {
+pub fn conjugate([x, y, z, w]: Quaternion) -> Quaternion {
     [
         x.saturating_neg(),
         y.saturating_neg(),
@@ -62,21 +139,71 @@ pub(crate) fn conjugate([x, y, z, w]: [I2F14; 4]) -> [I2F14; 4] {
 
 /// Where `rotation`, once normalised, takes the X, Y and Z axes, with 15 fraction bits.
 #[inline(always)]
-pub(crate) fn axes(rotation: [I2F14; 4]) -> [[i32; 3]; 3] {
-    let [x, y, z, w] = widen(rotation);
-    let [x, y, z, w] = unit([x << 1, y << 1, z << 1, w << 1]);
-    let round = |value: i32| ((value >> 14) + 1) >> 1;
-    let (x, y, z, w) = (round(x), round(y), round(z), round(w));
-    let times = i32::wrapping_mul;
-    let twice = |first: i32, second: i32| ((first.wrapping_add(second) >> 13) + 1) >> 1;
-    let diagonal = |a, b| (1 << 15) - twice(times(a, a), times(b, b));
-    let (xy, xz, yz) = (times(x, y), times(x, z), times(y, z));
-    let (xw, yw, zw) = (times(x, w), times(y, w), times(z, w));
-    [
-        [diagonal(y, z), twice(xy, zw), twice(xz, yw.wrapping_neg())],
-        [twice(xy, zw.wrapping_neg()), diagonal(x, z), twice(yz, xw)],
-        [twice(xz, yw), twice(yz, xw.wrapping_neg()), diagonal(x, y)],
-    ]
+pub(crate) fn axes(rotation: Quaternion) -> [[i32; 3]; 3] {
+    axes_with::<15>(rotation)
+}
+
+/// As [`axes`], with `BITS` fraction bits.
+#[inline(always)]
+pub(super) fn axes_with<const BITS: u32>(rotation: Quaternion) -> [[i32; 3]; 3] {
+    #[cold]
+    #[inline(never)]
+    fn normalized(x: i32, y: i32, z: i32, w: i32) -> [i32; 4] {
+        widen(normalize([x, y, z, w]))
+    }
+    let [mut x, mut y, mut z, mut w] = widen(rotation);
+    let mut square = dot([x, y, z, w], [x, y, z, w]);
+    if square.wrapping_sub((1 << 28) - (1 << 20)) >> 21 != 0 {
+        [x, y, z, w] = normalized(x, y, z, w);
+        square = dot([x, y, z, w], [x, y, z, w]);
+    }
+    // Within 2⁻⁸ of one, 2 − `square` is its reciprocal. This is twice that, with 15 fraction bits.
+    let factor = ((2 << 28) - square) >> 12;
+    let (shift, half) = (29 - BITS, 1 << (28 - BITS));
+    let doubled = |part: i32| (part * factor) >> 14;
+    let pair = |shared: i32, twist: i32| {
+        (
+            (shared + half + twist) >> shift,
+            (shared + half - twist) >> shift,
+        )
+    };
+    let (x2, y2, z2) = (doubled(x), doubled(y), doubled(z));
+    let (xy, yx) = pair(x2 * y, z2 * w);
+    let (zx, xz) = pair(x2 * z, y2 * w);
+    let (yz, zy) = pair(y2 * z, x2 * w);
+    let (x, y, z, one) = (x2 * x, y2 * y, z2 * z, (1 << 29) + half);
+    let (xx, yy, zz) = (
+        (one - y - z) >> shift,
+        (one - x - z) >> shift,
+        (one - x - y) >> shift,
+    );
+    [[xx, xy, xz], [yx, yy, yz], [zx, zy, zz]]
+}
+
+/// As [`nlerp`] for unit keys with 15 fraction bits, in two thirds of the time. `false` unless they
+/// are within some 25° and of the same sign, where one step of Newton's method normalises.
+#[inline(always)]
+pub(crate) fn nlerp_near(
+    key: impl Fn(usize) -> [i32; 2],
+    weight: u32,
+    rotation: &mut Quaternion,
+) -> bool {
+    let (mut parts, mut apart) = ([0; 4], 0);
+    for (index, part) in parts.iter_mut().enumerate() {
+        let [from, to] = key(index);
+        let change = to.wrapping_sub(from);
+        apart |= change.wrapping_add(1 << 14);
+        *part = from.wrapping_add(change.wrapping_mul(weight.cast_signed()) >> 16);
+    }
+    let deficit = (1_i32 << 30).wrapping_sub(dot(parts, parts));
+    if (apart >> 15) | (deficit.wrapping_add(1 << 22) >> 24) != 0 {
+        return false;
+    }
+    let factor = (1 << 15) + (((deficit >> 15) + 1) >> 1);
+    for (narrow, part) in rotation.iter_mut().zip(parts) {
+        *narrow = I2F14::from_bits((part.wrapping_mul(factor).wrapping_add(1 << 15) >> 16) as i16);
+    }
+    true
 }
 
 /// As [`normalize`], with 30 fraction bits in the result.

@@ -38,6 +38,46 @@ pub(crate) fn product(left: i32, right: i32) -> i64 {
     i64::from(high) << 16 | i64::from(low & 0xFFFF)
 }
 
+/// The integer square root, two bits of the square at a time. `isqrt` would link a panic.
+pub(crate) fn floor_sqrt(square: u64) -> u32 {
+    let (mut rest, mut root) = (square, 0u64);
+    let mut bit = 1 << (square.checked_ilog2().unwrap_or(0) & !1);
+    while bit != 0 {
+        let trial = root + bit;
+        root >>= 1;
+        if rest >= trial {
+            (rest, root) = (rest - trial, root + bit);
+        }
+        bit >>= 2;
+    }
+    root as u32
+}
+
+/// The quotient and the remainder, for a `divisor` that is not zero, in a tenth of the flash that
+/// the compiler's routine takes.
+#[inline(never)]
+pub(crate) fn divide(dividend: u64, divisor: u32) -> (u64, u32) {
+    /// Long division of the two words, where the quotient's bits take the place of the `low` ones.
+    #[inline(never)]
+    fn words(mut rest: u32, mut low: u32, divisor: u32) -> (u32, u32) {
+        for _ in 0..core::hint::black_box(u32::BITS) {
+            let needed = divisor.wrapping_sub(rest);
+            let brought = rest.wrapping_add(low >> 31);
+            (rest, low) = match brought.checked_sub(needed) {
+                Some(left) => (left, low << 1 | 1),
+                None => (rest.wrapping_add(brought), low << 1),
+            };
+        }
+        (low, rest)
+    }
+    let (high, rest) = match (dividend >> 32) as u32 {
+        high if high < divisor => (0, high),
+        high => words(0, high, divisor),
+    };
+    let (low, rest) = words(rest, dividend as u32, divisor);
+    (u64::from(high) << 32 | u64::from(low), rest)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -60,6 +100,13 @@ mod tests {
         ) {
             let moved = ((i64::from(to) - i64::from(from)) * i64::from(weight)) >> 16;
             prop_assert_eq!(i64::from(lerp(from, to, weight)), i64::from(from) + moved);
+        }
+
+        #[test]
+        fn dividing_is_exact(dividend: u64, divisor: u32, halvings in 0..32) {
+            let divisor = u32::max(divisor >> halvings, 1);
+            let (quotient, rest) = divide(dividend, divisor);
+            prop_assert_eq!((quotient, u64::from(rest)), (dividend / u64::from(divisor), dividend % u64::from(divisor)));
         }
 
         #[test]

@@ -2,7 +2,7 @@
 //!
 //! Components are spelled out, since `array::map` is often left as a call on small cores.
 
-use super::scalar::product;
+use super::scalar::{floor_sqrt, product};
 use crate::Saturation;
 use fixed::types::I16F16;
 
@@ -15,7 +15,7 @@ pub(crate) type WideVector = [i64; 3];
 pub(crate) type Direction = [i32; 3];
 
 #[inline(always)]
-fn is_unit_scale(&[x, y, z]: &Vector) -> bool {
+pub(crate) fn is_unit_scale(&[x, y, z]: &Vector) -> bool {
     x == I16F16::ONE && y == I16F16::ONE && z == I16F16::ONE
 }
 
@@ -56,6 +56,7 @@ pub(crate) fn dot([x, y, z]: [i32; 3], &[a, b, c]: &Direction) -> i32 {
 }
 
 /// `origin` plus each of `axes` times its part of `amounts`. Each product rounds to nearest.
+#[inline(never)]
 pub(crate) fn combine(origin: WideVector, axes: &[Vector; 3], amounts: &Vector) -> WideVector {
     let mut sums = origin;
     for (axis, amount) in axes.iter().zip(amounts) {
@@ -134,4 +135,20 @@ pub(crate) fn widen(&[x, y, z]: &Vector) -> WideVector {
 pub(crate) fn narrow([x, y, z]: WideVector, saturation: &mut Saturation) -> Vector {
     let mut narrow = |wide| I16F16::from_bits(saturation.clamp(wide));
     [narrow(x), narrow(y), narrow(z)]
+}
+
+/// From raw 16.16 integers.
+#[inline(always)]
+pub(crate) const fn from_bits([x, y, z]: [i32; 3]) -> Vector {
+    [
+        I16F16::from_bits(x),
+        I16F16::from_bits(y),
+        I16F16::from_bits(z),
+    ]
+}
+
+/// The length with 16 fraction bits, rounded down.
+pub(crate) fn length(vector: &Vector) -> u32 {
+    let squares = widen(vector).map(|part| (part * part).cast_unsigned());
+    floor_sqrt(squares.into_iter().sum())
 }

@@ -111,12 +111,12 @@ impl Skeleton<'_> {
     pub fn mask_from(&self, bone: usize, mask: &mut [Weight]) -> Result<(), Error> {
         let mask = pose::bones(mask, self.bone_count())?;
         mask.get(bone).ok_or(Error::NoSuchBone { index: bone })?;
-        self.descend(mask, Weight::ZERO, |number, &inherited| {
-            Some(if number == bone {
+        self.descend(mask, &Weight::ZERO, |number, &inherited, weight| {
+            *weight = if number == bone {
                 Weight::ONE
             } else {
                 inherited
-            })
+            };
         });
         Ok(())
     }

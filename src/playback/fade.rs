@@ -1,6 +1,7 @@
 //! A weight that grows with time.
 
 use super::{Weight, blend};
+use crate::math::scalar;
 use crate::{Error, Transform};
 
 /// Moves evenly from one pose to another over a set time.
@@ -30,12 +31,13 @@ impl CrossFade {
         self.elapsed_micros >= self.duration_micros
     }
 
-    /// The share of the incoming pose, rounded down. One 64-bit division.
+    /// The share of the incoming pose, rounded down.
     pub fn weight(&self) -> Weight {
-        let elapsed = u64::from(self.elapsed_micros.min(self.duration_micros));
-        (elapsed << Weight::FRAC_NBITS)
-            .checked_div(self.duration_micros.into())
-            .map_or(Weight::ONE, |bits| Weight::from_bits(bits as u16))
+        if self.is_finished() {
+            return Weight::ONE;
+        }
+        let elapsed = u64::from(self.elapsed_micros) << Weight::FRAC_NBITS;
+        Weight::from_bits(scalar::divide(elapsed, self.duration_micros).0 as u16)
     }
 
     /// Moves the outgoing `pose` toward the `incoming` one by [`weight`](Self::weight).

@@ -1,9 +1,9 @@
 //! From each bone's place in its parent to its place in the model.
 
-use crate::math::vector::{self, Vector};
-use crate::math::{psx, quaternion, scalar, sgl};
+use crate::math::affine::Placer;
+use crate::math::{psx, sgl};
 use crate::{Error, Saturation, Skeleton, Transform, pose};
-use fixed::types::{I4F12, I16F16};
+use fixed::types::I16F16;
 
 impl Skeleton<'_> {
     /// Writes each bone's transform in model space.
@@ -13,162 +13,156 @@ impl Skeleton<'_> {
     /// error. An unscaled bone costs about 60 multiplications and no division.
     ///
     /// # Errors
-    /// [`Error::PoseTooSmall`] if either slice is shorter than the skeleton.
+    /// [`Error::PoseTooSmall`] if either slice is shorter than the skeleton, or [`Error::NotBound`].
     pub fn model_transforms(
         &self,
         pose: &[Transform],
         model: &mut [Transform],
     ) -> Result<Saturation, Error> {
-        self.carry(pose, model, Transform::IDENTITY, child_transform)
+        self.check_bound(pose)?;
+        let (mut saturation, origin) = (Saturation::InRange, &Transform::IDENTITY);
+        self.carry(pose, model, origin, |parent, local, child| {
+            *child = if core::ptr::eq(parent, origin) {
+                *local
+            } else {
+                parent.then(local, &mut saturation)
+            };
+        })?;
+        Ok(saturation)
+    }
+
+    /// The transform of one `bone` in model space, as [`model_transforms`](Self::model_transforms)
+    /// rounds it. It visits only the bone's ancestors.
+    ///
+    /// # Errors
+    /// [`Error::NoSuchBone`], or [`Error::PoseTooSmall`] if `pose` is shorter than the skeleton.
+    pub fn model_transform(
+        &self,
+        pose: &[Transform],
+        bone: usize,
+    ) -> Result<(Transform, Saturation), Error> {
+        let pose = self.own(pose)?;
+        let local = |index| pose.get(index).ok_or(Error::NoSuchBone { index });
+        let (mut placed, mut saturation, mut bone) = (*local(bone)?, Saturation::InRange, bone);
+        while let Some(parent) = self.parent(bone) {
+            (placed, bone) = (local(parent)?.then(&placed, &mut saturation), parent);
+        }
+        Ok((placed, saturation))
     }
 
     /// Writes each bone's model-space matrix as SGL lays it out, in 16.16.
     ///
-    /// Unlike SGL's own routines, it rounds to nearest and saturates. Each level adds at most 2⁻¹²
-    /// radians of error. An unscaled bone costs at most 110 multiplications and no division.
+    /// Unlike SGL's own routines, it saturates. Each level adds at most 2⁻¹² radians of error. An
+    /// unscaled bone costs 61 multiplications of 32 bits. One that is over 2,048 units from its
+    /// parent, or under a scale of 2 or more, takes twice as long.
     ///
     /// # Errors
-    /// [`Error::PoseTooSmall`] if either slice is shorter than the skeleton.
+    /// As [`model_transforms`](Self::model_transforms).
     pub fn sgl_matrices(
         &self,
         pose: &[Transform],
         model: &mut [sgl::Matrix],
     ) -> Result<Saturation, Error> {
-        self.carry(pose, model, sgl::Matrix::IDENTITY, child_sgl_matrix)
+        self.check_bound(pose)?;
+        let mut placer = Placer::new(self.bone_count());
+        self.place(pose, model, &mut placer)?;
+        Ok(placer.saturation)
     }
 
     /// Writes each bone's model-space matrix as the PlayStation lays it out. Its translations are
     /// whole numbers, so they are multiplied by `units`, as the caller's vertices must be.
     ///
     /// Unlike the console's own routines, it rounds to nearest and saturates, entries at ±8. Each
-    /// level adds at most 2⁻¹¹ radians and one whole unit of error. An unscaled bone costs at most
-    /// 75 multiplications and no division. FF7's exact matrices come from its own clips instead.
+    /// level adds at most 2⁻¹¹ radians and one whole unit of error. FF7's exact matrices come from
+    /// its own clips instead.
     ///
     /// # Errors
-    /// [`Error::PoseTooSmall`] if either slice is shorter than the skeleton.
+    /// As [`model_transforms`](Self::model_transforms).
     pub fn psx_matrices(
         &self,
         pose: &[Transform],
         units: I16F16,
         model: &mut [psx::Matrix],
     ) -> Result<Saturation, Error> {
+        self.check_bound(pose)?;
+        let mut placer = Placer::new(self.bone_count());
+        let [from, to] = &mut [sgl::Matrix::IDENTITY; 2];
         self.carry(
             pose,
             model,
-            psx::Matrix::IDENTITY,
-            |parent, local, saturation| child_psx_matrix(parent, local, units, saturation),
+            &psx::Matrix::IDENTITY,
+            |parent, local, child| {
+                // The parent's own translation may be out of 16.16's range, so it is added afterward.
+                parent.load_axes(from);
+                placer.place(from, local, to);
+                child.store(to, units, &mut placer.saturation);
+                for (place, origin) in child.translation.iter_mut().zip(parent.translation) {
+                    *place = placer
+                        .saturation
+                        .clamp(i64::from(*place) + i64::from(origin));
+                }
+            },
+        )?;
+        Ok(placer.saturation)
+    }
+
+    /// [`sgl_matrices`](Self::sgl_matrices) for a pose that is known to be bound.
+    #[inline(never)]
+    pub(crate) fn place(
+        &self,
+        pose: &[Transform],
+        model: &mut [sgl::Matrix],
+        placer: &mut Placer,
+    ) -> Result<(), Error> {
+        if !self.is_sorted() {
+            return self.place_unsorted(pose, model, placer);
+        }
+        let (pose, model) = (self.own(pose)?, pose::bones(model, self.bone_count())?);
+        for (bone, (local, &parent)) in pose.iter().zip(self.parents()).enumerate() {
+            if let Some((placed, [child, ..])) = model.split_at_mut_checked(bone) {
+                placer.place(
+                    placed
+                        .get(usize::from(parent))
+                        .unwrap_or(&sgl::Matrix::IDENTITY),
+                    local,
+                    child,
+                );
+            }
+        }
+        Ok(())
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn place_unsorted(
+        &self,
+        pose: &[Transform],
+        model: &mut [sgl::Matrix],
+        placer: &mut Placer,
+    ) -> Result<(), Error> {
+        self.carry(
+            pose,
+            model,
+            &sgl::Matrix::IDENTITY,
+            |parent, local, child| placer.place(parent, local, child),
         )
     }
 
-    /// Gives each bone `child` of its parent's result and its own local transform.
+    /// Has `child` set each bone's result from its parent's and its own local transform.
+    #[inline(always)]
     pub(super) fn carry<T>(
         &self,
         pose: &[Transform],
         results: &mut [T],
-        origin: T,
-        child: impl Fn(&T, &Transform, &mut Saturation) -> T,
-    ) -> Result<Saturation, Error> {
-        let needed = self.bone_count();
-        let pose = pose.get(..needed).ok_or(Error::PoseTooSmall { needed })?;
-        let mut saturation = Saturation::InRange;
-        self.descend(pose::bones(results, needed)?, origin, |bone, parent| {
-            Some(child(parent, pose.get(bone)?, &mut saturation))
+        origin: &T,
+        mut child: impl FnMut(&T, &Transform, &mut T),
+    ) -> Result<(), Error> {
+        let (pose, results) = (self.own(pose)?, pose::bones(results, self.bone_count())?);
+        self.descend(results, origin, |bone, parent, result| {
+            if let Some(local) = pose.get(bone) {
+                child(parent, local, result);
+            }
         });
-        Ok(saturation)
-    }
-}
-
-fn child_transform(
-    parent: &Transform,
-    local: &Transform,
-    saturation: &mut Saturation,
-) -> Transform {
-    let (mut offset, mut scale) = (local.translation, local.scale);
-    vector::scale(&mut offset, &parent.scale, saturation);
-    vector::scale(&mut scale, &parent.scale, saturation);
-    let rows = vector::transpose(quaternion::axes(parent.rotation));
-    vector::project(&mut offset, &rows, saturation);
-    Transform {
-        rotation: quaternion::multiply(parent.rotation, local.rotation),
-        translation: vector::add(&parent.translation, &offset, saturation),
-        scale,
-    }
-}
-
-fn child_sgl_matrix(
-    parent: &sgl::Matrix,
-    local: &Transform,
-    saturation: &mut Saturation,
-) -> sgl::Matrix {
-    let [parent_axes @ .., origin] = &parent.rows;
-    let axes = quaternion::axes(local.rotation);
-    let mut rows = vector::transpose(*parent_axes);
-    for row in &mut rows {
-        vector::project(row, &axes, saturation);
-        vector::scale(row, &local.scale, saturation);
-    }
-    let [x, y, z] = vector::transpose(rows);
-    let origin = vector::combine(vector::widen(origin), parent_axes, &local.translation);
-    sgl::Matrix {
-        rows: [x, y, z, vector::narrow(origin, saturation)],
-    }
-}
-
-fn child_psx_matrix(
-    parent: &psx::Matrix,
-    local: &Transform,
-    units: I16F16,
-    saturation: &mut Saturation,
-) -> psx::Matrix {
-    let axes = quaternion::axes(local.rotation);
-    let offset = PsxOffset::new(&local.translation, units, saturation);
-    let mut child = *parent;
-    for (row, place) in child.rotation.iter_mut().zip(&mut child.translation) {
-        let entries = psx::widen(row);
-        *place = saturation.clamp(i64::from(*place) + offset.along(entries));
-        for ((entry, axis), scale) in row.iter_mut().zip(&axes).zip(&local.scale) {
-            *entry = psx_entry(vector::dot(entries, axis), *scale, saturation);
-        }
-    }
-    child
-}
-
-/// A value with 27 fraction bits times `scale`, as the nearest entry.
-#[inline(always)]
-fn psx_entry(value: i32, scale: I16F16, saturation: &mut Saturation) -> I4F12 {
-    let doubled = if scale == I16F16::ONE {
-        value >> 14
-    } else {
-        saturation.clamp(scalar::product(value, scale.to_bits()) >> 14)
-    };
-    let rounded = (doubled >> 1) + (doubled & 1);
-    I4F12::from_bits(i16::try_from(rounded).unwrap_or_else(|_| {
-        *saturation = Saturation::Saturated;
-        if rounded < 0 { i16::MIN } else { i16::MAX }
-    }))
-}
-
-/// A translation in the caller's units, with 4 fraction bits.
-struct PsxOffset([i32; 3]);
-
-impl PsxOffset {
-    fn new(translation: &Vector, units: I16F16, saturation: &mut Saturation) -> Self {
-        let mut parts = [0; 3];
-        for (part, value) in parts.iter_mut().zip(translation) {
-            let scaled = scalar::product(value.to_bits(), units.to_bits());
-            *part = saturation.clamp((scaled + (1 << 11)) >> 12);
-        }
-        Self(parts)
-    }
-
-    /// The product with a row of 4.12 entries, to the nearest whole number.
-    #[inline(always)]
-    fn along(&self, row: [i32; 3]) -> i64 {
-        let (mut whole, mut fraction) = (0, 1 << 15);
-        for (part, entry) in self.0.iter().zip(row) {
-            whole += i64::from((part >> 16) * entry);
-            fraction += i64::from((part & 0xFFFF) * entry);
-        }
-        whole + (fraction >> 16)
+        Ok(())
     }
 }

@@ -1,9 +1,22 @@
 //! The way that a player went in one step, and the events on it.
 
-use super::Mode;
+use crate::math::scalar;
 use crate::{Position, Timeline};
 use core::iter;
 use fixed::types::U32F32;
+
+/// What a [`Player`](super::Player) does at the end of its clip.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub enum Mode {
+    /// Stops on the last frame, or on the first when playing backward.
+    Once,
+    /// Starts again, across the clip's [`Seam`](crate::Seam).
+    Loop,
+    /// Turns round on the last frame and on the first.
+    PingPong,
+}
 
 /// What one call of [`Player::advance`](super::Player::advance) passed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +38,15 @@ struct Leg {
     to: Position,
     is_backward: bool,
     includes_start: bool,
+}
+
+impl Mode {
+    pub(crate) fn far_end(self, timeline: Timeline) -> Position {
+        match self {
+            Self::Loop => timeline.loop_end(),
+            Self::Once | Self::PingPong => timeline.end(),
+        }
+    }
 }
 
 impl Step {
@@ -63,8 +85,9 @@ impl Step {
         let room = length.saturating_sub(done).saturating_add(lingers);
         let done = match distance.checked_sub(room) {
             Some(beyond) if self.mode != Mode::Once && length > 0 && distance > 0 => {
-                self.laps = (beyond / length).saturating_add(1);
-                beyond % length + lingers
+                let (laps, rest) = scalar::divide(beyond >> 32, self.far_end.frame());
+                self.laps = laps.saturating_add(1);
+                Position::new(rest, beyond as u32).to_fixed().to_bits() + lingers
             }
             _ => done.saturating_add(distance).min(length),
         };
@@ -136,7 +159,7 @@ impl Step {
     }
 
     /// The loops completed, negative when playing backward.
-    pub(super) fn signed_loops(&self) -> i64 {
+    pub(crate) fn signed_loops(&self) -> i64 {
         let laps = i64::try_from(self.laps).unwrap_or(i64::MAX);
         match (self.mode, self.starts_backward) {
             (Mode::Loop, false) => laps,

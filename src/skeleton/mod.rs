@@ -1,8 +1,9 @@
 //! A hierarchy of bones, whatever file it came from.
 
+mod binding;
 mod order;
 
-use crate::{Error, Transform};
+use crate::{Error, Rate, Transform};
 use order::Walk;
 
 /// One bone, as a model file describes it.
@@ -28,6 +29,7 @@ pub struct Skeleton<'a> {
     rest: &'a [Transform],
     names: &'a [&'a [u8]],
     is_sorted: bool,
+    rate: Option<&'a Rate>,
 }
 
 /// Room for a [`Skeleton`] of up to `N` bones, read from a model file's joints.
@@ -68,6 +70,7 @@ impl<'a> Skeleton<'a> {
                 rest,
                 names: &[],
                 is_sorted,
+                rate: None,
             }),
             Err(error) => Err(error),
         }
@@ -77,6 +80,20 @@ impl<'a> Skeleton<'a> {
     #[must_use]
     pub const fn with_names(self, names: &'a [&'a [u8]]) -> Self {
         Self { names, ..self }
+    }
+
+    /// Sets the rate of the clips that are [bound](crate::any::Clip::bind) to it, in the formats
+    /// whose files store none.
+    #[must_use]
+    pub const fn with_rate(self, rate: &'a Rate) -> Self {
+        Self {
+            rate: Some(rate),
+            ..self
+        }
+    }
+
+    pub(crate) fn rate_or(&self, usual: Rate) -> Rate {
+        self.rate.copied().unwrap_or(usual)
     }
 
     /// The number of bones.
@@ -104,31 +121,45 @@ impl<'a> Skeleton<'a> {
         (0..self.bone_count()).find(|&bone| self.name(bone).eq_ignore_ascii_case(name))
     }
 
-    /// Sets each bone's entry of `results` from its parent's, or for a root from `origin`.
+    /// Has `child` set each bone's entry of `results` from its parent's, or for a root from `origin`.
     #[inline(always)]
     pub(crate) fn descend<T>(
         &self,
         results: &mut [T],
-        origin: T,
-        mut child: impl FnMut(usize, &T) -> Option<T>,
+        origin: &T,
+        mut child: impl FnMut(usize, &T, &mut T),
     ) {
-        let mut walk = Walk::START;
-        for step in 0..self.bone_count() {
-            let bone = if self.is_sorted {
-                step
-            } else {
-                walk.next(self.parents).unwrap_or(step)
+        let mut walk = (!self.is_sorted).then_some(Walk::START);
+        let mut next = 0;
+        loop {
+            let bone = match &mut walk {
+                None => next,
+                Some(walk) => walk.next(self.parents).unwrap_or(usize::MAX),
             };
-            let parent = self
-                .parents
-                .get(bone)
-                .filter(|&&parent| parent != Self::NO_PARENT);
-            let inherited = parent.and_then(|&parent| results.get(usize::from(parent)));
-            let result = child(bone, inherited.unwrap_or(&origin));
-            if let (Some(slot), Some(result)) = (results.get_mut(bone), result) {
-                *slot = result;
-            }
+            let (Some(&parent), Some((earlier, [result, later @ ..]))) =
+                (self.parents.get(bone), results.split_at_mut_checked(bone))
+            else {
+                return;
+            };
+            next = bone + 1;
+            let inherited = match earlier.get(usize::from(parent)) {
+                _ if parent == Self::NO_PARENT => None,
+                None => later.get(usize::from(parent).wrapping_sub(next)),
+                inherited => inherited,
+            };
+            child(bone, inherited.unwrap_or(origin), result);
         }
+    }
+
+    /// Whether every parent precedes its children, and [`NO_PARENT`](Self::NO_PARENT) is no bone.
+    pub(crate) fn is_sorted(&self) -> bool {
+        self.is_sorted && self.bone_count() <= usize::from(Self::NO_PARENT)
+    }
+
+    /// The parent of `bone`, unless it is a root or no bone.
+    pub fn parent(&self, bone: usize) -> Option<usize> {
+        let parent = *self.parents.get(bone)?;
+        (parent != Self::NO_PARENT).then_some(parent.into())
     }
 }
 

@@ -56,6 +56,42 @@ impl<'a> Clip<'a> {
         Ok(clip.over_its_keys())
     }
 
+    /// What [`from_index`](Self::from_index) needs to find the clip again.
+    pub(super) fn index(&self) -> [u32; 4] {
+        let table = self
+            .records
+            .as_ptr()
+            .addr()
+            .wrapping_sub(self.bytes.as_ptr().addr());
+        [
+            self.offset as u32,
+            table as u32,
+            self.first_frame.into(),
+            self.intervals.into(),
+        ]
+    }
+
+    /// A clip of `file` that was checked when its [`index`](Self::index) was taken.
+    pub(super) fn from_index(
+        file: &'a [u8],
+        &[offset, table, first_frame, intervals]: &[u32; 4],
+        bone_count: usize,
+    ) -> Result<Self, Error> {
+        let base = Reader::new(file).ahead(offset as usize)?;
+        Ok(Self {
+            bytes: base.rest(),
+            offset: base.offset(),
+            records: bytemuck::must_cast_slice(
+                base.ahead(table as usize)?
+                    .records::<RECORD_LEN>(bone_count)?,
+            ),
+            events: &[],
+            first_frame: first_frame as u16,
+            intervals: intervals as u16,
+            rate: DEFAULT_RATE,
+        })
+    }
+
     fn over_its_keys(self) -> Self {
         let ends = (self.bones().flat_map(Bone::frames))
             .filter_map(|frames| frames.stored.first().zip(frames.stored.last()))

@@ -5,7 +5,7 @@ use super::bone_state::BoneState;
 use crate::{Error, Position, Sample, Saturation, Timeline, Transform, WideTransform, pose};
 use bytemuck::Zeroable;
 
-pub(super) const SCRATCH_WORDS_PER_BONE: usize = size_of::<BoneState>() / size_of::<u32>();
+pub(crate) const SCRATCH_WORDS_PER_BONE: usize = size_of::<BoneState>() / size_of::<u32>();
 
 /// One playback of a [`Clip`].
 ///
@@ -23,12 +23,20 @@ pub struct Cursor<'a, 's> {
 impl<'a, 's> Cursor<'a, 's> {
     /// `clip`'s keys must be in order.
     pub(super) fn new(clip: Clip<'a>, scratch: &'s mut [u32]) -> Self {
-        let slots = scratch.as_chunks_mut::<SCRATCH_WORDS_PER_BONE>().0;
-        let states: &mut [BoneState] = bytemuck::must_cast_slice_mut(slots);
-        for (state, bone) in states.iter_mut().zip(clip.bones()) {
+        let cursor = Self::resume(clip, scratch);
+        for (state, bone) in cursor.states.iter_mut().zip(clip.bones()) {
             state.seek(bone, clip.first_frame().into());
         }
-        Self { clip, states }
+        cursor
+    }
+
+    /// Goes on from the `scratch` that an earlier cursor over `clip` left.
+    pub(super) fn resume(clip: Clip<'a>, scratch: &'s mut [u32]) -> Self {
+        let slots = scratch.as_chunks_mut::<SCRATCH_WORDS_PER_BONE>().0;
+        Self {
+            clip,
+            states: bytemuck::must_cast_slice_mut(slots),
+        }
     }
 
     /// Brings each bone to `frame`, and has `write` fill its entry of `pose`.
@@ -72,6 +80,10 @@ impl Sample for Cursor<'_, '_> {
 
     fn timeline(&self) -> Timeline {
         self.clip.whole_timeline()
+    }
+
+    fn missing_scratch(&self) -> Option<usize> {
+        (self.states.len() < self.bone_count()).then(|| self.bone_count() * SCRATCH_WORDS_PER_BONE)
     }
 
     fn sample(&mut self, at: Position, pose: &mut [Transform]) -> Result<Saturation, Error> {

@@ -32,6 +32,8 @@ pub struct Location {
     pub offset: usize,
     /// The bytes of buffer that [`load`](Self::load) needs.
     pub len: usize,
+    /// The number of its bones.
+    pub bone_count: usize,
 }
 
 impl Location {
@@ -110,7 +112,11 @@ impl<D: Read + Seek> Search<'_, D> {
             position = position.saturating_add(RECORD_LEN);
         }
         let len = arrays_end.max((position - offset).saturating_add(END_WORD.len()));
-        Ok(Location { offset, len })
+        Ok(Location {
+            offset,
+            len,
+            bone_count: (position - table) / RECORD_LEN,
+        })
     }
 
     /// `None` at the end word, after which the file may end.

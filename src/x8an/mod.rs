@@ -25,6 +25,7 @@ mod bone_state;
 mod clip;
 mod clip_file;
 mod cursor;
+pub(crate) mod indexed;
 mod layout;
 #[cfg(feature = "embedded-io")]
 mod location;
@@ -45,6 +46,8 @@ pub use bone::Bone;
 pub use clip::Clip;
 pub use clip_file::{ClipFile, Group};
 pub use cursor::Cursor;
+#[cfg(feature = "embedded-io")]
+pub(crate) use cursor::SCRATCH_WORDS_PER_BONE;
 pub use layout::SECTOR_LEN;
 #[cfg(feature = "embedded-io")]
 pub use location::Location;

@@ -86,7 +86,7 @@ fn nlerp(from: [i32; 4], to: [i32; 4], weight: u32) -> [i32; 4] {
     };
     let sign = if dot(from, to) < 0 { -1 } else { 1 };
     let blended = lerp(from, to.map(|value| sign * value), weight);
-    match sgl::floor_sqrt(dot(blended, blended).cast_unsigned()) {
+    match scalar::floor_sqrt(dot(blended, blended).cast_unsigned()) {
         0 => [0, 0, 0, Fixed::ONE.to_bits()],
         length => {
             let length = Fixed::from_bits(length.cast_signed());

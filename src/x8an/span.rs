@@ -46,24 +46,37 @@ impl Span {
     ) {
         let frames = track.frames;
         let passed = frames.passed(frame);
-        let (from, to) = (track.value(passed.saturating_sub(1)), track.value(passed));
-        let next = passed + 1;
-        for (((lane, from), to), column) in lanes.iter_mut().zip(&from).zip(&to).zip(track.columns)
-        {
-            *lane = Lane {
-                from: *from,
-                to: *to,
-                next_offset: Track::<N>::offset_in(column, next) as u32,
+        let (next, count) = (passed + 1, frames.stored.len());
+        // Before the first key and after the last, both ends are the same key.
+        let (earlier, is_between) = (passed.saturating_sub(1), passed != 0 && passed < count);
+        let mut changed_bits = 0;
+        for ((lane, column), &identity) in lanes.iter_mut().zip(track.columns).zip(track.identity) {
+            let offset = Track::<N>::offset_in(column, earlier);
+            let after = offset.wrapping_add(Track::<N>::COMPONENT_LEN);
+            lane.next_offset = after.wrapping_add(if passed == 0 {
+                0
+            } else {
+                Track::<N>::COMPONENT_LEN
+            }) as u32;
+            lane.from = if count == 0 {
+                identity
+            } else {
+                Track::<N>::component(track.bytes, offset)
             };
+            lane.to = if is_between {
+                Track::<N>::component(track.bytes, after)
+            } else {
+                lane.from
+            };
+            changed_bits |= lane.from ^ lane.to;
         }
         let first = frames.get(passed.wrapping_sub(1)).map_or(0, u32::from);
         let len = (frames.get(passed).map_or(TIMELINE_END, u32::from)).wrapping_sub(first);
-        let moves = lanes.iter().any(|lane| lane.from != lane.to);
         *self = Self {
             first,
             len,
-            moving_len: if moves { len } else { 0 },
-            keys_left: frames.stored.len().saturating_sub(next) as u32,
+            moving_len: if changed_bits == 0 { 0 } else { len },
+            keys_left: count.saturating_sub(next) as u32,
             next_offset: frames.offset.wrapping_add(2 * next) as u32,
         };
     }

@@ -44,7 +44,12 @@ impl<'a> Frames<'a> {
 
     /// How many are at or before `frame`, by binary search.
     pub(super) fn passed(&self, frame: u32) -> usize {
-        (self.stored).partition_point(|&key| u32::from(u16::from_be_bytes(key)) <= frame)
+        let is_passed = |&key: &[u8; 2]| u32::from(u16::from_be_bytes(key)) <= frame;
+        match self.stored {
+            // Every start and every lap comes here.
+            [first, second, ..] if !is_passed(second) => is_passed(first).into(),
+            stored => stored.partition_point(is_passed),
+        }
     }
 }
 

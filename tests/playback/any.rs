@@ -1,8 +1,8 @@
 //! Opening a file without being told its format.
 
 use crate::cast::{CAST, character};
-use ossicle::any::{File, Format};
-use ossicle::{Animation, Error, Rate, Sample, Skeleton, Transform, ff7};
+use ossicle::any::{File, Format, Stream};
+use ossicle::{Animation, Error, Rate, Sample, Skeleton, SkeletonBuffer, Transform, ff7};
 use ossicle_test_support::{Device, corpus};
 use std::fs;
 
@@ -63,6 +63,113 @@ fn a_playstation_file_has_no_location_as_a_pack() {
         let error = ff7::Location::find(&mut Device::new(bytes, 64), index).unwrap_err();
         assert!(error.to_string().contains("not a PC pack"), "{error}");
     }
+}
+
+#[test]
+fn every_format_streams_the_frames_that_it_has_in_memory() {
+    for character in &*CAST {
+        let (bytes, mut bones) = (&character.files.animations[0], SkeletonBuffer::<64>::new());
+        let file = File::parse(bytes).unwrap();
+        let (index, skeleton) = (
+            file.clip_count().min(2) - 1,
+            bones.fill(character.joints()).unwrap(),
+        );
+        for skeleton in [None, Some(skeleton)] {
+            let clip = file.clip(index).unwrap();
+            let clip = skeleton.map_or(clip, |it| clip.bind(it).unwrap());
+            let mut scratch = vec![0; clip.scratch_len()];
+            let expected = clip.cursor(&mut scratch).unwrap().frames::<64>().unwrap();
+
+            let mut device = Device::new(bytes, 7);
+            let mut words = vec![0; Stream::scratch_len(&mut device, index, skeleton).unwrap()];
+            let stream = Stream::new(device, index, skeleton, &mut words).unwrap();
+            assert!(skeleton.is_none() || stream.missing_scratch().is_none());
+            let found = stream.frames::<64>().unwrap().map(Result::unwrap);
+            assert!(found.eq(expected.map(Result::unwrap)), "{}", character.name);
+        }
+        let missing = Stream::new(Device::new(bytes, 7), 99, None, &mut vec![0; bytes.len()]).err();
+        assert_eq!(
+            missing,
+            Some(Error::NoSuchClip { index: 99 }.into()),
+            "{}",
+            character.name
+        );
+    }
+}
+
+#[test]
+fn a_cursor_tells_when_it_is_one_word_short() {
+    for character in CAST.iter().filter(|it| it.name != "civ-v0") {
+        let (clip, wanted) = (character.clip(0), character.clip(0).scratch_len());
+        let missing = |len| clip.cursor(&mut vec![0; len]).unwrap().missing_scratch();
+        assert_eq!((missing(wanted), missing(wanted - 1)), (None, Some(wanted)));
+    }
+}
+
+/// The matrices of the first frame of `clip`, which is not bound.
+fn place_unbound(
+    clip: ossicle::any::Clip<'_>,
+    joints: Vec<ossicle::Joint<'_>>,
+) -> Result<(), Error> {
+    let (mut bones, mut pose) = (SkeletonBuffer::<128>::new(), [Transform::IDENTITY; 128]);
+    let skeleton = bones.fill(joints)?;
+    let mut place = |clip: ossicle::any::Clip<'_>| {
+        clip.cursor(&mut [])?
+            .sample(ossicle::Position::START, &mut pose)?;
+        skeleton
+            .sgl_matrices(&pose, &mut [Default::default(); 128])
+            .map(drop)
+    };
+    let unbound = place(clip);
+    place(clip.bind(skeleton)?).unwrap();
+    unbound
+}
+
+#[test]
+fn matrices_from_a_clip_that_needed_binding_are_refused() {
+    for character in &*CAST {
+        let needs_binding = matches!(character.format, Format::Ff7 | Format::Ala);
+        for number in 0..3 {
+            let placed = place_unbound(character.clip(number), character.joints());
+            assert_eq!(
+                placed.err(),
+                needs_binding.then_some(Error::NotBound),
+                "{}",
+                character.name
+            );
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn matrices_from_a_real_clip_that_is_not_bound_are_refused() {
+    let (ala, ff7) = (corpus("ala"), corpus("ff7"));
+    for (model, clip) in [
+        ("rifleman", "move"),
+        ("rifleman", "die"),
+        ("mara", "attack"),
+        ("mara", "idle"),
+    ] {
+        let (clip, model) = (
+            ala.read(format!("{model}_{clip}.ala")),
+            ala.read(format!("{model}.alo")),
+        );
+        let joints = ossicle::ala::Model::parse(&model)
+            .unwrap()
+            .joints()
+            .collect();
+        assert_eq!(
+            place_unbound(File::parse(&clip).unwrap().clip(0).unwrap(), joints),
+            Err(Error::NotBound)
+        );
+    }
+    let (model, pack) = (ff7.read("derived/rtaa"), ff7.read("derived/rtda"));
+    let joints = ff7::Skeleton::parse(&model).unwrap().joints().collect();
+    assert_eq!(
+        place_unbound(File::parse(&pack).unwrap().clip(0).unwrap(), joints),
+        Err(Error::NotBound)
+    );
 }
 
 #[test]

@@ -241,8 +241,9 @@ proptest! {
         let [mut inverses, mut matrices] = [[sgl::Matrix::IDENTITY; BONES]; 2];
         let mut pose = rest;
         pose.reverse();
-        skeleton.psx_matrices(&pose, I16F16::from_bits(units), &mut [psx::Matrix::IDENTITY; BONES])?;
-        skeleton.sgl_matrices(&pose, &mut matrices)?;
+        let posed = Skeleton::new(&parents, &pose)?;
+        posed.psx_matrices(&pose, I16F16::from_bits(units), &mut [psx::Matrix::IDENTITY; BONES])?;
+        posed.sgl_matrices(&pose, &mut matrices)?;
         skeleton.inverse_bind_matrices(&mut inverses)?;
         playback::to_skinning_matrices(&mut matrices, &inverses)?;
         playback::blend(&mut pose, &rest, Weight::from_bits(weight))?;

@@ -1,5 +1,6 @@
 //! The layer over the formats: arithmetic, the player, blending and kinematics.
 
+mod animator;
 mod any;
 mod blending;
 mod cast;
@@ -9,3 +10,4 @@ mod kinematics;
 mod player;
 mod psx;
 mod released;
+mod rotations;

@@ -56,6 +56,8 @@ pub enum Note {
     DurationRounded(f64, f64),
     /// scaled by {0}, as it does not fit the range of {1} at {2}; --scale chooses another
     Shrunk(f64, Format, f64),
+    /// it is embedded at --scale {0} in place of {1}, to suit the range and precision of 16.16
+    ScaledForPlayer(f64, f64),
     /// an archive has no place for the skeleton table, so the bind pose, the bones' names and the loops are left out
     NoTableInArchive,
     /// textures and action scripts are left out

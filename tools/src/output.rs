@@ -3,6 +3,7 @@
 use crate::{Note, WorstError};
 use ossicle::Seam;
 use ossicle_encoders::Tolerance;
+use ossicle_encoders::glam::DAffine3;
 use std::path::{Path, PathBuf};
 
 /// How to write a game file.
@@ -26,6 +27,9 @@ pub struct Output {
     pub clips: Vec<ClipReport>,
     /// What was assumed, adapted or left out.
     pub notes: Vec<Note>,
+    /// For each bone of a character that was written as new files, its number there and its axes
+    /// in that bone's.
+    pub(crate) written_bones: Vec<(usize, DAffine3)>,
 }
 
 /// What became of one clip.

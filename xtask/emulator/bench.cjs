@@ -5,20 +5,44 @@
 
 const fs = require('node:fs');
 const path = require('node:path');
-const { Chip, FLASH_START, RAM_END, hex } = require('./chip.cjs');
+const { Chip, FLASH_START, RAM_START, RAM_END, hex } = require('./chip.cjs');
 
 const PROGRAM_BYTES = 0x100000;
 const INPUTS_START = FLASH_START + PROGRAM_BYTES;
 const RETURN_ADDRESS = INPUTS_START - 2;
 const CACHE_LINE_BYTES = 8;
+const CACHE_SETS = (16 * 1024) / CACHE_LINE_BYTES / 2;
+/** 28 clocks of a QSPI bus at half the core's speed. It is derived, and not measured. */
+const MISS_CYCLES = 56;
 const CYCLE_LIMIT = 4e9;
 /** The breakpoint numbers of `guest/src/emulated.rs`. */
 const Request = { INPUT: 1, BEGIN: 2, END: 3, OUTPUT: 4, ABORT: 5 };
+
+/** The RP2040's flash cache, empty at first: two ways, of which the older is replaced. */
+class Cache {
+  newer = new Int32Array(CACHE_SETS);
+  older = new Int32Array(CACHE_SETS);
+  waitCycles = 0;
+
+  /** @param {number} address */
+  read(address) {
+    const line = (address / CACHE_LINE_BYTES) | 0;
+    const set = line % CACHE_SETS;
+    if (this.newer[set] === line) return;
+    if (this.older[set] !== line) this.waitCycles += MISS_CYCLES;
+    this.older[set] = this.newer[set];
+    this.newer[set] = line;
+  }
+}
 
 /** What all the calls of one name cost. */
 class Span {
   /** @type {number[]} */
   cycles = [];
+  /** @type {number[]} */
+  coldWaits = [];
+  /** @type {number[]} */
+  inputWaits = [];
   stackBytes = 0;
   cyclesByHalfword = new Float64Array(PROGRAM_BYTES / 2);
   linesRead = new Uint8Array(PROGRAM_BYTES / CACHE_LINE_BYTES);
@@ -32,6 +56,8 @@ class Span {
     });
     return {
       cycles: this.cycles,
+      cold_waits: this.coldWaits,
+      input_waits: this.inputWaits,
       stack_bytes: this.stackBytes,
       hot_bytes: this.linesRead.reduce((sum, read) => sum + read, 0) * CACHE_LINE_BYTES,
       cycles_by_address: profile,
@@ -73,7 +99,7 @@ class Bench {
   spans = {};
   /** @type {Record<string, Buffer[]>} */
   outputs = {};
-  /** @type {{span: Span, cycles: number, stackTop: number} | null} */
+  /** @type {{span: Span, cycles: number, stackTop: number, cache: Cache, inputCache: Cache} | null} */
   call = null;
 
   /** @param {Buffer} elf @param {Buffer[]} inputs */
@@ -82,9 +108,10 @@ class Bench {
     this.inputs = loadInputs(this.chip, inputs);
     this.chip.onBreak = (request) => this.serve(request);
     this.chip.onRead = (address) => {
-      if (this.call && address < INPUTS_START) {
-        this.call.span.linesRead[((address - FLASH_START) / CACHE_LINE_BYTES) | 0] = 1;
-      }
+      if (!this.call || address >= RAM_START) return;
+      this.call.cache.read(address);
+      if (address >= INPUTS_START) this.call.inputCache.read(address);
+      else this.call.span.linesRead[((address - FLASH_START) / CACHE_LINE_BYTES) | 0] = 1;
     };
   }
 
@@ -99,10 +126,18 @@ class Bench {
         break;
       case Request.BEGIN:
         if (this.call) throw Error(`the span ${slice(0)} began inside another`);
-        this.call = { span: (this.spans[slice(0)] ??= new Span()), cycles: 0, stackTop: SP };
+        this.call = {
+          span: (this.spans[slice(0)] ??= new Span()),
+          cycles: 0,
+          stackTop: SP,
+          cache: new Cache(),
+          inputCache: new Cache(),
+        };
         break;
       case Request.END:
         this.call.span.cycles.push(this.call.cycles);
+        this.call.span.coldWaits.push(this.call.cache.waitCycles);
+        this.call.span.inputWaits.push(this.call.inputCache.waitCycles);
         this.call = null;
         break;
       case Request.OUTPUT:

@@ -9,7 +9,7 @@ use ossicle_tools::convert::{ConvertOptions, create};
 use ossicle_tools::document::OpenOptions;
 use ossicle_tools::staging::Staging;
 use ossicle_tools::text::shown;
-use ossicle_tools::{Format, Source, formats, preview};
+use ossicle_tools::{Format, Source, formats, gltf, preview};
 use std::path::{Path, PathBuf};
 
 const NAME: &str = "robot";
@@ -44,6 +44,8 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     staging.add_with(&args.output.join(NAME).with_extension("gif"), |file| {
         preview::write_gif(demo::scene(&Axes::GLTF, PICTURE_RATE), file, |_, _| ())
     })?;
+    let glb = gltf::write(&demo::scene(&Axes::GLTF, RATE))?;
+    staging.add(&args.output.join(NAME).with_extension("glb"), &glb)?;
     let mut all_identical = true;
     for format in Format::GAMES {
         let trial = try_format(format, &args.output.join(format.to_string()), &mut staging);

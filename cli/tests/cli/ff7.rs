@@ -300,7 +300,7 @@ fn an_embedded_take_plays_with_no_skeleton_file() {
     let (pack, clips) = (Pack::infer(&embedded.1[0]).unwrap(), document.clips());
     assert_eq!(
         (pack.clip_count(), pack.skeleton().bone_count()),
-        (1, embedded.0.bone_count())
+        (2, embedded.0.bone_count() - 1)
     );
     assert_eq!(pack.clip(0).unwrap().frame_count(), Ok(clips[1].frames));
 }

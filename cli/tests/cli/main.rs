@@ -5,6 +5,7 @@ mod ala;
 mod bind_pose;
 mod bounds;
 mod common;
+mod embed;
 mod ff7;
 mod files;
 mod gltf;

@@ -3,15 +3,17 @@
 
 use super::floats::BadFloat;
 use super::key::{Interval, Key};
-use super::precision::Window;
+use super::number::Value;
+use super::precision::{Precision, Window};
 use super::reader::Reader;
 use super::still::{self, Defaults};
 use super::track::KeyedTrack;
 use crate::acl::header::{Header, Section};
 use crate::acl::tables::{Bones, Tables};
 use crate::acl::{Kind, Storage};
+use crate::math::quaternion;
+use crate::scratch::{take, words_for};
 use crate::{Position, Saturation, Transform};
-use bytemuck::Pod;
 
 /// The still parts of the pose, and the state of each animated sub-track.
 #[derive(Debug)]
@@ -19,6 +21,12 @@ pub(in crate::acl) struct Cache<'s> {
     still: &'s mut [Transform],
     still_saturation: Saturation,
     tracks: [&'s mut [KeyedTrack]; 3],
+    pub(in crate::acl) loaded: Loaded,
+}
+
+/// Which keys the scratch holds.
+#[derive(Clone, Copy, Debug, Default)]
+pub(in crate::acl) struct Loaded {
     /// What the older and the newer key start. Both are empty until the keys are whole.
     older: Interval,
     newer: Interval,
@@ -36,7 +44,7 @@ impl<'s> Cache<'s> {
             .sections
             .iter()
             .map(|section| usize::from(section.animated_count));
-        words::<Transform>(header.bone_count) + words::<KeyedTrack>(animated.sum())
+        words_for::<Transform>(header.bone_count) + words_for::<KeyedTrack>(animated.sum())
     }
 
     /// `None` if the scratch is too short, or for plain frames, which need no decoding.
@@ -49,23 +57,44 @@ impl<'s> Cache<'s> {
         if tables.header.is_plain() || scratch.len() < Self::scratch_len(&tables.header) {
             return None;
         }
-        let still = take(&mut scratch, tables.header.bone_count);
-        let mut tracks_of = |section| take_tracks(&mut scratch, tables, section);
-        let [rotations, translations, scales] = &tables.header.sections;
-        let mut cache = Self {
-            still,
-            still_saturation: Saturation::InRange,
-            tracks: [
-                tracks_of(rotations),
-                tracks_of(translations),
-                tracks_of(scales),
-            ],
-            older: Interval::default(),
-            newer: Interval::default(),
-            segment: 0,
-        };
+        let still = take(&mut scratch, tables.header.bone_count)?;
+        let mut cache = Self::of_tracks(&tables.header, scratch, Loaded::default())?;
+        cache.still = still;
+        cache.find_bones(tables);
         cache.write_still(tables, defaults);
         Some(cache)
+    }
+
+    /// The animated sub-tracks alone, with whatever `scratch` holds of them.
+    #[inline]
+    pub(in crate::acl) fn of_tracks(
+        header: &Header,
+        mut scratch: &'s mut [u32],
+        loaded: Loaded,
+    ) -> Option<Self> {
+        let mut tracks_of = |section: &Section| take(&mut scratch, section.animated_count.into());
+        let [rotations, translations, scales] = &header.sections;
+        Some(Self {
+            still: &mut [],
+            still_saturation: Saturation::InRange,
+            tracks: [
+                tracks_of(rotations)?,
+                tracks_of(translations)?,
+                tracks_of(scales)?,
+            ],
+            loaded,
+        })
+    }
+
+    /// Tells each track which bone it moves.
+    #[inline(never)]
+    pub(in crate::acl) fn find_bones(&mut self, tables: &Tables<'_>) {
+        for (section, tracks) in tables.header.sections.iter().zip(&mut self.tracks) {
+            let mut bones = Bones::new(Storage::Animated);
+            for KeyedTrack { track, .. } in tracks.iter_mut() {
+                track.bone = bones.next(tables, section) as u16;
+            }
+        }
     }
 
     /// Converts the defaults and the constants.
@@ -77,45 +106,76 @@ impl<'s> Cache<'s> {
     }
 
     /// Whether the keys around `at` are loaded.
-    pub(super) fn covers(&self, at: Position) -> bool {
-        self.older.contains(at)
+    pub(in crate::acl) fn covers(&self, at: Position) -> bool {
+        self.loaded.older.contains(at)
     }
 
     /// Loads two keys, but for the first if it is the one loaded last.
     #[inline]
-    pub(super) fn load(
+    pub(in crate::acl) fn load(
         &mut self,
         tables: &Tables<'_>,
         [from, to]: &[Key; 2],
     ) -> Result<(), BadFloat> {
-        if self.newer != from.interval {
+        if self.loaded.newer != from.interval {
             self.push(tables, from)?;
         }
         self.push(tables, to)?;
-        self.older = from.interval;
+        self.loaded.older = from.interval;
         Ok(())
     }
 
     /// Makes `key` the newer key, and the one that was newer the older.
     #[inline(never)]
     fn push(&mut self, tables: &Tables<'_>, key: &Key) -> Result<(), BadFloat> {
-        let is_folded = self.newer != Interval::default() && self.segment == key.segment;
-        (self.older, self.newer) = Default::default();
+        let is_folded =
+            self.loaded.newer != Interval::default() && self.loaded.segment == key.segment;
+        (self.loaded.older, self.loaded.newer) = Default::default();
         for (section, tracks) in tables.header.sections.iter().zip(&mut self.tracks) {
             push_tracks(tracks, tables, section, key, is_folded)?;
         }
-        (self.newer, self.segment) = (key.interval, key.segment);
+        (self.loaded.newer, self.loaded.segment) = (key.interval, key.segment);
         Ok(())
     }
 
     /// Writes the pose at `at`, which the cache [`covers`](Self::covers).
     #[inline]
-    pub(super) fn sample(&self, at: Position, pose: &mut Window<'_, Transform>) {
+    pub(in crate::acl) fn sample(&self, at: Position, pose: &mut Window<'_, Transform>) {
         pose.copy_from(self.still);
         pose.saturation = self.still_saturation;
-        pose.fraction = self.older.fraction(at);
+        pose.fraction = self.loaded.older.fraction(at);
         for (kind, tracks) in Kind::ALL.into_iter().zip(&self.tracks) {
-            blend_tracks(tracks, pose, kind);
+            if !tracks.is_empty() {
+                blend_tracks(tracks, pose, kind);
+            }
+        }
+    }
+
+    /// Writes the animated sub-tracks alone. Rotations may be a step from those of
+    /// [`sample`](Self::sample), and take half as long.
+    #[inline]
+    pub(in crate::acl) fn blend(&self, at: Position, pose: &mut Window<'_, Transform>) {
+        pose.fraction = self.loaded.older.fraction(at);
+        let [rotations, translations, scales] = &self.tracks;
+        blend_rotations(rotations, pose);
+        blend_tracks(translations, pose, Kind::Translation);
+        blend_tracks(scales, pose, Kind::Scale);
+    }
+}
+
+#[inline(never)]
+fn blend_rotations(tracks: &[KeyedTrack], pose: &mut Window<'_, Transform>) {
+    #[inline(never)]
+    fn blend(keys @ [from, to]: &[Value; 2], fraction: u32, bone: &mut Transform) {
+        let key = |index: usize| [from, to].map(|key| key.get(index).map_or(0, |part| part >> 14));
+        if !quaternion::nlerp_near(key, fraction >> 16, &mut bone.rotation) {
+            bone.blend_rotation(keys, fraction);
+        }
+    }
+    let (bones, fraction) = (&mut *pose.bones, pose.fraction);
+    for KeyedTrack { track, keys } in tracks {
+        if let Some(bone) = bones.get_mut(usize::from(track.bone)) {
+            blend(keys, fraction, bone);
         }
     }
 }
@@ -152,31 +212,4 @@ fn blend_tracks(tracks: &[KeyedTrack], pose: &mut Window<'_, Transform>, kind: K
     for KeyedTrack { track, keys } in tracks {
         pose.blend(track.bone.into(), keys, kind);
     }
-}
-
-/// Cuts a track for each animated sub-track of `section` off the front of `scratch`.
-#[inline(never)]
-fn take_tracks<'s>(
-    scratch: &mut &'s mut [u32],
-    tables: &Tables<'_>,
-    section: &Section,
-) -> &'s mut [KeyedTrack] {
-    let tracks: &mut [KeyedTrack] = take(scratch, section.animated_count.into());
-    let mut bones = Bones::new(Storage::Animated);
-    for KeyedTrack { track, .. } in tracks.iter_mut() {
-        track.bone = bones.next(tables, section) as u16;
-    }
-    tracks
-}
-
-/// Cuts `count` values off the front of `scratch`, or none if it is too short.
-fn take<'s, T: Pod>(scratch: &mut &'s mut [u32], count: usize) -> &'s mut [T] {
-    let taken = scratch.split_off_mut(..words::<T>(count));
-    taken
-        .and_then(|words| bytemuck::try_cast_slice_mut(words).ok())
-        .unwrap_or_default()
-}
-
-const fn words<T>(count: usize) -> usize {
-    count * (size_of::<T>() / 4)
 }

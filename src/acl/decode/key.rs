@@ -59,10 +59,24 @@ impl Interval {
 }
 
 impl Key {
+    /// Finds the keys on either side of `at`. After the last comes the first if the clip loops, else
+    /// the last again.
+    #[inline(never)]
+    pub(in crate::acl) fn locate([from, to]: &mut [Self; 2], tables: &Tables<'_>, at: Position) {
+        let layout = &mut Layout::default();
+        from.find(tables, at.frame(), layout);
+        let next = match from.interval.end {
+            end if end < tables.header.sample_count => end,
+            _ if tables.header.format.wraps() => 0,
+            _ => from.interval.start,
+        };
+        to.find(tables, next, layout);
+    }
+
     /// Becomes the last key at or before `sample`, one of the clip's. Takes logarithmic time,
     /// unless the sample lies in the segment of `layout`, which becomes that of this key.
     #[inline(never)]
-    pub(super) fn find(&mut self, tables: &Tables<'_>, sample: u32, layout: &mut Layout) {
+    fn find(&mut self, tables: &Tables<'_>, sample: u32, layout: &mut Layout) {
         let interval = &mut self.interval;
         (interval.start, interval.end) = (sample, sample.wrapping_add(1));
         if tables.header.is_plain() {

@@ -30,8 +30,9 @@ mod still;
 mod track;
 mod vector;
 
-pub(super) use cache::Cache;
+pub(super) use cache::{Cache, Loaded};
 pub(super) use floats::BadFloat;
+pub(super) use key::Key;
 pub(super) use playhead::Playhead;
 pub(super) use precision::{Precision, Window};
 pub(super) use still::Defaults;

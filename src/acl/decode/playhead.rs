@@ -7,7 +7,7 @@ use super::precision::{Precision, Window};
 use super::still::Defaults;
 use super::track::KeyedTrack;
 use super::{direct, plain};
-use crate::acl::layout::Layout;
+use crate::acl::header::Header;
 use crate::acl::tables::Tables;
 use crate::{Position, Transform};
 use bytemuck::Zeroable;
@@ -41,18 +41,14 @@ impl<'s> Playhead<'s> {
         self.cache.as_ref().is_some_and(|cache| cache.covers(at))
     }
 
-    /// Finds the keys on either side of `at`. After the last comes the first if the clip loops, else
-    /// the last again.
-    #[inline(never)]
+    /// The words of scratch that a cache needs, if there is none for want of them.
+    pub(in crate::acl) fn missing_scratch(&self, header: &Header) -> Option<usize> {
+        (self.cache.is_none() && !header.is_plain()).then(|| Cache::scratch_len(header))
+    }
+
+    /// Finds the keys on either side of `at`.
     pub(in crate::acl) fn locate(&mut self, tables: &Tables<'_>, at: Position) {
-        let ([from, to], layout) = (&mut self.keys, &mut Layout::default());
-        from.find(tables, at.frame(), layout);
-        let next = match from.interval.end {
-            end if end < tables.header.sample_count => end,
-            _ if tables.header.format.wraps() => 0,
-            _ => from.interval.start,
-        };
-        to.find(tables, next, layout);
+        Key::locate(&mut self.keys, tables, at);
     }
 
     /// Writes a whole pose at a position that is located or covered.

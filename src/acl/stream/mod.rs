@@ -145,6 +145,10 @@ impl<D: Read + Seek> Sample for Stream<'_, D> {
         self.plan.timing.timeline
     }
 
+    fn missing_scratch(&self) -> Option<usize> {
+        (self.playhead.missing_scratch(&self.plan.header)).map(|words| self.plan.len() + words)
+    }
+
     fn sample(&mut self, at: Position, pose: &mut [Transform]) -> Result<Saturation, Self::Error> {
         let mut pose = Window::new(0, pose::bones(pose, self.bone_count())?);
         let at = self.plan.timing.stored(at);

@@ -2,9 +2,9 @@
 
 use crate::StreamError;
 use crate::ala::layout::Layout;
-use crate::ala::plan::{take, words_for};
 use crate::ala::storage::{POOL_LANES, Storage, Track, truncated};
 use crate::ala::{Channel, Version};
+use crate::scratch::{take, words_for};
 use crate::stream::{self, read_at};
 use bytemuck::{Pod, Zeroable};
 use core::cell::Cell;
@@ -147,7 +147,7 @@ impl<D: Read + Seek> File<D> {
 pub(super) fn scratch_len(clip: &Layout) -> usize {
     let pools = Channel::ALL
         .iter()
-        .map(|&channel| pool_words(clip, channel) as usize);
+        .map(|&channel| pool_words(clip, channel));
     pools.fold(
         words_for::<SmallWindow>(track_count(clip)),
         usize::saturating_add,
@@ -155,18 +155,23 @@ pub(super) fn scratch_len(clip: &Layout) -> usize {
 }
 
 /// Two rows of 16-bit words are one row's worth of 32-bit words. An empty pool's width may be junk.
-fn pool_words(clip: &Layout, channel: Channel) -> u32 {
+fn pool_words(clip: &Layout, channel: Channel) -> usize {
     let pool = clip.pool(channel);
-    if pool.len == 0 { 0 } else { pool.width }
+    if pool.len == 0 {
+        0
+    } else {
+        pool.width as usize
+    }
 }
 
 /// The number of played tracks that lie outside the pools.
-fn track_count(clip: &Layout) -> u32 {
+fn track_count(clip: &Layout) -> usize {
     let tracks = &clip.tracks;
-    match clip.version {
+    let count = match clip.version {
         Version::One => tracks.visibility + tracks.translation + tracks.rotation + tracks.scale,
         Version::Two => tracks.visibility,
-    }
+    };
+    count as usize
 }
 
 /// As `copy_within`, which could panic.

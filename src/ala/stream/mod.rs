@@ -51,7 +51,7 @@ impl<'s, D: Read + Seek> Stream<'s, D> {
         let (mut storage, clip) = Buffered::open(device)?;
         let needed = scratch_len(&clip);
         let buffers = storage.take_buffers(&clip, &mut scratch);
-        let plan = buffers.and_then(|()| Plan::take(&clip, &mut scratch));
+        let plan = buffers.and_then(|()| Plan::take(clip.bone_count, &clip.tracks, &mut scratch));
         let sampler = Sampler {
             storage,
             clip,
@@ -96,5 +96,5 @@ impl<D: Read + Seek> Sample for Stream<'_, D> {
 }
 
 fn scratch_len(clip: &Layout) -> usize {
-    Plan::scratch_len(clip).saturating_add(buffered::scratch_len(clip))
+    Plan::scratch_len(clip.bone_count, &clip.tracks).saturating_add(buffered::scratch_len(clip))
 }

@@ -12,7 +12,7 @@ use embedded_io::{ErrorType, Read, Seek, SeekFrom};
 #[derive(Debug)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct StreamCursor<'a, D, E = <D as ErrorType>::Error> {
-    playhead: Playhead<'a, OnDevice<'a, D, E>, &'a mut [u32]>,
+    playhead: Playhead<'a, 'a, OnDevice<'a, D, E>>,
 }
 
 #[derive(Debug)]
@@ -79,6 +79,10 @@ impl<D: Read + Seek> Sample for StreamCursor<'_, D> {
 
     fn timeline(&self) -> Timeline {
         self.playhead.timeline()
+    }
+
+    fn missing_scratch(&self) -> Option<usize> {
+        self.playhead.missing_scratch()
     }
 
     fn sample(&mut self, at: Position, pose: &mut [Transform]) -> Result<Saturation, Self::Error> {

@@ -16,8 +16,10 @@ mod wave;
 pub use wave::{TURN, rcos, rsin};
 
 use super::vector::{dot, transpose};
+use super::{scalar, sgl};
+use crate::Saturation;
 use core::hint;
-use fixed::types::{I4F12, I20F12};
+use fixed::types::{I4F12, I16F16, I20F12};
 use wave::sin_cos;
 
 const FRACTION_BITS: u32 = 12;
@@ -93,6 +95,44 @@ impl Matrix {
         Self {
             rotation: self.multiply(rotation),
             translation: self.transform_point(offset),
+        }
+    }
+
+    /// The nearest to `matrix`, with its translation multiplied by `units`. Entries are held to ±8.
+    pub fn from_sgl(matrix: &sgl::Matrix, units: I16F16) -> (Self, Saturation) {
+        let (mut nearest, mut saturation) = (Self::IDENTITY, Saturation::InRange);
+        nearest.store(matrix, units, &mut saturation);
+        (nearest, saturation)
+    }
+
+    /// SGL's rows are the images of the axes, which here are columns.
+    #[inline(never)]
+    pub(crate) fn store(
+        &mut self,
+        matrix: &sgl::Matrix,
+        units: I16F16,
+        saturation: &mut Saturation,
+    ) {
+        let [x, y, z, origin] = &matrix.rows;
+        for (row, ((x, y), z)) in self.rotation.iter_mut().zip(x.iter().zip(y).zip(z)) {
+            for (to, from) in row.iter_mut().zip([x, y, z]) {
+                let rounded = ((from.to_bits() >> 3) + 1) >> 1;
+                *to = I4F12::from_bits(i16::try_from(rounded).unwrap_or_else(|_| {
+                    *saturation = Saturation::Saturated;
+                    if rounded < 0 { i16::MIN } else { i16::MAX }
+                }));
+            }
+        }
+        for (to, from) in self.translation.iter_mut().zip(origin) {
+            // Both factors are within ±2¹⁵, so their product fits.
+            *to = ((scalar::product(from.to_bits(), units.to_bits()) + (1 << 15)) >> 16) as i32;
+        }
+    }
+
+    /// Sets the axes of `matrix`, and leaves its translation.
+    pub(crate) fn load_axes(&self, matrix: &mut sgl::Matrix) {
+        for (axis, column) in matrix.rows.iter_mut().zip(transpose(self.rotation)) {
+            *axis = column.map(I16F16::from);
         }
     }
 

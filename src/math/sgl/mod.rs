@@ -15,6 +15,7 @@ mod sine;
 pub use matrix::Matrix;
 pub use sine::{cos, sin};
 
+use super::scalar::floor_sqrt;
 use fixed::types::{I2F14, I16F16, U0F16};
 
 /// `FIXED`: 16.16.
@@ -66,21 +67,6 @@ pub fn sqrt(value: Fixed) -> Fixed {
 pub fn inner_product(a: [Fixed; 3], b: [Fixed; 3]) -> Fixed {
     let products = a.into_iter().zip(b).map(|(a, b)| wide_product(a, b));
     Fixed::from_bits((products.fold(0, i64::wrapping_add) >> 16) as i32)
-}
-
-/// The integer square root, two bits of the square at a time. `isqrt` would link a panic.
-pub(crate) fn floor_sqrt(square: u64) -> u32 {
-    let (mut rest, mut root) = (square, 0u64);
-    let mut bit = 1 << (square.checked_ilog2().unwrap_or(0) & !1);
-    while bit != 0 {
-        let trial = root + bit;
-        root >>= 1;
-        if rest >= trial {
-            (rest, root) = (rest - trial, root + bit);
-        }
-        bit >>= 2;
-    }
-    root as u32
 }
 
 /// The whole product, with 32 fraction bits.

@@ -3,7 +3,7 @@
 mod onto;
 mod rate;
 mod read_back;
-mod scale;
+pub(crate) mod scale;
 
 use crate::curves::{Curves, Frames, intervals};
 use crate::document::{OpenOptions, Takes};
@@ -149,7 +149,7 @@ pub fn create(
 }
 
 /// Refuses what could not be written, before anything is decoded.
-fn check_size(takes: &Takes, to: Format, options: &ConvertOptions) -> Result<()> {
+pub(crate) fn check_size(takes: &Takes, to: Format, options: &ConvertOptions) -> Result<()> {
     takes.check_limits()?;
     let (facts, rate) = (to.facts(), options.open.rate.or(to.fixed_rate()));
     let frames = takes.list.iter().map(|take| {
@@ -166,9 +166,34 @@ fn check_size(takes: &Takes, to: Format, options: &ConvertOptions) -> Result<()>
     limits::FILE_BYTES.check(frames.max().unwrap_or(0) * bones as u64 * facts.bytes_per_pose)
 }
 
+/// The lowest rate that keeps every motion of `character`, whose `curves` are as for [`write()`].
+pub(crate) fn rate_for_all(character: &Character, curves: &[Option<Box<dyn Curves + '_>>]) -> f64 {
+    let measure = Measure {
+        rig: &character.rig,
+        shell_distance: character.rig.shell_distance(),
+    };
+    let rates = character
+        .motions
+        .iter()
+        .zip(curves)
+        .map(|(motion, curves)| {
+            curves.as_deref().map_or(motion.rate, |curves| {
+                let search = rate::Search {
+                    curves,
+                    seam: motion.seam,
+                    measure,
+                };
+                search
+                    .keeping(motion.rate, None, limits::BONE_FRAMES.most)
+                    .rate
+            })
+        });
+    rates.fold(0.0, f64::max)
+}
+
 /// `curves` has each motion as its file defines it, where that is not by even frames. `model` is as
 /// in [`Plan`].
-fn write(
+pub(crate) fn write(
     source: &Character,
     curves: Vec<Option<Box<dyn Curves + '_>>>,
     model: Option<&Source>,
@@ -252,6 +277,13 @@ fn write(
             notes: notes.iter().cloned().chain(said).collect(),
             ..Output::default()
         };
+        output.written_bones = Vec::from_iter(
+            authored
+                .bone_numbers
+                .iter()
+                .copied()
+                .zip(authored.bone_frames.iter().copied()),
+        );
         formats::check_room(&mut output, to, &options.write)?;
         let measure = Measure {
             shell_distance,

@@ -18,7 +18,7 @@ pub(super) fn fitting(character: &Character, to: Format, notes: &mut Vec<Note>) 
 
 /// A bound on every coordinate that a format may store: of a bone or a vertex, from the origin or
 /// from another bone.
-fn reach(character: &Character) -> f64 {
+pub(crate) fn reach(character: &Character) -> f64 {
     let rig = &character.rig;
     let rest = rig.rest_pose();
     let poses = character.motions.iter().flat_map(|motion| motion.poses());

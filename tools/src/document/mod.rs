@@ -96,7 +96,12 @@ pub trait Document: Send + Sync {
         Ok(None)
     }
 
-    /// For each take, an unpacked file with that one clip and no mesh, for `ossicle::any`; and the
+    /// What the game does on some frames of `take`.
+    fn events(&self, _take: &Take) -> Result<Vec<ossicle::embedded::Event>> {
+        Ok(Vec::new())
+    }
+
+    /// For each take, an unpacked file with only its clips and no mesh, for `ossicle::any`; and the
     /// skeleton that those are bound to when they play.
     fn extract(&self, _takes: &Takes) -> Result<(Rig, Vec<Vec<u8>>)> {
         Err(Cause::NeedsGameFile("embed").into())

@@ -58,8 +58,14 @@ pub enum Cause {
     NothingToPlay,
     /// it has no bones
     NoBones,
-    /// its bind pose passes ±32,768, which the player cannot hold: convert it with a smaller --scale first
+    /// it passes ±32,768, which the player cannot hold: give a smaller --scale
     PastFixedPoint,
+    /// its skeleton is not that of {0}
+    OtherSkeleton(String),
+    /// it is {0}, and the first file is {1}: choose one format with --to
+    MixedFormats(Format, Format),
+    /// it has no mesh
+    NoMesh,
     /// {0} is for game files, and this is glTF: convert it first
     NeedsGameFile(&'static str),
     /// {0} does not apply to {1}

@@ -155,6 +155,7 @@ pub fn import(edited: &Asset, original: &Source, options: &ImportOptions) -> Res
         files: output.files,
         clips: reports,
         notes,
+        ..Output::default()
     })
 }
 

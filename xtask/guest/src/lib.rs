@@ -11,6 +11,8 @@ mod machine;
 
 use bytemuck::Pod;
 use core::hint::black_box;
+use ossicle::Animator;
+use ossicle::embedded::{Clip, Decoder};
 
 /// Names the function that is the program.
 #[macro_export]
@@ -52,4 +54,21 @@ pub fn measure<Work: FnOnce() -> T, T>(name: &str, work: Work) -> T {
 /// Appends `values` to the output `name`, at no cost in cycles.
 pub fn output<T: Pod>(name: &str, values: &[T]) {
     machine::output(name, bytemuck::cast_slice(values));
+}
+
+/// Links all that a frame of an embedded character takes, with fades and none of its data.
+#[inline(always)]
+pub fn whole_frame<const IS_SKINNED: bool>(decoder: &'static Decoder) {
+    let Some((animator, timeline, fade)) = black_box(None::<(&mut Animator<24, 1024>, _, _)>)
+    else {
+        return;
+    };
+    let clip = Clip::new("", timeline, decoder, black_box(&[]), black_box(&[]));
+    black_box(&animator.fade_to(&clip, fade));
+    black_box(&animator.advance(black_box(0)));
+    if IS_SKINNED {
+        black_box(&animator.skinning_matrices(black_box(&[]), black_box(&mut [])));
+    } else {
+        black_box(&animator.sgl_matrices());
+    }
 }

@@ -13,6 +13,7 @@ pub fn sample<S: Sample>() {
     functions![
         S::bone_count,
         S::timeline,
+        S::missing_scratch,
         S::sample,
         S::sample_wide,
         S::visibility,
@@ -38,6 +39,18 @@ pub fn from<T: From<Source>, Source>() {
 
 pub fn try_from<T: TryFrom<Source>, Source>() {
     functions![T::try_from];
+}
+
+pub fn add<T: ops::Add>() {
+    functions![T::add];
+}
+
+pub fn sub<T: ops::Sub>() {
+    functions![T::sub];
+}
+
+pub fn neg<T: ops::Neg>() {
+    functions![T::neg];
 }
 
 pub fn bit_or<T: ops::BitOr>() {

@@ -5,6 +5,7 @@ mod acl;
 mod ala;
 mod compression;
 mod ff7;
+mod frame;
 mod pose;
 mod x8an;
 
@@ -17,7 +18,9 @@ use std::collections::BTreeMap;
 
 type Suite = fn(&mut Bench) -> Result<()>;
 
-const SUITES: [(&str, Suite); 6] = [
+const SUITES: [(&str, Suite); 8] = [
+    ("frame", frame::measure),
+    ("flash", frame::measure_flash),
     ("ff7", ff7::measure),
     ("x8an", x8an::measure),
     ("ala", ala::measure),

@@ -73,6 +73,14 @@ fn programs(sh: &Shell, work: &Path) -> Result<Vec<Program>> {
             data,
         });
     }
+    let embed = ossicle().arg("embed").arg(demo.join("robot.glb"));
+    let embed = embed.args(["--to", "acl", "--mesh", "--lang", "c", "-o"]);
+    capture(embed.arg(work.join("robot.h")))?;
+    programs.push(Program {
+        name: "character".into(),
+        sources: vec!["capi/example/character.c".into()],
+        data: work.into(),
+    });
     let is_c = |path: &PathBuf| path.extension().is_some_and(|kind| kind == "c");
     programs.push(Program {
         name: "checks".into(),

@@ -23,6 +23,10 @@ pub struct Run {
 pub struct Span {
     /// The cycles of each call, in order.
     pub cycles: Vec<f64>,
+    /// What each call would also wait for flash, if the RP2040's cache were empty at its start.
+    cold_waits: Vec<f64>,
+    /// The same, if the program were in RAM and only its inputs in flash.
+    input_waits: Vec<f64>,
     /// The most stack that any call used.
     pub stack_bytes: f64,
     /// The code and tables that the calls read, in whole lines of the RP2040's flash cache.
@@ -45,6 +49,16 @@ impl Span {
     /// The cycles of an average call.
     pub fn mean(&self) -> f64 {
         self.total() / self.count()
+    }
+
+    /// The cycles of an average call that finds the flash cache empty.
+    pub fn cold_mean(&self) -> f64 {
+        self.mean() + self.cold_waits.iter().sum::<f64>() / self.count()
+    }
+
+    /// As [`cold_mean`](Self::cold_mean), with the program's code and tables in RAM.
+    pub fn cold_mean_from_ram(&self) -> f64 {
+        self.mean() + self.input_waits.iter().sum::<f64>() / self.count()
     }
 
     /// The cycles of the slowest call.

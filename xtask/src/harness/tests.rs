@@ -26,6 +26,10 @@ fn cycles_grow_with_the_work_and_outputs_reach_the_host() -> Result<()> {
     assert!(none < 60.0, "{none}");
     assert!((300.0..1500.0).contains(&(all - half)), "{half} {all}");
     assert_eq!((span.count(), span.worst()), (3.0, all));
+    // The three calls read 0, 400 and 800 bytes, in lines of 8 that each cost 56 cycles.
+    let lines = (span.cold_mean_from_ram() - span.mean()) / 56.0;
+    assert!((49.9..52.0).contains(&lines), "{lines}");
+    assert!(span.cold_mean() > span.cold_mean_from_ram());
     assert!(span.hot_bytes < bench.flash_bytes("calibration")?);
     bench.profile.print_functions()?;
     bench.profile.print_code("sum")

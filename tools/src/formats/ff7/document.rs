@@ -203,16 +203,14 @@ impl Document for File {
         self.ported(&takes, to, output)
     }
 
-    /// The weapon is left out, since its clip would be a second one.
+    /// A weapon's clip is the second of its pack.
     fn extract(&self, takes: &Takes) -> Result<(Rig, Vec<Vec<u8>>)> {
         let pack = |take: &Take| {
-            let clip = owned::Clip::decode(self.clip(take.index)?)?;
-            Ok(owned::Pack::new(vec![clip.into()]).encode()?)
+            let slot = |&clip: &usize| Ok(owned::Clip::decode(self.clip(clip)?)?.into());
+            Ok(owned::Pack::new(take.clips.iter().map(slot).collect::<Result<_>>()?).encode()?)
         };
-        let mut bones = self.all_bones()?;
-        bones.truncate(self.skeleton()?.bone_count());
         Ok((
-            Rig::new(bones)?,
+            Rig::new(self.all_bones()?)?,
             takes.list.iter().map(pack).collect::<Result<_>>()?,
         ))
     }

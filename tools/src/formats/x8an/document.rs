@@ -124,6 +124,14 @@ impl Document for Opened {
         rewrite::retime(self, factor, looping)
     }
 
+    fn events(&self, take: &Take) -> Result<Vec<ossicle::embedded::Event>> {
+        let events = self.clip_of(take)?.events();
+        Ok(Vec::from_iter(events.map(|it| ossicle::embedded::Event {
+            frame: it.frame.into(),
+            code: it.code.into(),
+        })))
+    }
+
     fn extract(&self, takes: &Takes) -> Result<(Rig, Vec<Vec<u8>>)> {
         // Each action is cut from a copy of all its model's keys.
         let key_count = |take| Ok(self.clip_of(take)?.key_count());

@@ -1,6 +1,5 @@
 //! ACL and Civilization VII.
 
-use crate::N;
 use no_panic::Device;
 use ossicle::acl;
 

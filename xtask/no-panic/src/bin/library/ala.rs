@@ -1,6 +1,5 @@
 //! Petroglyph's ALAMO.
 
-use crate::N;
 use no_panic::Device;
 use ossicle::ala;
 

@@ -1,6 +1,6 @@
 //! Any format behind one type.
 
-use crate::N;
+use no_panic::Device;
 use ossicle::any;
 
 pub fn keep() {
@@ -13,9 +13,11 @@ pub fn keep() {
         any::File::parse,
         any::File::parse_as,
         any::Format::of,
+        any::Stream::<Device>::new,
+        any::Stream::<Device>::scratch_len,
     ];
     iterators![any::File::clips,];
     wrapped_iterators![any::File::joints,];
     implementations![animation: any::Clip];
-    implementations![sample: any::Cursor];
+    implementations![sample: any::Cursor, any::Stream<Device>];
 }

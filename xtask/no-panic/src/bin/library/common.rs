@@ -6,6 +6,11 @@ use ossicle::*;
 
 pub fn keep() {
     functions![
+        math::Angle::degrees,
+        math::Angle::from_bits,
+        math::Angle::to_bits,
+        math::Angle::to_degrees,
+        math::Axis::vector,
         Error::offset,
         Error::shifted,
         Frame::<N>::index,
@@ -26,23 +31,31 @@ pub fn keep() {
         Skeleton::find,
         Skeleton::name,
         Skeleton::new,
+        Skeleton::parent,
         Skeleton::parents,
         Skeleton::rest,
         Skeleton::with_names,
+        Skeleton::with_rate,
         SkeletonBuffer::<N>::fill as fn(_, &'static mut dyn Iterator<Item = _>) -> _,
         SkeletonBuffer::<N>::new,
         Timeline::end,
         Timeline::loop_end,
         Timeline::new,
+        Transform::compose,
         Transform::from_bits,
+        Transform::inverse,
+        Transform::rotate,
         WideTransform::narrow,
     ];
     implementations![iterator: Frames<AnyCursor, N>];
     implementations![display: Error, StreamError<ErrorKind>];
     implementations![default: Transform, WideTransform, SkeletonBuffer<N>];
-    implementations![default: Position, Saturation, Visibility];
+    implementations![default: math::Angle, Position, Saturation, Visibility];
     implementations![from<Transform>: WideTransform];
     implementations![from<Error>: StreamError<ErrorKind>];
+    implementations![add: math::Angle];
+    implementations![sub: math::Angle];
+    implementations![neg: math::Angle];
     implementations![bit_or: Saturation];
     implementations![bit_or_assign: Saturation];
     implementations![error: StreamError<ErrorKind>];

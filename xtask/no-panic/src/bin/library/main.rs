@@ -8,6 +8,7 @@ extern crate no_panic;
 
 mod acl;
 mod ala;
+mod animator;
 mod any;
 mod common;
 mod ff7;
@@ -25,6 +26,7 @@ type AnyCursor = &'static mut dyn ossicle::Sample<Error = ossicle::Error>;
 extern "C" fn _start() {
     acl::keep();
     ala::keep();
+    animator::keep();
     any::keep();
     common::keep();
     ff7::keep();

@@ -1,4 +1,4 @@
-//! The consoles' arithmetic.
+//! Rotations, and the consoles' arithmetic.
 
 use ossicle::math;
 
@@ -6,11 +6,20 @@ pub fn keep() {
     functions![
         math::psx::Matrix::apply,
         math::psx::Matrix::compose,
+        math::psx::Matrix::from_sgl,
         math::psx::Matrix::multiply,
         math::psx::Matrix::rotation_yxz,
         math::psx::Matrix::transform_point,
         math::psx::rcos,
         math::psx::rsin,
+        math::quaternion::about,
+        math::quaternion::between,
+        math::quaternion::conjugate,
+        math::quaternion::from_axis_angle,
+        math::quaternion::multiply,
+        math::quaternion::rotate,
+        math::quaternion::to_axis_angle,
+        math::quaternion::twist,
         math::sgl::Matrix::from_quaternion,
         math::sgl::Matrix::multiply,
         math::sgl::Matrix::rotate_x,

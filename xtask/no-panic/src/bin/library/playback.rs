@@ -5,16 +5,20 @@ use ossicle::{Skeleton, playback};
 
 pub fn keep() {
     functions![
+        Skeleton::aim,
         Skeleton::inverse_bind_matrices,
         Skeleton::mask_from,
+        Skeleton::model_transform,
         Skeleton::model_transforms,
         Skeleton::psx_matrices,
+        Skeleton::reach,
         Skeleton::sgl_matrices,
         playback::CrossFade::advance,
         playback::CrossFade::apply,
         playback::CrossFade::is_finished,
         playback::CrossFade::new,
         playback::CrossFade::weight,
+        playback::InverseBind::from_bits,
         playback::Player::<AnyCursor>::advance,
         playback::Player::<AnyCursor>::cursor,
         playback::Player::<AnyCursor>::cursor_mut,

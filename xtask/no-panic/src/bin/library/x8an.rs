@@ -1,6 +1,5 @@
 //! Shining Force III.
 
-use crate::N;
 use no_panic::Device;
 use ossicle::x8an;
 
