@@ -85,7 +85,7 @@ fn is_source(path: &Path) -> bool {
     let is_metadata = ["Cargo.", ".cargo_vcs_info", "LICENSE-", "README"]
         .iter()
         .any(|start| name.starts_with(start));
-    is_metadata || name.ends_with(".rs")
+    is_metadata || name.ends_with(".rs") || name.ends_with(".h")
 }
 
 /// Checks a new `no_std` crate that uses the packaged library with each format alone.
