@@ -52,9 +52,7 @@ pub(super) fn model(
     character.rig = Rig::new(bones)?;
 
     let kept = Some(&model_file).filter(|_| model.is_alo && to.family() == Family::Ala);
-    let mut is_fitted = false;
     let written = import::onto(&file.asset, &animations, &model, &mut notes, |curves| {
-        is_fitted = true;
         for (take, curves) in takes.list.iter().zip(&curves) {
             let mut motion = curves.sampled(take.rate, None).named(&take.name);
             motion.seam =
@@ -70,11 +68,8 @@ pub(super) fn model(
             &options,
         )
     });
-    let mut output = if is_fitted {
-        written?
-    } else {
-        written.within(format_args!("it does not fit {name}"))?
-    };
+    // The outer error is from pairing the bones, and the inner one from writing.
+    let mut output = written.within(format_args!("it does not fit {name}"))??;
     // A file of the model that is already in its place need not be written.
     let is_there = |path: &Path, bytes: &[u8]| {
         bytes == &*model_file.bytes && Source::read(path).is_ok_and(|there| *there.bytes == *bytes)

@@ -1,7 +1,7 @@
 //! A glTF file as a document like any other: each animation is a clip and a take.
 
 use super::glb;
-use super::read::{Animation, Asset, Skeleton};
+use super::read::{Animation, Asset, BoneCurves, Skeleton};
 use crate::curves::{intervals, rate_of};
 use crate::document::{ClipInfo, Cursor, Naming, OpenOptions, Summary, Take, Takes};
 use crate::error::Within;
@@ -59,13 +59,10 @@ impl Document for File {
         visit: &mut dyn FnMut(&mut Cursor<'_>) -> Result<()>,
     ) -> Result<()> {
         let takes = self.takes(&[clip])?.selected(&[clip])?;
-        let (skeleton, take) = (Skeleton::new(&self.asset)?, &takes.list[0]);
+        let take = &takes.list[0];
+        let curves = self.bone_curves(take)?;
         self.check_nodes(&takes)?;
-        visit(
-            &mut skeleton
-                .curves(&self.asset.animations[take.index])
-                .cursor(take),
-        )
+        visit(&mut curves.cursor(take))
     }
 
     fn takes(&self, clips: &[usize]) -> Result<Takes> {
@@ -120,17 +117,11 @@ impl Document for File {
 
     /// The first and last keys are the first and last frames, so that a loop can be told.
     fn decode(&self, take: &Take, _: &Rig) -> Result<Motion> {
-        Ok(Skeleton::new(&self.asset)?
-            .curves(&self.asset.animations[take.index])
-            .sampled(take.rate, None))
+        Ok(self.bone_curves(take)?.sampled(take.rate, None))
     }
 
     fn curves(&self, take: &Take) -> Option<Box<dyn Curves + '_>> {
-        Some(Box::new(
-            Skeleton::new(&self.asset)
-                .ok()?
-                .curves(&self.asset.animations[take.index]),
-        ))
+        Some(Box::new(self.bone_curves(take).ok()?))
     }
 }
 
@@ -148,6 +139,10 @@ impl File {
             asset,
             rate: options.rate,
         })
+    }
+
+    fn bone_curves(&self, take: &Take) -> Result<BoneCurves<'_>> {
+        Ok(Skeleton::new(&self.asset)?.curves(&self.asset.animations[take.index]))
     }
 
     /// Every node is posed on every frame, bone or not.

@@ -27,7 +27,7 @@ pub(crate) fn onto<T>(
     animations: &[&Animation],
     model: &Model,
     notes: &mut Vec<Note>,
-    visit: impl FnOnce(Vec<Box<dyn Curves + '_>>) -> Result<T>,
+    visit: impl FnOnce(Vec<Box<dyn Curves + '_>>) -> T,
 ) -> Result<T> {
     let rig = &model.character.rig;
     let bone_nodes = bones::pair(
@@ -55,7 +55,7 @@ pub(crate) fn onto<T>(
             animation,
         }) as Box<dyn Curves>
     };
-    visit(animations.iter().map(perform).collect())
+    Ok(visit(animations.iter().map(perform).collect()))
 }
 
 impl Performance<'_> {

@@ -62,10 +62,7 @@ fn clips_for(
 ) -> Result<Authored> {
     let (mut authored, count) = (Authored::default(), character.rig.bone_count());
     for (number, motion) in character.motions.iter().enumerate() {
-        let in_clip = |mut error: ossicle_encoders::Error| {
-            error.clip = Some(number);
-            error
-        };
+        let in_clip = |error: ossicle_encoders::Error| error.in_clip(number);
         let clip = ala::fit(&character.rig, motion, version, plan.tolerance)
             .map_err(in_clip)?
             .clip;

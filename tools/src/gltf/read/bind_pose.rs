@@ -65,20 +65,18 @@ fn joints_in_scene(asset: &Asset, saved: &[DAffine3], reach: f64) -> Vec<Option<
     let (mut wanted, mut is_joint) = (vec![None; saved.len()], vec![false; saved.len()]);
     asset.joints().for_each(|node| is_joint[node] = true);
     let parent = |node: usize| asset.nodes.bones()[node].parent;
+    let is_top = |node: usize| !parent(node).is_some_and(|parent| is_joint[parent]);
     // Exporters give the identity to joints that move no vertex.
     let is_bound = |&&(node, inverse): &&(usize, DAffine3)| {
-        let is_at_origin = !parent(node).is_some_and(|parent| is_joint[parent]);
         inverse.inverse().is_finite()
             && !is_switch(&asset.nodes, node)
-            && (is_at_origin || inverse != DAffine3::IDENTITY)
+            && (is_top(node) || inverse != DAffine3::IDENTITY)
     };
     for (joints, wearer) in skins {
         let joints = Vec::from_iter(joints.iter().filter(is_bound));
         let shared = (joints.iter())
             .find_map(|&&(node, inverse)| wanted[node].map(|at: DAffine3| at * inverse));
-        let top = joints
-            .iter()
-            .find(|(node, _)| !parent(*node).is_some_and(|parent| is_joint[parent]));
+        let top = joints.iter().find(|(node, _)| is_top(*node));
         let holders = [wearer, top.and_then(|&&(node, _)| parent(node))]
             .into_iter()
             .flatten();

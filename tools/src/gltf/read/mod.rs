@@ -17,7 +17,7 @@ mod skeleton;
 mod weights;
 
 pub(crate) use animation::Animation;
-use bone_curves::BoneCurves;
+pub(crate) use bone_curves::BoneCurves;
 pub(crate) use skeleton::Skeleton;
 
 use super::glb;
