@@ -2,7 +2,9 @@
 
 mod axes;
 mod deviation;
+mod figure;
 mod fitting;
+mod humanoid;
 mod mesh;
 mod motion;
 mod name;
@@ -15,7 +17,9 @@ mod trs;
 
 pub use axes::Axes;
 pub use deviation::Deviation;
+pub use figure::Figure;
 pub use fitting::{Authored, Channels, Edit, Fitted, Retimed, Tolerance};
+pub use humanoid::{Humanoid, Limb};
 pub use mesh::{Mesh, Vertex};
 pub use motion::Motion;
 pub use name::{name_from_bytes, name_to_bytes};

@@ -98,6 +98,22 @@ impl Rig {
         &self.parents_first
     }
 
+    /// `bone`, then its parent, and so on up to a root.
+    pub fn lineage(&self, bone: usize) -> impl Iterator<Item = usize> + Clone {
+        core::iter::successors(Some(bone), |&bone| self.bones[bone].parent)
+    }
+
+    /// For each bone, those whose parent it is.
+    pub fn children(&self) -> Vec<Vec<usize>> {
+        let mut children = vec![Vec::new(); self.bones.len()];
+        for (number, bone) in self.bones.iter().enumerate() {
+            if let Some(parent) = bone.parent {
+                children[parent].push(number);
+            }
+        }
+        children
+    }
+
     /// Each bone's local rest transform.
     pub fn rest_pose(&self) -> Vec<Trs> {
         self.bones.iter().map(|bone| bone.rest).collect()
