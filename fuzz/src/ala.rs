@@ -41,6 +41,7 @@ fn check_model(model: Model<'_>) {
     let meshes = model.meshes().flatten();
     for part in meshes.flat_map(|mesh| mesh.sub_meshes()).flatten() {
         visit(part.vector_parameter(b"Diffuse"));
+        visit(part.texture_parameter(b"BaseTexture"));
         visit(part.palette());
         let vertex_count = part.vertices().count();
         let mut corners = part.triangles().flatten();

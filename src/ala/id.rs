@@ -62,10 +62,11 @@ ids! {
     VERTICES = 0x1_0007: "Vertices of 144 bytes.",
     MATERIAL = 0x1_0100: "The container of a sub-mesh's shader and its parameters.",
     SHADER = 0x1_0101: "The shader's name.",
+    TEXTURE_PARAMETER = 0x1_0105: "The fields of a shader parameter that names a texture.",
     VECTOR_PARAMETER = 0x1_0106: "The fields of a shader parameter of four floats.",
 
     CONNECTED_OBJECT = 2: "In [`CONNECTION`]: the number of a mesh or light.",
     CONNECTED_BONE = 3: "In [`CONNECTION`]: the number of a bone.",
-    PARAMETER_NAME = 1: "In [`VECTOR_PARAMETER`]: its name.",
-    PARAMETER_VALUE = 2: "In [`VECTOR_PARAMETER`]: its value.",
+    PARAMETER_NAME = 1: "In a shader parameter: its name.",
+    PARAMETER_VALUE = 2: "In a shader parameter: its value.",
 }

@@ -1,4 +1,4 @@
-//! The coloured triangles that hang on a bone. Textures are left out.
+//! The triangles that hang on a bone.
 
 use super::Fault;
 use super::skeleton::word;
@@ -15,6 +15,36 @@ pub struct Corner {
     pub position: [I16F16; 3],
     /// Red, green and blue. A textured PlayStation polygon has its grey.
     pub color: [u8; 3],
+    /// Where it is in a texture, if its triangle has one.
+    pub texel: Option<Texel>,
+}
+
+/// A place in a texture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Texel {
+    /// On the PC, the texture's number. On the PlayStation, its palette's row in video memory.
+    pub texture: u32,
+    /// From the top left corner: in widths and heights on the PC, and in pixels on the PlayStation.
+    pub uv: [I16F16; 2],
+    /// The same for a whole triangle.
+    pub blend: Blend,
+}
+
+/// How a textured triangle is mixed with what is behind it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub enum Blend {
+    /// It is not.
+    None,
+    /// Half of each.
+    Average,
+    /// It is added.
+    Add,
+    /// It is subtracted.
+    Subtract,
+    /// A quarter of it is added.
+    AddQuarter,
 }
 
 /// A mesh in a PlayStation container.
@@ -31,8 +61,10 @@ pub struct PsxMesh<'a> {
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct PcMesh<'a> {
     positions: &'a [[u8; 12]],
+    uvs: &'a [[u8; 8]],
     colors: &'a [[u8; 4]],
     triangles: &'a [[u8; 24]],
+    render_states: &'a [[u8; 100]],
     groups: &'a [[u8; 56]],
     triangles_offset: usize,
 }
@@ -46,7 +78,7 @@ struct List {
 }
 
 enum Paint {
-    /// One grey for the polygon, at this byte.
+    /// A texture, and one grey for the polygon at this byte.
     Grey(usize),
     /// Four bytes for each corner, from byte 8.
     Colors,
@@ -61,7 +93,13 @@ static LISTS: [List; 4] = [
     List::new(24, QUAD, Paint::Colors),
 ];
 
+/// Where each corner of a textured polygon has its u and v. The palette follows the first.
+const UV_OFFSETS: [usize; 4] = [8, 12, 14, 16];
+const PALETTE_OFFSET: usize = 10;
+
 const PC_HEADER_LEN: usize = 128;
+/// In two words of a render state, this turns its blend on.
+const BLENDS: u32 = 0x400;
 
 impl List {
     const fn new(polygon_len: usize, triangles: &'static [[usize; 3]], paint: Paint) -> Self {
@@ -75,12 +113,27 @@ impl List {
     fn corner(&self, polygon: &[u8], corner: usize, vertices: &[[u8; 8]]) -> Option<Corner> {
         let vertex_offset = u16::from_le_bytes(*polygon.as_chunks().0.get(corner)?);
         let &[x0, x1, y0, y1, z0, z1, ..] = vertices.get(usize::from(vertex_offset / 8))?;
-        let color = match self.paint {
-            Paint::Grey(at) => [*polygon.get(at)?; 3],
-            Paint::Colors => *(polygon.get(8..)?.as_chunks::<4>().0.get(corner)?).first_chunk()?,
+        let pair = |at: usize| polygon.get(at..)?.first_chunk::<2>().copied();
+        let (color, texel) = match self.paint {
+            Paint::Grey(at) => {
+                let texel = Texel {
+                    texture: (u16::from_le_bytes(pair(PALETTE_OFFSET)?) >> 6).into(),
+                    uv: pair(*UV_OFFSETS.get(corner)?)?.map(I16F16::from),
+                    blend: Blend::None,
+                };
+                ([*polygon.get(at)?; 3], Some(texel))
+            }
+            Paint::Colors => (
+                *(polygon.get(8..)?.as_chunks::<4>().0.get(corner)?).first_chunk()?,
+                None,
+            ),
         };
         let position = [[x0, x1], [y0, y1], [z0, z1]].map(|bytes| i16::from_le_bytes(bytes).into());
-        Some(Corner { position, color })
+        Some(Corner {
+            position,
+            color,
+            texel,
+        })
     }
 }
 
@@ -138,17 +191,19 @@ impl<'a> PcMesh<'a> {
         let positions = reader.records(count(3))?;
         let _normals = reader.records::<12>(count(4))?;
         let _unknown_vectors = reader.records::<12>(count(5))?;
-        let _texture_coordinates = reader.records::<8>(count(6))?;
+        let uvs = reader.records(count(6))?;
         let colors = reader.records(count(3))?;
         let _triangle_colors = reader.records::<4>(count(9))?;
         let _edges = reader.records::<4>(count(8))?;
         let triangles_offset = reader.offset();
         let triangles = reader.records(count(9))?;
-        let _render_states = reader.records::<100>(count(12))?;
+        let render_states = reader.records(count(12))?;
         Ok(Self {
             positions,
+            uvs,
             colors,
             triangles,
+            render_states,
             groups: reader.records(count(13))?,
             triangles_offset,
         })
@@ -163,37 +218,79 @@ impl<'a> PcMesh<'a> {
     /// [`Fault::BadPolygon`] or [`Fault::BadNumber`].
     pub fn triangles(&self) -> impl Iterator<Item = Result<[Corner; 3], Error>> + use<'a> {
         let mesh = *self;
-        let listed = self.groups.iter().flat_map(|group| {
-            let [first, count, first_vertex] = [1, 2, 3].map(|index| word(group, index) as usize);
-            (first..first.saturating_add(count)).map(move |triangle| (triangle, first_vertex))
-        });
+        let listed = self
+            .groups
+            .iter()
+            .enumerate()
+            .flat_map(move |(number, group)| {
+                let [first, count] = [1, 2].map(|index| word(group, index) as usize);
+                let blend = mesh.render_states.get(number).map_or(Blend::None, blend);
+                (first..first.saturating_add(count)).map(move |triangle| (triangle, group, blend))
+            });
         // Groups that overlap could list far more triangles than the file holds.
         (listed.take(self.triangles.len()))
-            .map(move |(triangle, first_vertex)| mesh.triangle(triangle, first_vertex))
+            .map(move |(triangle, group, blend)| mesh.triangle(triangle, group, blend))
     }
 
-    fn triangle(&self, index: usize, first_vertex: usize) -> Result<[Corner; 3], Error> {
+    fn triangle(&self, index: usize, group: &[u8; 56], blend: Blend) -> Result<[Corner; 3], Error> {
         let offset = self
             .triangles_offset
             .saturating_add(index.min(self.triangles.len()).wrapping_mul(24));
         let missing = Fault::BadPolygon.at(offset);
         let &[_, _, a0, a1, b0, b1, c0, c1, ..] = self.triangles.get(index).ok_or(missing)?;
         let corner = |bytes| {
-            let vertex = first_vertex.saturating_add(u16::from_le_bytes(bytes).into());
+            let after = |first| {
+                (word(group, first) as usize).saturating_add(u16::from_le_bytes(bytes).into())
+            };
+            let (vertex, uv) = (after(3), self.uvs.get(after(11)).unwrap_or(&[0; 8]));
             let position = self.positions.get(vertex).ok_or(missing)?;
             let &[blue, green, red, _] = self.colors.get(vertex).ok_or(missing)?;
             let offset = PC_HEADER_LEN.wrapping_add(vertex.wrapping_mul(12));
-            let coordinate = |axis| {
-                float::to_fixed(word(position, axis), 16)
-                    .and_then(|bits| bits.try_into().ok().map(I16F16::from_bits))
-                    .ok_or(Fault::BadNumber.at(offset))
-            };
+            let coordinate =
+                |axis| to_fixed(word(position, axis)).ok_or(Fault::BadNumber.at(offset));
             Ok::<_, Error>(Corner {
                 position: [coordinate(0)?, coordinate(1)?, coordinate(2)?],
                 color: [red, green, blue],
+                texel: (word(group, 12) != 0).then(|| Texel {
+                    texture: word(group, 13),
+                    uv: [0, 1].map(|axis| to_fixed(word(uv, axis)).unwrap_or_default()),
+                    blend,
+                }),
             })
         };
         Ok([corner([a0, a1])?, corner([b0, b1])?, corner([c0, c1])?])
+    }
+}
+
+fn blend(render_state: &[u8; 100]) -> Blend {
+    let is_on = word(render_state, 2) & word(render_state, 3) & BLENDS != 0;
+    match word(render_state, 17) {
+        0 if is_on => Blend::Average,
+        1 if is_on => Blend::Add,
+        2 if is_on => Blend::Subtract,
+        3 if is_on => Blend::AddQuarter,
+        _ => Blend::None,
+    }
+}
+
+fn to_fixed(float_bits: u32) -> Option<I16F16> {
+    float::to_fixed(float_bits, 16)?
+        .try_into()
+        .ok()
+        .map(I16F16::from_bits)
+}
+
+#[cfg(feature = "defmt")]
+impl defmt::Format for Texel {
+    fn format(&self, formatter: defmt::Formatter<'_>) {
+        let uv = self.uv.map(I16F16::to_bits);
+        defmt::write!(
+            formatter,
+            "texture {} uv {} {}",
+            self.texture,
+            uv,
+            self.blend
+        );
     }
 }
 
@@ -201,6 +298,12 @@ impl<'a> PcMesh<'a> {
 impl defmt::Format for Corner {
     fn format(&self, formatter: defmt::Formatter<'_>) {
         let position = self.position.map(I16F16::to_bits);
-        defmt::write!(formatter, "position {} color {}", position, self.color);
+        defmt::write!(
+            formatter,
+            "position {} color {} {}",
+            position,
+            self.color,
+            self.texel
+        );
     }
 }

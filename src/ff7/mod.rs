@@ -54,7 +54,7 @@ pub use container::{Container, Kind};
 pub use cursor::Cursor;
 pub use decoder::{Decoder, RawFrame, RawFrames};
 pub use header::{Header, Key};
-pub use mesh::{Corner, PcMesh, PsxMesh};
+pub use mesh::{Blend, Corner, PcMesh, PsxMesh, Texel};
 pub use pack::Pack;
 pub use skeleton::{Node, Skeleton};
 pub use slot::Slot;

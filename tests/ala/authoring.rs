@@ -99,6 +99,7 @@ fn a_mesh_is_split_to_fit_the_palette_and_16_bit_corners() {
     let vertex = |number: u32| Vertex {
         position: DVec3::new(number.into(), (number % 3).into(), 0.0),
         color: [1, 128, 255],
+        uv: [0.0; 2],
         bones: [0, number.saturating_sub(TRIANGLES * 3 - 40) as u16, 0, 0],
         weights: [0.25, 0.75, 0.0, 0.0],
     };
@@ -108,6 +109,7 @@ fn a_mesh_is_split_to_fit_the_palette_and_16_bit_corners() {
         triangles: (0..TRIANGLES)
             .map(|it| [0, 1, 2].map(|corner| it * 3 + corner))
             .collect(),
+        ..Mesh::default()
     };
     let authored = author(
         &scene(vec![bone("part", None); 40], vec![mesh.clone()]),
@@ -195,6 +197,7 @@ fn a_model_past_256_mebibytes_is_refused() {
         triangles: (0..600_000)
             .map(|it| [0, 1, 2].map(|corner| it % 9 * 3 + corner))
             .collect(),
+        ..Mesh::default()
     };
     let scene = scene(vec![bone("part", None); 27], vec![mesh]);
     let refusal = author(&scene, Version::Two, Tolerance::default()).err();

@@ -15,15 +15,16 @@ fn character(bind: [Trs; 2], frames: &[[Trs; 2]], shared: f32) -> Character {
     let vertex = |corner: DVec3| Vertex {
         position: corner * 100.0 + 50.0,
         color: [0; 3],
+        uv: [0.0; 2],
         bones: [1, 0, 0, 0],
         weights: [1.0 - shared, shared, 0.0, 0.0],
     };
     character.meshes.push(Mesh {
-        name: String::new(),
         vertices: [DVec3::ZERO, DVec3::X, DVec3::Y, DVec3::Z]
             .map(vertex)
             .into(),
         triangles: vec![[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]],
+        ..Mesh::default()
     });
     (character.motions).push(Motion::from_fn(15.0, frames.len(), 2, |frame, bone| {
         frames[frame][bone]

@@ -46,6 +46,7 @@ mod naming;
 mod note;
 mod output;
 mod source;
+mod textures;
 
 pub use curves::Curves;
 pub use document::Document;
@@ -55,3 +56,4 @@ pub use measure::WorstError;
 pub use note::Note;
 pub use output::{ClipReport, Outcome, Output, WriteOptions};
 pub use source::Source;
+pub use textures::Textures;

@@ -61,6 +61,16 @@ pub const TRIANGLES: Limit = Limit {
     unit: "triangles",
     most: 1 << 23,
 };
+/// Pixels in a texture: 8,192 by 8,192.
+pub const IMAGE_PIXELS: Limit = Limit {
+    unit: "pixels in an image",
+    most: 1 << 26,
+};
+/// Pixels in all the textures of a model.
+pub const MODEL_PIXELS: Limit = Limit {
+    unit: "pixels in a model's textures",
+    most: 1 << 28,
+};
 /// Pictures in a preview.
 pub const PICTURES: Limit = Limit {
     unit: "pictures",

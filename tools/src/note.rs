@@ -35,6 +35,10 @@ pub enum Note {
     UnusableModel(String, String),
     /// mesh files that are not beside the skeleton: {0}, such as {1}
     MissingMeshes(usize, String),
+    /// textures that were not found are left out: {0}
+    MissingTextures(String),
+    /// texture `{0}` is left out: {1}
+    UnreadableTexture(String, String),
     /// meshes that hang on no bone are left out: {0} of {1}
     LooseMeshes(usize, usize),
     /// weapon clip {0} has no body clip, and is left out
@@ -60,7 +64,7 @@ pub enum Note {
     ScaledForPlayer(f64, f64),
     /// an archive has no place for the skeleton table, so the bind pose, the bones' names and the loops are left out
     NoTableInArchive,
-    /// textures and action scripts are left out
+    /// action scripts are left out, and any textures became vertex colours
     PortedWithoutTextures,
     /// a limit break has no model of its own: --skeleton names the character's
     LimitBreak,

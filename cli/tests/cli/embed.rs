@@ -5,7 +5,7 @@ use ossicle::fixed::types::I16F16;
 use ossicle::playback::Mode;
 use ossicle::{Fade, Position, Saturation};
 use ossicle_encoders::glam::DVec3;
-use ossicle_encoders::{Axes, demo};
+use ossicle_encoders::{Axes, bake_textures, demo};
 use ossicle_test_support::corpus;
 use ossicle_test_support::gltf::Gltf;
 use ossicle_tools::embed::{Constants, EmbedOptions, embed};
@@ -132,7 +132,8 @@ fn game_files_move_their_meshes_as_their_exports_do_with_any_weapon() {
         ("ala", "rifleman_move.ala"),
     ] {
         let source = Source::read(&corpus(folder).path(name)).unwrap();
-        let (character, _) = formats::load(&source, &Default::default(), &[]).unwrap();
+        let (mut character, _) = formats::load(&source, &Default::default(), &[]).unwrap();
+        character.meshes = bake_textures(&character.meshes).into_owned();
         let export = Source::from_bytes(
             "export.glb",
             gltf::write(&character.carried(&Axes::GLTF)).unwrap(),

@@ -3,8 +3,8 @@
 use crate::common::{Sandbox, ossicle};
 use crate::library::Opened;
 use ossicle::ff7::{Pack, Skeleton};
-use ossicle_encoders::Character;
 use ossicle_encoders::ff7::{self as owned, Slot, StatedFrameCount};
+use ossicle_encoders::{Character, Vertex, bake_textures};
 use ossicle_test_support::corpus;
 use ossicle_tools::Format;
 use std::path::Path;
@@ -24,6 +24,18 @@ fn model(sandbox: &Sandbox, name: impl AsRef<Path>) -> Character {
     let document = Opened::new(sandbox.path(name));
     assert_eq!(document.warnings(), [""; 0]);
     document.model()
+}
+
+/// Every triangle's corners and their colours, in order.
+fn triangles(model: &Character) -> Vec<[([u64; 3], [u8; 3]); 3]> {
+    let mut triangles = Vec::new();
+    for mesh in bake_textures(&model.meshes).iter() {
+        let corner = |it: Vertex| (it.position.to_array().map(f64::to_bits), it.color);
+        let corners = |triangle: &[u32; 3]| triangle.map(|it| corner(mesh.vertices[it as usize]));
+        triangles.extend(mesh.triangles.iter().map(corners));
+    }
+    triangles.sort_unstable();
+    triangles
 }
 
 /// `robot.a00` with an empty slot 1 and a short header in slot 2.
@@ -90,7 +102,8 @@ fn real_ff7_files_cross_to_the_pc_and_back_with_every_value() {
             assert!(raw(&sandbox, copy) == raw(&sandbox, &original), "{name}");
         }
         if name.starts_with("models") {
-            assert!(model(&sandbox, "back") == model(&sandbox, &original));
+            let (back, original) = (model(&sandbox, "back"), model(&sandbox, &original));
+            assert!(back.rig == original.rig && triangles(&back) == triangles(&original));
         } else {
             assert!(sandbox.read("back") == sandbox.read(&original));
         }

@@ -5,7 +5,10 @@ use super::encode::LONGEST_NAME;
 use super::fit::{is_same, leaves_rest};
 use super::mesh::{self, Meshes};
 use super::{Fault, Version, fit};
-use crate::{Authored, Bone, Character, Error, Motion, Note, Rig, Tolerance, Trs, name_to_bytes};
+use crate::{
+    Authored, Bone, Character, Error, Motion, Note, Rig, Tolerance, Trs, name_to_bytes,
+    resolve_mappings,
+};
 use alloc::{format, string::String, vec, vec::Vec};
 use ossicle::ala::id;
 
@@ -25,8 +28,9 @@ struct Skeleton {
 /// meshes and an `.ala` for each motion, quantised as by [`fit`].
 ///
 /// Bone 0 is a still `Root`, which is added unless the character has one. Bones are reordered if a
-/// parent follows its child, and names are made storable. The games draw no vertex colours, so
-/// each triangle takes its mean colour from a small texture, in [`Authored::textures`].
+/// parent follows its child, and names are made storable. Textures are TGA files in
+/// [`Authored::textures`]. The games draw no vertex colours, so a triangle with no texture takes its
+/// mean colour from a small one.
 ///
 /// # Errors
 /// As [`Character::check`], [`fit`] and [`Clip::encode`](super::Clip::encode), with the clip, or
@@ -45,8 +49,10 @@ pub fn author(
         ..Authored::new(skeleton.numbers.clone(), skeleton.rig.rest_pose())
     };
     let skeleton_chunk = Piece::file([skeleton.chunk()?])?;
+    let drawn = resolve_mappings(&character.meshes);
     let meshes = Meshes::new(
         character,
+        &drawn,
         MOST_MODEL_BYTES.saturating_sub(skeleton_chunk.len()),
     )?;
     for (number, motion) in character.motions.iter().enumerate() {

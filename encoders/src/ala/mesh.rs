@@ -2,7 +2,7 @@
 
 use super::Fault;
 use super::chunks::Piece;
-use super::material::Swatches;
+use super::material::{Swatches, TextureFile, material};
 use crate::character::{ReferencePose, mean_color};
 use crate::{Authored, Cause, Character, Error, Mesh, Vertex, name_to_bytes};
 use alloc::collections::BTreeMap;
@@ -24,8 +24,8 @@ const HEADER_LONGS: usize = 32;
 const OBJECT_COUNT_FIELD: u32 = 1;
 const EFFECT_COUNT_FIELD: u32 = 4;
 
-/// A vertex of the whole mesh, and the colour of the triangles that use this copy of it.
-type Corner = (usize, [u8; 3]);
+/// A vertex of the whole mesh, and with no texture the colour of the triangles that use this copy of it.
+type Corner = (usize, Option<[u8; 3]>);
 
 /// Some of a mesh's triangles, within the format's limits on bones and vertices.
 #[derive(Default)]
@@ -40,16 +40,15 @@ struct SubMesh {
 pub(super) struct Meshes<'a>(Vec<(&'a Mesh, Vec<SubMesh>)>);
 
 impl<'a> Meshes<'a> {
-    /// Splits the meshes, and stops as soon as their chunks would take more than `room` bytes.
-    pub fn new(character: &'a Character, mut room: usize) -> Result<Self, Error> {
+    /// Splits the `meshes` of `character`, and stops as soon as their chunks would take more than `room` bytes.
+    pub fn new(character: &Character, meshes: &'a [Mesh], mut room: usize) -> Result<Self, Error> {
         let reference = ReferencePose::of(character);
         let mut take = |len: usize| {
             room = room.checked_sub(len).ok_or(Fault::ModelTooLarge)?;
             Ok(())
         };
         let with_parts = |mesh| Ok((mesh, split(mesh, &reference, &mut take)?));
-        character
-            .meshes
+        meshes
             .iter()
             .map(with_parts)
             .collect::<Result<_, _>>()
@@ -61,7 +60,8 @@ impl<'a> Meshes<'a> {
     pub fn write(&self, mut file: Vec<u8>, authored: &mut Authored) -> Result<(), Error> {
         let sub_meshes = || self.0.iter().flat_map(|(_, sub_meshes)| sub_meshes);
         let corners = sub_meshes().flat_map(|sub_mesh| &sub_mesh.vertices);
-        let swatches = Swatches::new(corners.map(|&(_, color)| color));
+        let swatches = Swatches::new(corners.filter_map(|&(_, color)| color));
+        let mut files = Vec::<(_, TextureFile)>::new();
         let counts = [
             Piece::longs(OBJECT_COUNT_FIELD, [self.0.len() as u32]),
             Piece::longs(EFFECT_COUNT_FIELD, [0]),
@@ -69,9 +69,17 @@ impl<'a> Meshes<'a> {
         let mut connections = vec![Piece::of_fields(id::CONNECTION_COUNTS, counts)?];
         for (object, (mesh, sub_meshes)) in (0..).zip(&self.0) {
             let mut chunks = Vec::from(mesh_head(mesh, object, sub_meshes.len())?);
-            let normals = normals(mesh);
+            let (normals, texture) = (mesh.normals(), mesh.texture.as_ref());
+            if !sub_meshes.is_empty() && files.iter().all(|(known, _)| *known != texture) {
+                files.push((
+                    texture,
+                    texture.map_or_else(|| swatches.file(), TextureFile::of)?,
+                ));
+            }
+            let found = files.iter().find(|(known, _)| *known == texture);
+            let material = material(mesh, found.map_or("", |(_, file)| &file.name))?;
             for sub_mesh in sub_meshes {
-                chunks.push(swatches.material()?);
+                chunks.push(material.clone());
                 chunks.push(sub_mesh.geometry(
                     mesh,
                     &normals,
@@ -91,8 +99,9 @@ impl<'a> Meshes<'a> {
             connections,
         )?])?);
         authored.model = Some(file);
-        let is_used = sub_meshes().next().is_some();
-        (authored.textures).extend(is_used.then_some((swatches.name, swatches.file)));
+        let by_name =
+            BTreeMap::from_iter(files.into_iter().map(|(_, file)| (file.name, file.bytes)));
+        authored.textures.extend(by_name);
         Ok(())
     }
 }
@@ -159,7 +168,8 @@ fn split(
             full.push(core::mem::take(&mut open));
             places.clear();
         }
-        let (color, known) = (mean_color(vertices.map(|it| it.color)), open.vertices.len());
+        let color = (mesh.texture.is_none()).then(|| mean_color(vertices.map(|it| it.color)));
+        let known = open.vertices.len();
         open.add(corners.map(|corner| (corner, color)), bones, &mut places);
         let overhead = if known == 0 { OVERHEAD_LEN } else { 0 };
         take(overhead + TRIANGLE_LEN + VERTEX_LEN * (open.vertices.len() - known))?;
@@ -174,18 +184,6 @@ fn shares(vertex: &Vertex) -> Vec<(u16, f32)> {
     shares.sort_by(|a, b| b.1.total_cmp(&a.1));
     shares.truncate(shares.iter().filter(|share| share.1 > 0.0).count().max(1));
     shares
-}
-
-/// Each vertex faces as its triangles do, the larger ones counting for more.
-fn normals(mesh: &Mesh) -> Vec<DVec3> {
-    let mut sums = vec![DVec3::ZERO; mesh.vertices.len()];
-    for triangle in &mesh.triangles {
-        let [a, b, c] = triangle.map(|corner| mesh.vertices[corner as usize].position);
-        triangle
-            .iter()
-            .for_each(|&corner| sums[corner as usize] += (b - a).cross(c - a));
-    }
-    sums.iter().map(|sum| sum.normalize_or(DVec3::Z)).collect()
 }
 
 impl SubMesh {
@@ -223,7 +221,8 @@ impl SubMesh {
     ) -> Result<Piece, Error> {
         let counts = [self.vertices.len(), self.corners.len() / 3].map(|count| count as u32);
         let vertices = (self.vertices.iter()).flat_map(|&(it, color)| {
-            self.vertex(&mesh.vertices[it], normals[it], swatches.coordinates(color))
+            let uv = color.map_or(mesh.vertices[it].uv, |color| swatches.coordinates(color));
+            self.vertex(&mesh.vertices[it], normals[it].normalize_or(DVec3::Z), uv)
         });
         let palette = self
             .palette

@@ -28,6 +28,7 @@ pub use author::author;
 pub use chunks::{Arrangement, Child};
 pub use clip::{Bone, Clip};
 pub use fit::fit;
+pub use material::SWATCHES_PREFIX;
 pub use ossicle::ala::{Channel, Version};
 pub use pool::Pool;
 pub use track::{Bits, Rotations, Vectors};

@@ -1,8 +1,8 @@
-//! Coloured, skinned triangles.
+//! Coloured, textured, skinned triangles.
 
-use super::Rig;
+use super::{Rig, Texture};
 use crate::{Cause, Error};
-use alloc::{string::String, vec::Vec};
+use alloc::{string::String, vec, vec::Vec};
 use glam::{DAffine3, DVec3};
 
 /// One corner of a [`Mesh`].
@@ -12,6 +12,8 @@ pub struct Vertex {
     pub position: DVec3,
     /// Red, green and blue, in sRGB.
     pub color: [u8; 3],
+    /// Where it is in its mesh's texture.
+    pub uv: [f32; 2],
     /// The bones that move it.
     pub bones: [u16; 4],
     /// Their shares, which sum to one.
@@ -22,12 +24,16 @@ pub struct Vertex {
 /// them, the encoders keep that side outside.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Mesh {
-    /// May be empty.
+    /// May be empty. Meshes in a row that share a name are the parts of one object.
     pub name: String,
     /// The corners.
     pub vertices: Vec<Vertex>,
     /// Three vertex numbers each.
     pub triangles: Vec<[u32; 3]>,
+    /// What multiplies the colours of the vertices.
+    pub texture: Option<Texture>,
+    /// Whether it is also drawn from behind.
+    pub is_double_sided: bool,
 }
 
 impl Vertex {
@@ -36,6 +42,7 @@ impl Vertex {
         Self {
             position,
             color,
+            uv: [0.0; 2],
             bones: [bone, 0, 0, 0],
             weights: [1.0, 0.0, 0.0, 0.0],
         }
@@ -69,6 +76,24 @@ impl Vertex {
 }
 
 impl Mesh {
+    /// A mesh with nothing in it yet.
+    pub fn named(name: &str) -> Self {
+        Self {
+            name: name.into(),
+            ..Self::default()
+        }
+    }
+
+    /// The way that each vertex faces, in which larger triangles count for more. Zero if it faces none.
+    pub(crate) fn normals(&self) -> Vec<DVec3> {
+        let mut sums = vec![DVec3::ZERO; self.vertices.len()];
+        for triangle in &self.triangles {
+            let [a, b, c] = triangle.map(|corner| self.vertices[corner as usize].position);
+            (triangle.iter()).for_each(|&corner| sums[corner as usize] += (b - a).cross(c - a));
+        }
+        sums.into_iter().map(DVec3::normalize_or_zero).collect()
+    }
+
     /// Checks that it refers only to vertices that it has and bones of `rig`.
     ///
     /// # Errors
@@ -82,7 +107,8 @@ impl Mesh {
             return Err(Cause::BadMesh.into());
         }
         let is_finite = |vertex: &Vertex| {
-            vertex.position.is_finite() && vertex.weights.iter().all(|weight| weight.is_finite())
+            vertex.position.is_finite()
+                && (vertex.weights.iter().chain(&vertex.uv)).all(|it| it.is_finite())
         };
         self.vertices
             .iter()

@@ -1,10 +1,12 @@
 //! Rigs, meshes and motion in floating point: what every format is fitted from.
 
 mod axes;
+mod baking;
 mod deviation;
 mod figure;
 mod fitting;
 mod humanoid;
+mod mapping;
 mod mesh;
 mod motion;
 mod name;
@@ -12,19 +14,23 @@ mod note;
 mod resampling;
 mod rig;
 mod rigid;
+mod texture;
 mod timing;
 mod trs;
 
 pub use axes::Axes;
+pub use baking::bake_textures;
 pub use deviation::Deviation;
 pub use figure::Figure;
 pub use fitting::{Authored, Channels, Edit, Fitted, Retimed, Tolerance};
 pub use humanoid::{Humanoid, Limb};
+pub use mapping::resolve_mappings;
 pub use mesh::{Mesh, Vertex};
 pub use motion::Motion;
 pub use name::{name_from_bytes, name_to_bytes};
 pub use note::Note;
 pub use rig::{Bone, Rig};
+pub use texture::{Alpha, Image, Mapping, Texture, Wrap};
 pub use trs::Trs;
 pub(crate) use {
     deviation::separation,

@@ -12,6 +12,8 @@ pub enum Note {
     AtBone(usize, Box<Note>),
     /// the format holds no meshes, so they are left out
     MeshesLeftOut,
+    /// textures became vertex colours, so detail that is smaller than a triangle is lost
+    TexturesBaked,
     /// the format stores no visibility, so hidden bones are shown
     VisibilityLeftOut,
     /// the format stores no scale, so the mesh keeps its size where the bone's scale changes

@@ -1,6 +1,6 @@
 //! Skinned meshes cut into parts that follow one bone each.
 
-use super::{Character, Motion, Note, Rig, Vertex};
+use super::{Character, Motion, Note, Rig, Vertex, bake_textures};
 use alloc::vec::Vec;
 use glam::{DAffine3, DVec3};
 
@@ -78,14 +78,15 @@ impl ReferencePose {
         }
     }
 
-    /// Every triangle of `character`, given to the bone with the largest share in it.
-    pub fn cut<'a>(&'a self, character: &'a Character) -> impl Iterator<Item = RigidTriangle> + 'a {
-        character.meshes.iter().flat_map(move |mesh| {
+    /// Every triangle of `character` in vertex colours, given to the bone with the largest share in it.
+    pub fn cut(&self, character: &Character) -> Vec<RigidTriangle> {
+        let meshes = bake_textures(&character.meshes);
+        Vec::from_iter(meshes.iter().flat_map(|mesh| {
             mesh.triangles.iter().map(move |&corners| {
                 let corners = self.wound(&mesh.vertices, corners);
                 self.rigid(corners.map(|corner| &mesh.vertices[corner]))
             })
-        })
+        }))
     }
 
     fn rigid(&self, corners: [&Vertex; 3]) -> RigidTriangle {
@@ -105,8 +106,8 @@ impl ReferencePose {
 }
 
 impl Character {
-    /// What cutting the meshes loses, if any triangle is moved by more than one bone.
-    pub(crate) fn note_on_cutting(&self) -> Option<Note> {
+    /// What cutting the meshes loses.
+    pub(crate) fn notes_on_cutting(&self) -> impl Iterator<Item = Note> {
         let corners = self.meshes.iter().flat_map(|mesh| {
             let vertex = |corner: u32| &mesh.vertices[corner as usize];
             mesh.triangles
@@ -114,7 +115,11 @@ impl Character {
                 .map(move |corners| corners.map(vertex))
         });
         let triangles = corners.filter(|&corners| bends(corners)).count();
-        (triangles > 0).then_some(Note::MeshesMadeRigid { triangles })
+        let is_textured = self.meshes.iter().any(|mesh| mesh.texture.is_some());
+        ((triangles > 0)
+            .then_some(Note::MeshesMadeRigid { triangles })
+            .into_iter())
+        .chain(is_textured.then_some(Note::TexturesBaked))
     }
 }
 

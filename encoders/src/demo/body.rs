@@ -43,10 +43,7 @@ const AMBER: [u8; 3] = [248, 168, 48];
 pub(super) fn character() -> Character {
     let rig = Rig::new(bones()).expect("every parent precedes its children");
     let rest = rig.to_model_space(&[]);
-    let mut mesh = Mesh {
-        name: "robot".into(),
-        ..Mesh::default()
-    };
+    let mut mesh = Mesh::named("robot");
     for (bone, centre, size, color) in boxes() {
         add_box(
             &mut mesh,

@@ -149,7 +149,7 @@ impl<'a> Draft<'a> {
             authored.bone_frames[bone] = DAffine3::from_scale(signs(mirror.own));
             (authored.bind_pose).push(mirror.transform(rig.bones()[bone].rest));
         }
-        authored.notes.extend(character.note_on_cutting());
+        authored.notes.extend(character.notes_on_cutting());
         let model = Model {
             textures: NO_TEXTURES.into(),
             pixels: NO_PIXELS.into(),

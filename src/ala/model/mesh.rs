@@ -8,6 +8,7 @@ use crate::ala::{Chunk, Fault, id};
 const VERTEX_LEN: usize = 144;
 const OLD_VERTEX_LEN: usize = 128;
 const NORMAL_OFFSET: usize = 12;
+const UV_OFFSET: usize = 24;
 const COLOR_OFFSET: usize = 80;
 /// Palette places and weights end a vertex of either length.
 const SKIN_LEN: usize = 32;
@@ -44,6 +45,8 @@ pub struct Vertex {
     pub position: [u32; 3],
     /// In the same space.
     pub normal: [u32; 3],
+    /// Where it is in the base texture, whose top left corner is (0, 0).
+    pub uv: [u32; 2],
     /// Red, green, blue and alpha. Junk unless the vertex format's name ends in `C`.
     pub color: [u32; 4],
     /// The model bones that move it, or `None` where the palette has no such place.
@@ -147,10 +150,21 @@ impl<'a> SubMesh<'a> {
 
     /// The bits of the four `f32`s of the shader parameter `name`, such as `Diffuse`.
     pub fn vector_parameter(&self, name: &[u8]) -> Option<[u32; 4]> {
-        with_ids(&self.material, &[id::VECTOR_PARAMETER]).find_map(|parameter| {
+        longs(self.parameter(&[id::VECTOR_PARAMETER], name)?.payload())
+    }
+
+    /// The file that the shader parameter `name` names, such as `BaseTexture`.
+    pub fn texture_parameter(&self, name: &[u8]) -> Option<&'a [u8]> {
+        self.parameter(&[id::TEXTURE_PARAMETER], name)?.text().ok()
+    }
+
+    fn parameter(&self, kind: &'static [u32], name: &[u8]) -> Option<Chunk<'a>> {
+        with_ids(&self.material, kind).find_map(|parameter| {
             let ids = [id::PARAMETER_NAME, id::PARAMETER_VALUE];
             let [found, value] = known_children(&parameter.ok()?, ids).ok()?;
-            longs(value.ok()?.payload()).filter(|_| found.and_then(|it| it.text()) == Ok(name))
+            value
+                .ok()
+                .filter(|_| found.and_then(|it| it.text()) == Ok(name))
         })
     }
 
@@ -182,6 +196,7 @@ impl<'a> SubMesh<'a> {
         Some(Vertex {
             position: longs(bytes)?,
             normal: longs(bytes.get(NORMAL_OFFSET..)?)?,
+            uv: longs(bytes.get(UV_OFFSET..)?)?,
             color: longs(bytes.get(COLOR_OFFSET..)?)?,
             bones: places.map(|place| self.palette.get(place as usize).map(palette_bone)),
             weights,

@@ -12,7 +12,8 @@ use crate::format::Family;
 use crate::formats::{self, Plan, table};
 use crate::measure::{Measure, bone_label};
 use crate::{
-    Error, Format, Note, Output, Result, Source, WriteOptions, bound, limits, naming, staging,
+    Error, Format, Note, Output, Result, Source, Textures, WriteOptions, bound, limits, naming,
+    staging,
 };
 use ossicle_encoders::Character;
 use read_back::Original;
@@ -98,7 +99,11 @@ fn whole(source: &Source, to: Format, path: &Path, options: &ConvertOptions) -> 
             let (takes, mut notes) = (select()?, Vec::new());
             ensure!(!takes.notes.contains(&Note::Additive), GameFault::Additive);
             check_size(&takes, to, options)?;
-            let character = document.character(&takes, &mut notes)?;
+            let character = document.character_with(
+                &takes,
+                Textures::read_if(to.family() != Family::Acl),
+                &mut notes,
+            )?;
             let curves = takes.list.iter().map(|take| document.curves(take));
             let is_model_alone = to.family() == Family::Ala
                 && naming::folded(path).ends_with(".alo")

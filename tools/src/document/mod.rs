@@ -10,7 +10,7 @@ pub(crate) use takes::{Naming, check_present};
 pub use takes::{Take, Takes};
 
 use crate::error::{Cause, Within};
-use crate::{Curves, Format, Note, Output, Result, limits};
+use crate::{Curves, Format, Note, Output, Result, Textures, limits};
 use ossicle::{Animation, Sample, Seam};
 use ossicle_encoders::{Channels, Character, Mesh, Motion, Rig, Tolerance};
 use std::collections::HashSet;
@@ -56,7 +56,13 @@ pub trait Document: Send + Sync {
     fn rig(&self, takes: &Takes) -> Result<Rig>;
 
     /// Its geometry on `rig`.
-    fn meshes(&self, _takes: &Takes, _rig: &Rig, _notes: &mut Vec<Note>) -> Result<Vec<Mesh>> {
+    fn meshes(
+        &self,
+        _takes: &Takes,
+        _rig: &Rig,
+        _: Textures,
+        _notes: &mut Vec<Note>,
+    ) -> Result<Vec<Mesh>> {
         Ok(Vec::new())
     }
 
@@ -124,10 +130,20 @@ pub struct Replacement {
 impl dyn Document + '_ {
     /// The model with its meshes, performing `takes`. What was left out is added to `notes`.
     pub fn character(&self, takes: &Takes, notes: &mut Vec<Note>) -> Result<Character> {
+        self.character_with(takes, Textures::Read, notes)
+    }
+
+    /// As [`character`](#method.character), for work that may have no use for textures.
+    pub fn character_with(
+        &self,
+        takes: &Takes,
+        textures: Textures,
+        notes: &mut Vec<Note>,
+    ) -> Result<Character> {
         takes.check_limits()?;
         let mut character = Character::new(self.rig(takes)?, self.format().axes());
         notes.extend_from_slice(&takes.notes);
-        character.meshes = self.meshes(takes, &character.rig, notes)?;
+        character.meshes = self.meshes(takes, &character.rig, textures, notes)?;
         character.motions = self.motions(takes, &character.rig)?;
         Ok(character)
     }

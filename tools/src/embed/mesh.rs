@@ -4,13 +4,13 @@ use crate::Result;
 use crate::error::{Cause, ensure};
 use ossicle::embedded::{self, Batch, Influence, Triangle};
 use ossicle_encoders::glam::{DAffine3, DVec3};
-use ossicle_encoders::{Rig, Vertex};
+use ossicle_encoders::{Rig, Vertex, bake_textures};
 use std::collections::{BTreeMap, HashMap};
 
 /// Vertices are numbered in 16 bits, and a batch counts them so.
 const MOST_VERTICES: u64 = u16::MAX as u64;
 
-/// The lists of an [`embedded::Mesh`]. Triangles keep the order of the input.
+/// The lists of an [`embedded::Mesh`]. Triangles keep the order of the input, and textures become their colours.
 #[derive(Clone, Debug, Default)]
 pub struct Mesh {
     pub(super) triangles: Vec<Triangle>,
@@ -44,8 +44,8 @@ impl Mesh {
         // Corners that differ only in colour are one vertex.
         let (mut vertices, mut numbers, mut mesh) = (Vec::new(), HashMap::new(), Self::default());
         let mut corners = Vec::new();
-        for source in meshes {
-            source.check(rig)?;
+        meshes.iter().try_for_each(|mesh| mesh.check(rig))?;
+        for source in bake_textures(meshes).iter() {
             for triangle in &source.triangles {
                 let triangle = triangle.map(|corner| &source.vertices[corner as usize]);
                 corners.push(triangle.map(|vertex| {

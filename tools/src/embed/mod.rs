@@ -15,7 +15,7 @@ use crate::document::{OpenOptions, Takes};
 use crate::error::{Cause, Within, ensure};
 use crate::format::Family;
 use crate::text::shown;
-use crate::{ClipReport, Curves, Document, Format, Note, Result, Source, formats};
+use crate::{ClipReport, Curves, Document, Format, Note, Result, Source, Textures, formats};
 use ossicle_encoders::glam::DAffine3;
 use ossicle_encoders::{Character, Rig, name_to_bytes};
 use std::path::PathBuf;
@@ -142,7 +142,9 @@ fn as_stored(inputs: &[Input<'_>], has_mesh: bool) -> Result<Embedded> {
             let bones =
                 Vec::from_iter((0..rig.bone_count()).map(|bone| (bone, DAffine3::IDENTITY)));
             Mesh::new(
-                &first.document.meshes(&first.takes, &rig, &mut notes)?,
+                &first
+                    .document
+                    .meshes(&first.takes, &rig, Textures::Read, &mut notes)?,
                 &rig,
                 &bones,
             )
@@ -172,7 +174,8 @@ fn converted(inputs: &[Input<'_>], to: Format, options: &EmbedOptions) -> Result
                 crate::error::GameFault::Additive
             );
             convert::check_size(takes, to, &options.convert)?;
-            let character = document.character(takes, &mut notes)?;
+            let textures = Textures::read_if(options.has_mesh && all.is_none());
+            let character = document.character_with(takes, textures, &mut notes)?;
             for take in &takes.list {
                 curves.push(document.curves(take));
                 events.push((take.rate, document.events(take)?));

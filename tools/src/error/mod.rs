@@ -64,6 +64,8 @@ pub enum Cause {
     OtherSkeleton(String),
     /// it is {0}, and the first file is {1}: choose one format with --to
     MixedFormats(Format, Format),
+    /// {0}
+    BadImage(String),
     /// it has no mesh
     NoMesh,
     /// {0} is for game files, and this is glTF: convert it first

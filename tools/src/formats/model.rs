@@ -4,7 +4,8 @@ use super::table::Table;
 use super::{ala, detect, open};
 use crate::document::OpenOptions;
 use crate::error::{GameFault, ensure};
-use crate::{Format, Note, Result, Source};
+use crate::format::Family;
+use crate::{Format, Note, Result, Source, Textures};
 use ossicle_encoders::{Character, Rig};
 
 pub(crate) struct Model {
@@ -27,10 +28,16 @@ impl Model {
             former_names: Vec::new(),
             is_alo: false,
         };
+        let textures = Textures::read_if(to.family() != Family::Acl);
         if source.name().ends_with(".alo") {
+            let textures = if to.family() == Family::Ala {
+                Textures::Skip
+            } else {
+                textures
+            };
             return Ok(Self {
                 is_alo: true,
-                ..model(ala::character(source)?, Format::Ala2)
+                ..model(ala::character(source, textures, notes)?, Format::Ala2)
             });
         }
         if source.name().ends_with(".csv") {
@@ -54,7 +61,7 @@ impl Model {
         let takes = document.takes(&[])?;
         ensure!(takes.has_skeleton, GameFault::NotAModel);
         let mut character = Character::new(document.rig(&takes)?, format.axes());
-        character.meshes = document.meshes(&takes, &character.rig, notes)?;
+        character.meshes = document.meshes(&takes, &character.rig, textures, notes)?;
         Ok(Self {
             former_names: takes.former_names,
             ..model(character, format)

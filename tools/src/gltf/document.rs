@@ -5,7 +5,7 @@ use super::read::{Animation, Asset, BoneCurves, Skeleton};
 use crate::curves::{intervals, rate_of};
 use crate::document::{ClipInfo, Cursor, Naming, OpenOptions, Summary, Take, Takes};
 use crate::error::Within;
-use crate::{Curves, Document, Format, Note, Result, Source, limits};
+use crate::{Curves, Document, Format, Note, Result, Source, Textures, limits};
 
 use ossicle_encoders::{Mesh, Motion, Rig};
 
@@ -111,8 +111,14 @@ impl Document for File {
         Skeleton::new(&self.asset)?.rig().within("in its bind pose")
     }
 
-    fn meshes(&self, _: &Takes, _: &Rig, notes: &mut Vec<Note>) -> Result<Vec<Mesh>> {
-        Skeleton::new(&self.asset)?.meshes(notes)
+    fn meshes(
+        &self,
+        _: &Takes,
+        _: &Rig,
+        textures: Textures,
+        notes: &mut Vec<Note>,
+    ) -> Result<Vec<Mesh>> {
+        Skeleton::new(&self.asset)?.meshes(textures, notes)
     }
 
     /// The first and last keys are the first and last frames, so that a loop can be told.

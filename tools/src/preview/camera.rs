@@ -35,7 +35,7 @@ impl Bounds {
         lowest: f64::INFINITY,
     };
 
-    pub(super) fn of(faces: &[Face]) -> Self {
+    pub(super) fn of(faces: &[Face<'_>]) -> Self {
         let view = view();
         let point = |corner: DVec3| Self {
             min: view * corner,

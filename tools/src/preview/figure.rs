@@ -1,8 +1,8 @@
-//! A model in one pose, as coloured triangles.
+//! A model in one pose, as triangles.
 
 use ossicle::Visibility;
 use ossicle_encoders::glam::{DAffine3, DVec3};
-use ossicle_encoders::{Character, Mesh, Motion};
+use ossicle_encoders::{Character, Mesh, Motion, Texture};
 
 const BONE_COLOR: [u8; 3] = [32, 144, 160];
 const JOINT_COLOR: [u8; 3] = [248, 168, 48];
@@ -10,9 +10,11 @@ const JOINT_COLOR: [u8; 3] = [248, 168, 48];
 const JOINT_RADIUS: f64 = 0.011;
 
 /// A triangle in model space.
-pub(super) struct Face {
+pub(super) struct Face<'a> {
     pub(super) corners: [DVec3; 3],
     pub(super) colors: [[u8; 3]; 3],
+    pub(super) uvs: [[f32; 2]; 3],
+    pub(super) texture: Option<&'a Texture>,
 }
 
 pub(super) struct Figure<'a> {
@@ -47,7 +49,7 @@ impl<'a> Figure<'a> {
         }
     }
 
-    pub(super) fn faces(&self, motion: &Motion, frame: usize) -> Vec<Face> {
+    pub(super) fn faces(&self, motion: &Motion, frame: usize) -> Vec<Face<'a>> {
         let matrices = self.character.rig.to_model_space(motion.pose(frame));
         let visibility = motion.visibility(frame);
         let mut faces = if self
@@ -73,7 +75,7 @@ impl<'a> Figure<'a> {
         faces
     }
 
-    fn bones(&self, matrices: &[DAffine3], visibility: &[Visibility]) -> Vec<Face> {
+    fn bones(&self, matrices: &[DAffine3], visibility: &[Visibility]) -> Vec<Face<'a>> {
         let mut faces = Vec::new();
         for ((bone, matrix), visibility) in self
             .character
@@ -104,11 +106,11 @@ impl<'a> Figure<'a> {
     }
 }
 
-fn skin(
-    mesh: &Mesh,
+fn skin<'a>(
+    mesh: &'a Mesh,
     skinning: &[DAffine3],
     visibility: &[Visibility],
-) -> impl Iterator<Item = Face> {
+) -> impl Iterator<Item = Face<'a>> {
     let positions: Vec<_> = mesh
         .vertices
         .iter()
@@ -123,6 +125,8 @@ fn skin(
         .map(move |triangle| Face {
             corners: triangle.map(|corner| positions[corner]),
             colors: triangle.map(|corner| mesh.vertices[corner].color),
+            uvs: triangle.map(|corner| mesh.vertices[corner].uv),
+            texture: mesh.texture.as_ref(),
         })
 }
 
@@ -133,7 +137,7 @@ fn octahedron(
     waist: f64,
     radius: f64,
     color: [u8; 3],
-) -> impl Iterator<Item = Face> {
+) -> impl Iterator<Item = Face<'static>> {
     (end - start)
         .try_normalize()
         .into_iter()
@@ -147,6 +151,8 @@ fn octahedron(
             sides.map(move |corners| Face {
                 corners,
                 colors: [color; 3],
+                uvs: Default::default(),
+                texture: None,
             })
         })
 }

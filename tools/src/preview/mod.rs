@@ -3,21 +3,23 @@
 mod camera;
 mod canvas;
 mod figure;
+mod palette;
+mod spans;
 
 use crate::document::{Take, Takes};
 use crate::{Result, limits};
 use camera::Camera;
 use canvas::{Canvas, SIZE};
 use figure::Figure;
-use ossicle_encoders::{Axes, Character, Motion};
+use ossicle_encoders::{Axes, Character, Motion, resolve_mappings};
+use palette::Palette;
 use rayon::prelude::*;
 use std::io::{self, Write};
 
 /// GIF counts time in hundredths of a second, and viewers slow down any delay below two.
 const FASTEST_RATE: f64 = 50.0;
+/// These are drawn together, and share a palette.
 const PICTURES_PER_BATCH: usize = 32;
-/// From 1, the best palette, to 30, the quickest.
-const PALETTE_SPEED: i32 = 20;
 
 /// One picture of the GIF.
 struct Shot<'a> {
@@ -36,8 +38,9 @@ pub fn write_gif(
     let mut character = character.carried(&Axes::GLTF);
     // A loop shows its first pose once in each lap.
     character.motions = character.motions.into_iter().map(Motion::opened).collect();
-    let character = &character;
     character.check()?;
+    character.meshes = resolve_mappings(&character.meshes).into_owned();
+    let character = &character;
     let shots: Vec<_> = character.motions.iter().flat_map(shots).collect();
     limits::PICTURES.check(shots.len() as u64)?;
     let figure = Figure::new(character);
@@ -56,10 +59,17 @@ pub fn write_gif(
         .chunks(PICTURES_PER_BATCH)
         .zip(cameras.chunks(PICTURES_PER_BATCH))
     {
-        let pictures = shots.par_iter().zip(cameras).map(|(shot, camera)| {
-            let pixels = Canvas::draw(&figure.faces(shot.motion, shot.frame), camera);
+        let draw = |canvas: &mut Canvas, (shot, camera): (&Shot<'_>, _)| {
+            canvas.draw(&figure.faces(shot.motion, shot.frame), camera)
+        };
+        let drawn: Vec<_> = (shots.par_iter().zip(cameras))
+            .map_init(Canvas::new, draw)
+            .collect();
+        let palette = Palette::of(&drawn);
+        let pictures = shots.par_iter().zip(drawn).map(|(shot, pixels)| {
+            let numbers = Vec::from_iter(pixels.into_iter().map(|color| palette.number_of(color)));
             let mut picture =
-                gif::Frame::from_rgb_speed(SIZE, SIZE, pixels.as_flattened(), PALETTE_SPEED);
+                gif::Frame::from_palette_pixels(SIZE, SIZE, numbers, palette.bytes(), None);
             picture.delay = shot.centiseconds;
             picture.make_lzw_pre_encoded();
             picture

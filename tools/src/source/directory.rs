@@ -13,6 +13,7 @@ use std::sync::{Arc, OnceLock};
 pub(crate) struct Directory {
     store: Store,
     by_name: OnceLock<BTreeMap<String, Vec<PathBuf>>>,
+    textures: OnceLock<Option<Arc<Directory>>>,
 }
 
 enum Store {
@@ -42,7 +43,24 @@ impl Directory {
         Arc::new(Self {
             store,
             by_name: OnceLock::new(),
+            textures: OnceLock::new(),
         })
+    }
+
+    /// The folder called `Textures`, in any letter case, that is beside this one.
+    pub(super) fn textures(&self) -> Option<Arc<Self>> {
+        let Store::Folder(folder) = &self.store else {
+            return None;
+        };
+        let find = || {
+            let beside = fs::read_dir(folder.join(".."))
+                .ok()?
+                .flatten()
+                .map(|entry| entry.path());
+            let found = beside.filter(|path| naming::folded(path) == "textures" && path.is_dir());
+            Some(Self::new(Store::Folder(found.min()?)))
+        };
+        self.textures.get_or_init(find).clone()
     }
 
     pub(super) fn is_folder(&self) -> bool {

@@ -126,6 +126,14 @@ impl Source {
         Ok(found)
     }
 
+    /// The same file, whose neighbours are those in the `Textures` folder beside its own.
+    pub(crate) fn in_textures_folder(&self) -> Option<Self> {
+        Some(Self {
+            directory: Some(self.directory.as_ref()?.textures()?),
+            ..self.clone()
+        })
+    }
+
     /// Whether it is a file on disk.
     pub(crate) fn is_in_folder(&self) -> bool {
         self.directory.as_ref().is_some_and(|it| it.is_folder())

@@ -106,7 +106,7 @@ pub fn author_at(
         .map(resampled)
         .collect::<Result<_, _>>()?;
     let reference = ReferencePose::of(character);
-    let triangles = Vec::from_iter(reference.cut(character));
+    let triangles = reference.cut(character);
     let mut has_mesh = vec![false; rig.bone_count()];
     triangles.iter().for_each(|it| has_mesh[it.bone] = true);
 
@@ -161,7 +161,7 @@ fn described(
         notes: nodes
             .note()
             .into_iter()
-            .chain(character.note_on_cutting())
+            .chain(character.notes_on_cutting())
             .collect(),
         ..Authored::default()
     }

@@ -7,7 +7,7 @@ use crate::document::{
 };
 use crate::error::Within;
 use crate::text::shown;
-use crate::{ClipReport, Document, Format, Note, Output, Result, limits};
+use crate::{ClipReport, Document, Format, Note, Output, Result, Textures, limits};
 use ossicle::ala::{self, Bits};
 use ossicle::{Animation, Seam};
 use ossicle_encoders::ala::{Rotations, Vectors};
@@ -96,11 +96,17 @@ impl Document for Ala {
         })
     }
 
-    fn meshes(&self, _: &Takes, rig: &Rig, _: &mut Vec<Note>) -> Result<Vec<Mesh>> {
+    fn meshes(
+        &self,
+        _: &Takes,
+        rig: &Rig,
+        textures: Textures,
+        notes: &mut Vec<Note>,
+    ) -> Result<Vec<Mesh>> {
         let Some(found) = self.found_model()? else {
             return Ok(Vec::new());
         };
-        let meshes = meshes::visible(&ala::Model::parse(&found.source.bytes)?, rig);
+        let meshes = meshes::visible(&found.source, rig, textures, notes);
         meshes.within(format_args!("the model {}", shown(&found.source.path)))
     }
 

@@ -1,15 +1,17 @@
 //! The geometry of a model that a player of the game sees.
 
+use super::textures::{self, color, rgb, shader};
 use crate::error::{Cause, Within};
-use crate::{Result, limits};
+use crate::textures::Images;
+use crate::{Note, Result, Source, Textures, limits};
 use ossicle::ala::{self, SubMesh};
 use ossicle_encoders::glam::{DAffine3, Vec3};
-use ossicle_encoders::{Mesh, Rig, Vertex, name_from_bytes};
+use ossicle_encoders::{Alpha, Mesh, Rig, Vertex, name_from_bytes};
 use std::collections::HashMap;
 
 /// Shaders with these words in their names draw nothing of the model itself.
 const UNSEEN_SHADERS: [&str; 2] = ["shadow", "collision"];
-/// Stands in for the texture that a diffuse colour would tint.
+/// Stands in for a missing texture that a diffuse colour would tint.
 const TEXTURE_GREY: f32 = 0.75;
 
 /// The bone that a rigid mesh hangs on.
@@ -18,46 +20,81 @@ struct Anchor {
     to_model_space: DAffine3,
 }
 
-/// The meshes in model space, without the hidden ones, shadow volumes and collision shapes.
-pub(super) fn visible(model: &ala::Model<'_>, rig: &Rig) -> Result<Vec<Mesh>> {
+/// The meshes of the `.alo` file `source` in model space, in their finest level of detail and
+/// undamaged. Hidden ones, shadow volumes and collision shapes are left out.
+pub(super) fn visible(
+    source: &Source,
+    rig: &Rig,
+    textures: Textures,
+    notes: &mut Vec<Note>,
+) -> Result<Vec<Mesh>> {
+    let model = ala::Model::parse(&source.bytes)?;
     let connections = model
         .connections()
         .map(|it| it.map(|it| (it.object, it.bone)));
     let bones: HashMap<_, _> = connections.collect::<Result<_, _>>()?;
     let rest = rig.to_model_space(&[]);
-    let (mut meshes, mut vertex_count) = (Vec::new(), 0);
+    let mut shown = Vec::new();
     for stored in model.meshes() {
         let stored = stored?;
-        let bone = bones.get(&stored.object()).copied().unwrap_or(0);
-        let to_model_space = *rest.get(usize::from(bone)).ok_or(Cause::NoBones)?;
-        let mut mesh = Mesh {
-            name: name_from_bytes(stored.name()),
-            ..Mesh::default()
-        };
-        for sub_mesh in stored.sub_meshes().filter(|_| !stored.is_hidden()) {
-            let sub_mesh = sub_mesh?;
-            if is_seen(&sub_mesh) {
-                vertex_count += sub_mesh.vertices().len() as u64;
-                limits::VERTICES.check(vertex_count)?;
-                append(
-                    &mut mesh,
-                    &sub_mesh,
-                    &Anchor {
-                        bone,
-                        to_model_space,
-                    },
-                );
-            }
+        let parts = stored.sub_meshes().filter(|_| !stored.is_hidden());
+        let mut parts = parts.collect::<Result<Vec<_>, _>>()?;
+        parts.retain(|part| part.triangles().len() > 0 && is_seen(part));
+        let name = name_from_bytes(stored.name());
+        if !parts.is_empty() && tag(&name, "_ALT").unwrap_or(0) == 0 {
+            shown.push((name, stored.object(), parts));
         }
-        mesh.check(rig)
-            .within(format_args!("mesh `{}`", mesh.name))?;
-        meshes.extend((!mesh.triangles.is_empty()).then_some(mesh));
     }
+    let finest = shown
+        .iter()
+        .filter_map(|(name, ..)| tag(name, "_LOD"))
+        .max();
+    shown.retain(|(name, ..)| tag(name, "_LOD").is_none_or(|level| Some(level) == finest));
+    let parts = shown.iter().flat_map(|(.., parts)| parts);
+    limits::VERTICES.check(parts.map(|part| part.vertices().len() as u64).sum())?;
+
+    let (mut meshes, mut images) = (Vec::<Mesh>::new(), Images::new(textures));
+    for (name, object, parts) in shown {
+        let bone = bones.get(&object).copied().unwrap_or(0);
+        let to_model_space = *rest.get(usize::from(bone)).ok_or(Cause::NoBones)?;
+        let first = meshes.len();
+        for part in parts {
+            let texture = textures::of(&part, source, &mut images)?;
+            let is_started = meshes.len() > first;
+            let open = meshes.pop_if(|last| is_started && last.texture == texture);
+            let mut mesh = open.unwrap_or_else(|| Mesh {
+                texture,
+                ..Mesh::named(&name)
+            });
+            append(
+                &mut mesh,
+                &part,
+                &Anchor {
+                    bone,
+                    to_model_space,
+                },
+            );
+            meshes.push(mesh);
+        }
+        let checked = meshes[first..].iter().try_for_each(|mesh| mesh.check(rig));
+        checked.within(format_args!("mesh `{name}`"))?;
+    }
+    notes.extend(images.notes());
     Ok(meshes)
 }
 
+/// The number after `word` in the name of a mesh, as in `hull_LOD2`.
+fn tag(name: &str, word: &str) -> Option<u32> {
+    let name = name.to_ascii_uppercase();
+    let (_, rest) = name.split_once(word)?;
+    rest.split(|letter: char| !letter.is_ascii_digit())
+        .next()?
+        .parse()
+        .ok()
+}
+
 fn is_seen(sub_mesh: &SubMesh<'_>) -> bool {
-    let shader = String::from_utf8_lossy(sub_mesh.shader()).to_lowercase();
+    let shader = shader(sub_mesh);
     !UNSEEN_SHADERS.iter().any(|word| shader.contains(word))
 }
 
@@ -69,25 +106,23 @@ fn append(mesh: &mut Mesh, sub_mesh: &SubMesh<'_>, anchor: &Anchor) {
         if is_mirrored { [a, c, b] } else { [a, b, c] }.map(|corner| first + u32::from(corner))
     }));
     // Vertices that a shader does not colour are white, unless they repeat a texture of plain colours.
-    let is_tinted = |vertex: ala::Vertex| {
-        !matches!(
-            rgb(vertex.color.map(f32::from_bits)),
-            [255, 255, 255] | [0, 0, 0]
-        )
-    };
+    let is_tinted = |vertex: ala::Vertex| !matches!(rgb(vertex.color), [255, 255, 255] | [0, 0, 0]);
     let has_colors = (sub_mesh.vertex_format().to_ascii_lowercase()).ends_with(b"c")
-        || sub_mesh.vertices().any(is_tinted);
-    let diffuse =
-        (sub_mesh.vector_parameter(b"Diffuse")).map_or([1.0; 4], |it| it.map(f32::from_bits));
-    let material = rgb(diffuse.map(|level| level * TEXTURE_GREY));
+        || mesh.texture.is_none() && sub_mesh.vertices().any(is_tinted);
+    let tint = |name: &[u8]| color(sub_mesh, name).unwrap_or([u8::MAX; 3]);
+    let material = match mesh.texture.as_ref().map(|texture| texture.alpha) {
+        Some(Alpha::Add) => tint(b"Color"),
+        Some(_) => tint(b"Diffuse"),
+        None => tint(b"Diffuse").map(|level| (f32::from(level) * TEXTURE_GREY).round() as u8),
+    };
     mesh.vertices.extend(sub_mesh.vertices().map(|stored| {
         let position = Vec3::from(stored.position.map(f32::from_bits)).as_dvec3();
         let color = if has_colors {
-            rgb(stored.color.map(f32::from_bits))
+            rgb(stored.color)
         } else {
             material
         };
-        if is_rigid {
+        let vertex = if is_rigid {
             Vertex::rigid(
                 anchor.to_model_space.transform_point3(position),
                 color,
@@ -98,7 +133,13 @@ fn append(mesh: &mut Mesh, sub_mesh: &SubMesh<'_>, anchor: &Anchor) {
                 Vertex::rigid(position, color, stored.bones[0].unwrap_or(0)),
                 &stored,
             )
-        }
+        };
+        // Coordinates that no shader reads may be junk.
+        let uv = stored
+            .uv
+            .map(f32::from_bits)
+            .map(|it| if it.is_finite() { it } else { 0.0 });
+        Vertex { uv, ..vertex }
     }));
 }
 
@@ -116,8 +157,4 @@ fn skinned(mut vertex: Vertex, stored: &ala::Vertex) -> Vertex {
         vertex.weights = shares.map(|(_, weight)| weight / total);
     }
     vertex
-}
-
-fn rgb([red, green, blue, _]: [f32; 4]) -> [u8; 3] {
-    [red, green, blue].map(|level| (level * 255.0).round() as u8)
 }

@@ -6,6 +6,7 @@ mod meshes;
 mod model;
 mod oddities;
 mod rewrite;
+mod textures;
 
 pub(super) use create::author;
 pub(super) use model::character;

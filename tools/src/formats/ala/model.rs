@@ -2,7 +2,7 @@
 
 use crate::error::{GameFault, Within};
 use crate::text::shown;
-use crate::{Result, Source, limits};
+use crate::{Note, Result, Source, Textures, limits};
 use ossicle::ala::{self, Fault, ModelBone};
 use ossicle::{Error, Skeleton, Transform};
 use ossicle_encoders::glam::{DAffine3, DVec3};
@@ -58,11 +58,15 @@ impl FoundModel {
 }
 
 /// The skeleton and meshes of an `.alo` file.
-pub(in crate::formats) fn character(source: &Source) -> Result<Character> {
+pub(in crate::formats) fn character(
+    source: &Source,
+    textures: Textures,
+    notes: &mut Vec<Note>,
+) -> Result<Character> {
     let model = ala::Model::parse(&source.bytes)?;
     limits::BONES.check(model.bone_count() as u64)?;
     let mut character = Character::new(Rig::new(model.bones().map(bone).collect())?, Axes::ALA);
-    character.meshes = super::meshes::visible(&model, &character.rig)?;
+    character.meshes = super::meshes::visible(source, &character.rig, textures, notes)?;
     Ok(character)
 }
 

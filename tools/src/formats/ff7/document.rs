@@ -4,7 +4,7 @@ use super::{Bones, File, View, meshes, oddities};
 use crate::document::{self, Cursor, Looping, Replacement, Summary, Table, Take, Takes, Verdict};
 use crate::error::Within;
 use crate::text::count;
-use crate::{Document, Format, Note, Output, Result};
+use crate::{Document, Format, Note, Output, Result, Textures};
 use ossicle::ff7::{Key, Slot};
 use ossicle_encoders::ff7 as owned;
 use ossicle_encoders::{Channels, Mesh, Motion, Rig, Tolerance};
@@ -128,12 +128,18 @@ impl Document for File {
         Ok(Rig::new(self.all_bones()?)?)
     }
 
-    fn meshes(&self, _: &Takes, rig: &Rig, notes: &mut Vec<Note>) -> Result<Vec<Mesh>> {
+    fn meshes(
+        &self,
+        _: &Takes,
+        rig: &Rig,
+        textures: Textures,
+        notes: &mut Vec<Note>,
+    ) -> Result<Vec<Mesh>> {
         let Bones::Model(model) = &self.bones else {
             return Ok(Vec::new());
         };
         notes.extend(self.missing_meshes());
-        meshes::of(model, rig)
+        meshes::of(model, rig, textures, notes)
     }
 
     fn decode(&self, take: &Take, rig: &Rig) -> Result<Motion> {

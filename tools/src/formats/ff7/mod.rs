@@ -11,6 +11,7 @@ mod oddities;
 mod overlay;
 mod port;
 mod rewrite;
+mod textures;
 mod unpacked;
 mod view;
 

@@ -2,6 +2,7 @@
 //! `NAME.a00`, `NAME.d` and `NAME.p00` on in `magic.lgp`.
 
 /// Suffixes count in two letters, from `aa` as 0.
+const FIRST_TEXTURE: usize = 2;
 const FIRST_MESH: usize = 12;
 /// Weapons run from `ck` to `cz`.
 const FIRST_WEAPON: usize = 62;
@@ -36,6 +37,14 @@ pub(super) fn weapon(skeleton: &str, bone_count: usize, index: usize) -> String 
     match battle_prefix(skeleton, "aa") {
         Some(prefix) => lettered(prefix, FIRST_WEAPON + index),
         None => mesh(skeleton, bone_count.max(2) + index),
+    }
+}
+
+/// Texture `index`: `??ac` on, or `NAME.t00` on.
+pub(super) fn texture(skeleton: &str, index: usize) -> String {
+    match battle_prefix(skeleton, "aa") {
+        Some(prefix) => lettered(prefix, index.saturating_add(FIRST_TEXTURE)),
+        None => format!("{}.t{index:02}", stem(skeleton)),
     }
 }
 

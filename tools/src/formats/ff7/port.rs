@@ -2,7 +2,7 @@
 
 use super::create::{named, platform_of};
 use super::view::{Values, View};
-use super::{Bones, File};
+use super::{Bones, File, meshes};
 use crate::document::Take;
 use crate::formats::table::{self, Table};
 use crate::{Format, Note, Output, Result};
@@ -24,7 +24,9 @@ impl File {
             } else if takes.is_empty() && self.is_limit_break()? {
                 notes.push(Note::LimitBreak);
                 ported_limit_break(values.slots(), platform)?
-            } else if let Some(authored) = self.ported_model(values.slots(), takes, platform)? {
+            } else if let Some(authored) =
+                self.ported_model(values.slots(), takes, platform, &mut notes)?
+            {
                 notes.extend(self.inference().into_iter().chain(self.missing_meshes()));
                 notes.push(Note::PortedWithoutTextures);
                 authored
@@ -86,11 +88,12 @@ impl File {
         slots: &[Slot],
         takes: &[Take],
         platform: Platform,
+        notes: &mut Vec<Note>,
     ) -> Result<Option<Authored>> {
         let mut model = owned::Model::default();
         model.nodes = self.skeleton()?.nodes().collect();
         if let Bones::Model(file) = &self.bones {
-            model.meshes = file.parts_with_weapons()?;
+            model.meshes = meshes::colored_parts(file, notes)?;
         }
         let (bodies, weapons) = slots.split_at(self.view()?.first_weapon_slot());
         (model.body_slots, model.weapon_slots) = (chosen(bodies, takes), chosen(weapons, takes));

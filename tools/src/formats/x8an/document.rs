@@ -4,7 +4,7 @@ use super::pairing::Cast;
 use super::{Opened, meshes, rewrite};
 use crate::document::{self, Cursor, Looping, Replacement, Summary, Table, Take, Takes, Verdict};
 use crate::formats::table::{self, invertible};
-use crate::{Document, Format, Note, Output, Result, limits};
+use crate::{Document, Format, Note, Output, Result, Textures, limits};
 use ossicle::x8an::Clip;
 use ossicle::{Animation, Position, WideTransform};
 use ossicle_encoders::{Bone, Channels, Mesh, Motion, Rig, Tolerance, Trs, x8an as encoder};
@@ -91,13 +91,19 @@ impl Document for Opened {
         )?)
     }
 
-    fn meshes(&self, takes: &Takes, rig: &Rig, notes: &mut Vec<Note>) -> Result<Vec<Mesh>> {
+    fn meshes(
+        &self,
+        takes: &Takes,
+        rig: &Rig,
+        textures: Textures,
+        notes: &mut Vec<Note>,
+    ) -> Result<Vec<Mesh>> {
         let Some((file, number)) = self.cast(&takes.chosen_by)?.model else {
             return Ok(Vec::new());
         };
         let model = file.model(number)?;
         notes.extend(meshes::left_out(&model));
-        meshes::of(&model, rig)
+        meshes::of(&model, rig, textures, notes)
     }
 
     fn decode(&self, take: &Take, rig: &Rig) -> Result<Motion> {

@@ -1,11 +1,18 @@
-//! A model's quads and its weapon, as coloured triangles that each follow one bone.
+//! A model's quads and its weapon, as triangles that each follow one bone.
 
-use super::textures::Palette;
+use super::textures::{Atlas, is_textured};
 use crate::error::GameFault;
-use crate::{Note, Result, limits};
-use ossicle::x8an::{self, Instruction, Model, Placement};
+use crate::textures::{Images, console_color};
+use crate::{Note, Result, Textures, limits};
+use ossicle::x8an::{self, Instruction, Model, Placement, Polygon};
 use ossicle_encoders::glam::{DAffine3, DQuat, DVec3};
 use ossicle_encoders::{Mesh, Rig, Trs, Vertex};
+use std::collections::BTreeMap;
+
+/// What a textured quad may be cut into.
+const GRID_VERTICES: usize = 25;
+/// For a textured quad whose texture is left out.
+const GREY: [u8; 3] = [128; 3];
 
 /// A stored mesh, and where it hangs.
 struct Attached<'a> {
@@ -15,17 +22,30 @@ struct Attached<'a> {
     to_bone: DAffine3,
 }
 
-pub(super) fn of(model: &Model<'_>, rig: &Rig) -> Result<Vec<Mesh>> {
+pub(super) fn of(
+    model: &Model<'_>,
+    rig: &Rig,
+    textures: Textures,
+    notes: &mut Vec<Note>,
+) -> Result<Vec<Mesh>> {
     let attached = attached(model);
-    let corners = attached
-        .iter()
+    let corners = (attached.iter())
         .map(|it| (4 * it.mesh.polygons().len() + it.mesh.vertices().len()) as u64);
     limits::VERTICES.check(corners.sum())?;
-    let (palette, rest) = (Palette::of(model), rig.to_model_space(&[]));
-    attached
-        .into_iter()
-        .map(|it| it.triangulate(&palette, &rest))
-        .collect()
+    let attributes = attached
+        .iter()
+        .flat_map(|it| it.mesh.polygons())
+        .map(|it| it.attributes);
+    let used = Vec::from_iter(attributes.filter(is_textured).map(|it| it.texture));
+    limits::VERTICES.check((GRID_VERTICES * used.len()) as u64)?;
+    let mut images = Images::new(textures);
+    let atlas = Atlas::of(model, used.into_iter().collect(), &mut images)?;
+    notes.extend(images.notes());
+    let (mut meshes, rest) = (Vec::new(), rig.to_model_space(&[]));
+    for part in attached {
+        meshes.extend(part.triangulate(atlas.as_ref(), &rest)?);
+    }
+    Ok(meshes)
 }
 
 /// Says so if the skeleton gives some of the meshes no bone.
@@ -66,35 +86,52 @@ fn attached<'a>(model: &Model<'a>) -> Vec<Attached<'a>> {
 }
 
 impl Attached<'_> {
-    /// Every quad gets corners of its own, since colours belong to polygons.
-    fn triangulate(self, palette: &Palette, rest: &[DAffine3]) -> Result<Mesh> {
+    /// A mesh for each way in which its quads are drawn. Every quad gets corners of its own, since
+    /// colours and textures belong to polygons.
+    fn triangulate(self, atlas: Option<&Atlas>, rest: &[DAffine3]) -> Result<Vec<Mesh>> {
         let to_model = rest[usize::from(self.bone)] * self.to_bone;
         let place = |vertex: [_; 3]| to_model.transform_point3(DVec3::from(vertex.map(f64::from)));
         let positions: Vec<_> = self.mesh.vertices().map(place).collect();
-        let mut mesh = Mesh::default();
-        for polygon in self.mesh.polygons() {
-            let (first, color) = (
-                mesh.vertices.len() as u32,
-                palette.color(&polygon.attributes),
-            );
-            for number in polygon.vertices {
+        let mut meshes = BTreeMap::new();
+        for Polygon {
+            vertices,
+            attributes,
+            ..
+        } in self.mesh.polygons()
+        {
+            let atlas = atlas.filter(|_| is_textured(&attributes));
+            let [red, green, blue, _] = console_color(attributes.color);
+            let (color, uvs) = match atlas {
+                Some(atlas) => ([u8::MAX; 3], atlas.corners(&attributes)),
+                None if is_textured(&attributes) => (GREY, Default::default()),
+                None => ([red, green, blue], Default::default()),
+            };
+            let is_double_sided = attributes.plane == 1;
+            let mesh = meshes
+                .entry((atlas.is_some(), is_double_sided))
+                .or_insert_with(|| Mesh {
+                    texture: atlas.map(|atlas| atlas.texture.clone()),
+                    is_double_sided,
+                    ..Mesh::named(&self.name)
+                });
+            let first = mesh.vertices.len() as u32;
+            for (number, uv) in vertices.into_iter().zip(uvs) {
                 let position = (positions.get(usize::from(number)))
                     .ok_or_else(|| GameFault::NoSuchVertex(self.name.clone(), number))?;
-                mesh.vertices
-                    .push(Vertex::rigid(*position, color, self.bone));
+                mesh.vertices.push(Vertex {
+                    uv,
+                    ..Vertex::rigid(*position, color, self.bone)
+                });
             }
             for corners in [[0, 1, 2], [0, 2, 3]] {
-                let [a, b, c] = corners.map(|corner| polygon.vertices[corner]);
+                let [a, b, c] = corners.map(|corner| vertices[corner]);
                 if a != b && b != c && c != a {
                     mesh.triangles
                         .push(corners.map(|corner| first + corner as u32));
                 }
             }
         }
-        Ok(Mesh {
-            name: self.name,
-            ..mesh
-        })
+        Ok(meshes.into_values().collect())
     }
 }
 

@@ -1,48 +1,149 @@
-//! One colour for each polygon: its own, or the mean of its texture.
+//! A model's textures, unpacked and laid side by side in one image.
 
+use crate::Result;
+use crate::textures::{Budget, Images, Pixels, bad, console_color};
 use ossicle::x8an::{Attributes, Model};
+use ossicle_encoders::{Alpha, Mapping, Texture, Wrap};
+use std::collections::{BTreeSet, HashMap};
 
 const TEXTURED: u16 = 2;
+const FLIPS: [u16; 2] = [1 << 4, 1 << 5];
 const TABLE_HEADER_LEN: usize = 20;
-const GREY: [u8; 3] = [128; 3];
-
+const ATLAS_WIDTH: usize = 512;
 /// No texture starts past 2¹⁸ pixels, and the console's largest has under 2¹⁷.
 const MOST_PIXELS: usize = 1 << 19;
 
-/// Textures may overlap, so the work for each is bounded.
-const MOST_SAMPLES: usize = 1024;
+pub(super) struct Atlas {
+    pub(super) texture: Texture,
+    tiles: HashMap<u16, Tile>,
+}
 
-/// The mean colour of each of a model's textures.
-pub(super) struct Palette(Vec<[u8; 3]>);
+/// A texture, and where it lies in the atlas inside a border that repeats its edge.
+struct Tile {
+    number: u16,
+    /// Among the unpacked pixels.
+    start: usize,
+    size: [usize; 2],
+    corner: [usize; 2],
+}
 
-impl Palette {
-    /// Damaged textures come out grey, since they need not stop an export.
-    pub(super) fn of(model: &Model<'_>) -> Self {
-        let mut chunks = model.chunks();
-        let table = chunks
-            .next()
-            .and_then(|table| table.get(TABLE_HEADER_LEN..));
-        let pixels = unpack(chunks.next().unwrap_or_default());
-        let mean = |entry: &[u8; 8]| {
-            let [width, height, start, _] = bytemuck::cast::<_, [[u8; 2]; 4]>(*entry)
-                .map(|half| usize::from(u16::from_be_bytes(half)));
-            // The start counts eight bytes, which are four pixels.
-            mean_color(pixels.get(4 * start..)?.get(..width * height)?)
-        };
-        let entries = table.unwrap_or_default().as_chunks().0.iter().take(1 << 16);
-        Self(entries.map(|entry| mean(entry).unwrap_or(GREY)).collect())
-    }
+pub(super) fn is_textured(attributes: &Attributes) -> bool {
+    attributes.direction & 0xF == TEXTURED
+}
 
-    pub(super) fn color(&self, attributes: &Attributes) -> [u8; 3] {
-        if attributes.direction & 0xF == TEXTURED {
-            return self
-                .0
-                .get(usize::from(attributes.texture))
-                .copied()
-                .unwrap_or(GREY);
+impl Atlas {
+    /// The textures of `model` whose numbers are `used`, if there are any and they can be read.
+    pub(super) fn of(
+        model: &Model<'_>,
+        used: BTreeSet<u16>,
+        images: &mut Images<()>,
+    ) -> Result<Option<Self>> {
+        if used.is_empty() {
+            return Ok(None);
         }
-        to_rgb(attributes.color)
+        let mut tiles = Vec::new();
+        let image = images.get((), "atlas", |budget| {
+            let mut chunks = model.chunks();
+            let table = chunks
+                .next()
+                .and_then(|table| table.get(TABLE_HEADER_LEN..));
+            let tile = |number| Tile::read(table.unwrap_or_default(), number);
+            tiles = used.into_iter().map(tile).collect::<Result<_>>()?;
+            let size = arrange(&mut tiles);
+            paint(
+                &tiles,
+                size,
+                &unpack(chunks.next().unwrap_or_default()),
+                budget,
+            )
+            .map(Some)
+        })?;
+        let tiles = tiles.into_iter().map(|tile| (tile.number, tile)).collect();
+        Ok(image.map(|image| {
+            let mut texture = Texture::new(image, Alpha::Mask(128));
+            (texture.wrap, texture.mapping, texture.is_pixelated) =
+                ([Wrap::Clamp; 2], Mapping::Quads, true);
+            Self { texture, tiles }
+        }))
     }
+
+    /// The coordinates of the four corners of a quad.
+    pub(super) fn corners(&self, attributes: &Attributes) -> [[f32; 2]; 4] {
+        let (tile, atlas) = (&self.tiles[&attributes.texture], self.texture.image.size());
+        [[false, false], [true, false], [true, true], [false, true]].map(|is_far| {
+            [0, 1].map(|axis| {
+                let is_far = is_far[axis] != (attributes.direction & FLIPS[axis] != 0);
+                (tile.corner[axis] + 1 + usize::from(is_far) * tile.size[axis]) as f32
+                    / atlas[axis] as f32
+            })
+        })
+    }
+}
+
+impl Tile {
+    fn read(table: &[u8], number: u16) -> Result<Self> {
+        let entry = table
+            .as_chunks::<8>()
+            .0
+            .get(usize::from(number))
+            .copied()
+            .unwrap_or_default();
+        let [width, height, start, _] = bytemuck::cast::<_, [[u8; 2]; 4]>(entry)
+            .map(|half| usize::from(u16::from_be_bytes(half)));
+        if width * height == 0 {
+            return Err(bad(format_args!("the model has no texture {number}")));
+        }
+        // The start counts eight bytes, which are four pixels.
+        Ok(Self {
+            number,
+            start: 4 * start,
+            size: [width, height],
+            corner: [0; 2],
+        })
+    }
+}
+
+/// Lays the tiles out in rows, and gives the size of the whole.
+fn arrange(tiles: &mut [Tile]) -> [usize; 2] {
+    tiles.sort_by_key(|tile| tile.size[1]);
+    let (mut corner, mut size) = ([0; 2], [0; 2]);
+    for tile in tiles {
+        let [width, height] = tile.size.map(|side| side + 2);
+        if corner[0] + width > ATLAS_WIDTH {
+            corner = [0, size[1]];
+        }
+        tile.corner = corner;
+        corner[0] += width;
+        size = [size[0].max(corner[0]), size[1].max(corner[1] + height)];
+    }
+    size.map(usize::next_power_of_two)
+}
+
+fn paint(
+    tiles: &[Tile],
+    [atlas_width, atlas_height]: [usize; 2],
+    unpacked: &[u16],
+    budget: &mut Budget,
+) -> Result<Pixels> {
+    let mut atlas = vec![[0; 4]; budget.spend(atlas_width, atlas_height)?];
+    for &Tile {
+        start,
+        size: [width, height],
+        corner: [left, top],
+        ..
+    } in tiles
+    {
+        let pixels = unpacked
+            .get(start..start + width * height)
+            .ok_or(bad("it is cut short"))?;
+        for y in 0..height + 2 {
+            for x in 0..width + 2 {
+                let inside = (y.clamp(1, height) - 1) * width + x.clamp(1, width) - 1;
+                atlas[(top + y) * atlas_width + left + x] = console_color(pixels[inside]);
+            }
+        }
+    }
+    Ok((atlas_width, atlas))
 }
 
 /// Each bit of a control word, from the top, announces a pixel (0) or a copy of earlier ones (1).
@@ -69,26 +170,6 @@ fn unpack(packed: &[u8]) -> Vec<u16> {
     pixels
 }
 
-/// A pixel of zero is transparent.
-fn mean_color(pixels: &[u16]) -> Option<[u8; 3]> {
-    let samples = pixels.iter().step_by(pixels.len() / MOST_SAMPLES + 1);
-    let colors: Vec<_> = samples
-        .filter(|&&pixel| pixel != 0)
-        .map(|&pixel| to_rgb(pixel))
-        .collect();
-    let sum = |channel: usize| {
-        colors
-            .iter()
-            .map(|color| usize::from(color[channel]))
-            .sum::<usize>()
-    };
-    (!colors.is_empty()).then(|| [0, 1, 2].map(|channel| (sum(channel) / colors.len()) as u8))
-}
-
-fn to_rgb(color: u16) -> [u8; 3] {
-    [0, 5, 10].map(|shift| ((color >> shift & 31) * 255 / 31) as u8)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -106,29 +187,37 @@ mod tests {
     }
 
     #[test]
-    fn transparent_pixels_do_not_darken_the_mean() {
-        assert_eq!(mean_color(&[0x801F, 0, 0xFC00, 0]), Some([127, 0, 127]));
-    }
-
-    #[test]
     #[ignore = "needs the corpus"]
-    fn real_pixels_unpack_to_their_checksums() {
+    fn real_textures_lie_in_the_atlas_with_their_checksums() {
         let corpus = corpus("x8an");
-        let expected: Vec<serde_json::Value> =
-            serde_json::from_slice(&corpus.read("expected/models.json")).unwrap();
-        for row in expected {
-            let bytes = corpus.read(row["file"].as_str().unwrap());
-            let model = ModelFile::parse(&bytes)
-                .unwrap()
-                .model(row["model"].as_u64().unwrap() as usize)
-                .unwrap();
-            let pixels = unpack(model.chunks().nth(1).unwrap());
-            let unpacked: Vec<_> = pixels.into_iter().flat_map(u16::to_be_bytes).collect();
-            assert_eq!(
-                row["texture_crc32"],
-                format!("{:08x}", crc32fast::hash(&unpacked))
+        type Row = (String, usize, u16, usize, usize, String, usize, String);
+        let rows = corpus.table::<Row>("expected/textures.csv");
+        for rows in rows.chunk_by(|a, b| (&a.0, a.1) == (&b.0, b.1)) {
+            let bytes = corpus.read(&rows[0].0);
+            let model = ModelFile::parse(&bytes).unwrap().model(rows[0].1).unwrap();
+            let (used, mut images) = (
+                rows.iter().map(|row| row.2),
+                Images::new(crate::Textures::Read),
             );
-            assert_eq!(row["textures"], Palette::of(&model).0.len());
+            let atlas = Atlas::of(&model, used.collect(), &mut images)
+                .unwrap()
+                .unwrap();
+            let image = &atlas.texture.image;
+            for (file, _, number, width, height, crc, ..) in rows {
+                let [left, top] = atlas.tiles[number].corner.map(|border| border + 1);
+                let lines = image
+                    .pixels()
+                    .chunks(image.size()[0])
+                    .skip(top)
+                    .take(*height);
+                let pixels = Vec::from_iter(lines.flat_map(|line| line[left..][..*width].concat()));
+                assert_eq!(
+                    format!("{:08x}", crc32fast::hash(&pixels)),
+                    *crc,
+                    "{file} {number}"
+                );
+            }
         }
+        assert_eq!(rows.len(), 934);
     }
 }

@@ -103,6 +103,7 @@ impl<'a> Accessors<'a> {
         );
         let width = match &**shape {
             "SCALAR" => 1,
+            "VEC2" => 2,
             "VEC3" => 3,
             "VEC4" => 4,
             _ => 16,

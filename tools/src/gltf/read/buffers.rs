@@ -80,7 +80,8 @@ impl Buffers {
     }
 }
 
-fn fetch(uri: &str, document: Option<&Source>) -> Result<Vec<u8>> {
+/// The content of a data URI, or of a file in the folder of `document`.
+pub(super) fn fetch(uri: &str, document: Option<&Source>) -> Result<Vec<u8>> {
     if let Ok(url) = DataUrl::process(uri) {
         return Ok(url.decode_to_vec().or(Err(GltfFault::BadDataUri))?.0);
     }

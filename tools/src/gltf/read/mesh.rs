@@ -4,13 +4,14 @@ use super::accessor::Accessors;
 use super::primitive::{Arrays, has_faces};
 use super::schema::{self, Material, Node, Primitive, Whole, item};
 use super::weights::{Shares, Weights};
-use super::{Asset, sides};
+use super::{Asset, sides, texture};
 use crate::error::Within;
 use crate::gltf::color;
-use crate::{Note, Result, limits};
+use crate::textures::Images;
+use crate::{Note, Result, Textures, limits};
 use ossicle_encoders::glam::{DAffine3, DVec3};
-use ossicle_encoders::{Mesh, Vertex};
-use std::collections::BTreeSet;
+use ossicle_encoders::{Mesh, Texture, Vertex};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 /// The share of the meshes' reach by which a vertex's joints may disagree on its place unremarked.
 const BINDING_SLACK: f64 = 1e-3;
@@ -21,6 +22,7 @@ type Binding = (u16, DAffine3);
 struct Reader<'a> {
     asset: &'a Asset,
     accessors: Accessors<'a>,
+    images: Images<Option<usize>>,
     vertex_count: u64,
     triangle_count: u64,
     /// The kinds of thing that were left out.
@@ -34,6 +36,7 @@ struct Reader<'a> {
 pub(super) fn read_all(
     asset: &Asset,
     nodes: &[Binding],
+    textures: Textures,
     notes: &mut Vec<Note>,
 ) -> Result<Vec<Mesh>> {
     let bind = |&(node, inverse): &(usize, DAffine3)| (nodes[node].0, nodes[node].1 * inverse);
@@ -64,6 +67,7 @@ pub(super) fn read_all(
     let mut reader = Reader {
         asset,
         accessors: Accessors::new(&asset.root, &asset.buffers),
+        images: Images::new(textures),
         vertex_count: 0,
         triangle_count: 0,
         left_out: BTreeSet::new(),
@@ -72,7 +76,7 @@ pub(super) fn read_all(
     };
     let mut meshes = Vec::new();
     for (number, mesh, node, joints) in instances {
-        meshes.push(
+        meshes.extend(
             reader
                 .mesh(mesh, node, joints)
                 .within(format_args!("mesh {number}"))?,
@@ -81,6 +85,7 @@ pub(super) fn read_all(
     meshes.retain(|mesh| !mesh.triangles.is_empty());
     let vertices = meshes.iter().flat_map(|mesh| &mesh.vertices);
     let reach = vertices.fold(0.0, |reach, vertex| vertex.position.length().max(reach));
+    notes.extend(reader.images.notes());
     notes.extend(reader.left_out.into_iter().map(Note::LeftOut));
     notes.extend((reader.unweighted > 0).then_some(Note::Unweighted(reader.unweighted)));
     notes.extend(
@@ -105,9 +110,42 @@ fn check_vertex_count<'a>(
     Ok(())
 }
 
+/// A mesh for each texture. `materials` has, for each triangle, its key in `textures` or none.
+fn split(
+    whole: Mesh,
+    materials: &[Option<usize>],
+    textures: &HashMap<usize, Texture>,
+) -> Vec<Mesh> {
+    if textures.is_empty() {
+        return vec![whole];
+    }
+    let (mut meshes, mut numbers) = (BTreeMap::new(), vec![None; whole.vertices.len()]);
+    for (corners, &material) in whole.triangles.iter().zip(materials) {
+        let mesh = meshes.entry(material).or_insert_with(|| Mesh {
+            texture: material.map(|material| textures[&material].clone()),
+            ..Mesh::named(&whole.name)
+        });
+        // No vertex is in two primitives.
+        let corners = corners.map(|corner| {
+            *numbers[corner as usize].get_or_insert_with(|| {
+                mesh.vertices.push(whole.vertices[corner as usize]);
+                mesh.vertices.len() as u32 - 1
+            })
+        });
+        mesh.triangles.push(corners);
+    }
+    meshes.into_values().collect()
+}
+
 impl<'a> Reader<'a> {
     /// `joints` are those of the node's skin, or the node alone.
-    fn mesh(&mut self, stored: &'a schema::Mesh, node: &Node, joints: &[Binding]) -> Result<Mesh> {
+    fn mesh(
+        &mut self,
+        stored: &'a schema::Mesh,
+        node: &Node,
+        joints: &[Binding],
+    ) -> Result<Vec<Mesh>> {
+        let (mut materials, mut textures) = (Vec::new(), HashMap::new());
         let mut mesh = Mesh {
             name: stored.name.clone().unwrap_or_default(),
             ..Mesh::default()
@@ -141,13 +179,21 @@ impl<'a> Reader<'a> {
                     .map(|corners| corners.map(|corner| first + corner)),
             );
             mesh.vertices.extend(part.vertices);
+            let textured = primitive.material.map(|number| number.0).zip(part.texture);
+            materials.resize(
+                mesh.triangles.len(),
+                textured.as_ref().map(|&(number, _)| number),
+            );
+            textures.extend(textured);
             is_double_sided.resize(
                 mesh.triangles.len(),
                 material.is_some_and(|it| it.double_sided),
             );
         }
-        sides::add_backs(&mut mesh, &is_double_sided);
-        Ok(mesh)
+        for front in sides::add_backs(&mut mesh, &is_double_sided) {
+            materials.push(materials[front]);
+        }
+        Ok(split(mesh, &materials, &textures))
     }
 
     fn primitive(
@@ -166,11 +212,18 @@ impl<'a> Reader<'a> {
         limits::TRIANGLES.check(self.triangle_count)?;
 
         let surface = material.map(|material| &material.pbr_metallic_roughness);
-        self.left_out.extend(
-            surface
-                .and_then(|it| it.base_color_texture)
-                .map(|_| "textures"),
-        );
+        let texture = material.map(|it| texture::of(self.asset, it, &mut self.images));
+        let texture = texture.transpose()?.flatten();
+        let used = surface.and_then(|it| it.base_color_texture.as_ref());
+        let mut uvs = Vec::new();
+        if let Some((name, matrix)) = used.filter(|_| texture.is_some()).map(texture::coordinates) {
+            let stored = arrays.any::<2>(&name, &["VEC2"])?.unwrap_or_default();
+            uvs.extend(
+                stored
+                    .into_iter()
+                    .map(|uv| matrix.transform_point2(uv.into())),
+            );
+        }
         let tint = surface
             .and_then(|it| it.base_color_factor)
             .unwrap_or([1.0; 4]);
@@ -196,7 +249,11 @@ impl<'a> Reader<'a> {
         };
         let mut vertices = Vec::with_capacity(positions.len());
         for (vertex, &point) in positions.iter().enumerate() {
-            vertices.push(self.bound(point, color(vertex), shares(vertex), joints)?);
+            let uv = uvs.get(vertex).copied().filter(|uv| uv.is_finite());
+            vertices.push(Vertex {
+                uv: uv.unwrap_or_default().into(),
+                ..self.bound(point, color(vertex), shares(vertex), joints)?
+            });
         }
         for corners in &mut triangles {
             let (joint, _) = shares(corners[0] as usize)[0];
@@ -207,6 +264,7 @@ impl<'a> Reader<'a> {
         Ok(Mesh {
             vertices,
             triangles,
+            texture,
             ..Mesh::default()
         })
     }

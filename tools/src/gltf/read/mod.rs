@@ -14,6 +14,7 @@ mod scene;
 mod schema;
 mod sides;
 mod skeleton;
+mod texture;
 mod weights;
 
 pub(crate) use animation::Animation;
@@ -65,6 +66,8 @@ pub struct Asset {
     /// Meshes wait here until they are wanted, so that one that cannot be read stops no import.
     root: Root,
     buffers: Buffers,
+    /// Where images that are files of their own are looked for.
+    source: Option<Source>,
 }
 
 impl Asset {
@@ -175,6 +178,7 @@ impl Asset {
             animations,
             root,
             buffers,
+            source: source.cloned(),
         })
     }
 

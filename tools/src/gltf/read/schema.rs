@@ -46,6 +46,8 @@ pub(super) struct Root {
     pub meshes: Vec<Mesh>,
     pub materials: Vec<Material>,
     pub textures: Vec<Texture>,
+    pub samplers: Vec<Sampler2d>,
+    pub images: Vec<Image>,
     pub accessors: Vec<Accessor>,
     pub buffer_views: Vec<View>,
     pub buffers: Vec<Buffer>,
@@ -173,7 +175,10 @@ pub(super) struct Draco {
 #[derive(Deserialize, Default)]
 #[serde(rename_all = "camelCase", default)]
 pub(super) struct Material {
+    pub name: Option<String>,
     pub pbr_metallic_roughness: Surface,
+    pub alpha_mode: Option<String>,
+    pub alpha_cutoff: Option<f64>,
     pub double_sided: bool,
     pub extensions: BTreeMap<String, IgnoredAny>,
 }
@@ -181,14 +186,55 @@ pub(super) struct Material {
 #[derive(Deserialize, Default)]
 #[serde(default)]
 pub(super) struct Texture {
+    pub source: Option<Whole>,
+    pub sampler: Option<Whole>,
     pub extensions: BTreeMap<String, IgnoredAny>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(rename_all = "camelCase", default)]
+pub(super) struct Sampler2d {
+    pub mag_filter: Whole,
+    pub wrap_s: Whole,
+    pub wrap_t: Whole,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Image {
+    pub name: Option<String>,
+    pub uri: Option<String>,
+    pub buffer_view: Option<Whole>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(rename_all = "camelCase", default)]
+pub(super) struct TextureUse {
+    pub index: Whole,
+    pub tex_coord: Whole,
+    pub extensions: TextureUseExtensions,
+}
+
+#[derive(Deserialize, Default)]
+pub(super) struct TextureUseExtensions {
+    #[serde(rename = "KHR_texture_transform", default)]
+    pub transform: TextureTransform,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(rename_all = "camelCase", default)]
+pub(super) struct TextureTransform {
+    pub offset: [f32; 2],
+    pub rotation: f32,
+    pub scale: Option<[f32; 2]>,
+    pub tex_coord: Option<Whole>,
 }
 
 #[derive(Deserialize, Default)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Surface {
     pub base_color_factor: Option<[f64; 4]>,
-    pub base_color_texture: Option<IgnoredAny>,
+    pub base_color_texture: Option<TextureUse>,
 }
 
 #[derive(Deserialize)]

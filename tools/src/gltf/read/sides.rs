@@ -5,14 +5,17 @@ use std::collections::HashMap;
 
 /// Gives a back, with vertices of its own, to each triangle that `is_double_sided` and can be seen
 /// from behind. Blender marks every material so, and a closed shape would double for nothing.
-pub(super) fn add_backs(mesh: &mut Mesh, is_double_sided: &[bool]) {
+///
+/// Returns the numbers of those triangles, in the order in which their backs were added.
+pub(super) fn add_backs(mesh: &mut Mesh, is_double_sided: &[bool]) -> Vec<usize> {
     if !is_double_sided.contains(&true) {
-        return;
+        return Vec::new();
     }
     let (is_exposed, mut copies) = (exposed(mesh), HashMap::new());
-    for number in
-        (0..is_exposed.len()).filter(|&number| is_exposed[number] && is_double_sided[number])
-    {
+    let fronts = Vec::from_iter(
+        (0..is_exposed.len()).filter(|&number| is_exposed[number] && is_double_sided[number]),
+    );
+    for &number in &fronts {
         let [a, b, c] = mesh.triangles[number].map(|corner| {
             *copies.entry(corner).or_insert_with(|| {
                 mesh.vertices.push(mesh.vertices[corner as usize]);
@@ -21,6 +24,7 @@ pub(super) fn add_backs(mesh: &mut Mesh, is_double_sided: &[bool]) {
         });
         mesh.triangles.push([a, c, b]);
     }
+    fronts
 }
 
 /// For each triangle, whether the surface that it is part of is open or inside out.

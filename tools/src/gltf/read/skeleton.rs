@@ -102,7 +102,11 @@ impl<'a> Skeleton<'a> {
         )?)
     }
 
-    pub(crate) fn meshes(&self, notes: &mut Vec<Note>) -> Result<Vec<Mesh>> {
+    pub(crate) fn meshes(
+        &self,
+        textures: crate::Textures,
+        notes: &mut Vec<Note>,
+    ) -> Result<Vec<Mesh>> {
         let Hierarchy { bones, anchors, .. } = &self.hierarchy;
         let placed = self.asset.nodes.to_model_space(&self.rest).into_iter();
         let binding = |(node, matrix): (usize, DAffine3)| {
@@ -114,6 +118,7 @@ impl<'a> Skeleton<'a> {
         mesh::read_all(
             self.asset,
             &Vec::from_iter(placed.enumerate().map(binding)),
+            textures,
             notes,
         )
     }

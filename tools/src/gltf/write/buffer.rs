@@ -67,6 +67,15 @@ impl Buffer {
         self.views[accessor]["target"] = ARRAY_BUFFER.into();
     }
 
+    /// The number of a view that holds `bytes`. No accessor may be added after it.
+    pub(super) fn file(&mut self, bytes: &[u8]) -> Result<usize> {
+        let (offset, len) = (self.data.len(), bytes.len());
+        limits::FILE_BYTES.check((offset + len) as u64)?;
+        self.data.extend_from_slice(bytes);
+        (self.views).push(json!({"buffer": 0, "byteOffset": offset, "byteLength": len}));
+        Ok(self.views.len() - 1)
+    }
+
     /// Accessor N has view N to itself. Every element is a multiple of four bytes, so all align.
     fn push<T: Copy, const N: usize, const BYTES: usize>(
         &mut self,

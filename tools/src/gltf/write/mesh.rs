@@ -1,4 +1,4 @@
-//! Coloured, skinned triangles. With no normals, viewers shade them flat.
+//! Skinned triangles. With no normals, viewers shade them flat.
 
 use super::{buffer::Buffer, skin::Skin};
 use crate::Result;
@@ -6,7 +6,12 @@ use crate::gltf::color;
 use ossicle_encoders::{Mesh, Vertex};
 use serde_json::{Value, json};
 
-pub(super) fn write(mesh: &Mesh, skin: &Skin<'_>, buffer: &mut Buffer) -> Result<Value> {
+pub(super) fn primitive(
+    mesh: &Mesh,
+    material: usize,
+    skin: &Skin<'_>,
+    buffer: &mut Buffer,
+) -> Result<Value> {
     let vertices = mesh.vertices.iter();
     let positions: Vec<_> = (vertices.clone().map(|vertex| vertex.position.to_array())).collect();
     let colors = (vertices.clone()).map(|vertex| vertex.color.map(color::to_linear));
@@ -20,18 +25,26 @@ pub(super) fn write(mesh: &Mesh, skin: &Skin<'_>, buffer: &mut Buffer) -> Result
     }
 
     let mut attributes = json!({});
+    let uvs = mesh.vertices.iter().map(|vertex| vertex.uv.map(f64::from));
+    let uvs = mesh
+        .texture
+        .as_ref()
+        .map(|_| buffer.floats(uvs))
+        .transpose()?;
     for (name, accessor) in [
         ("POSITION", buffer.bounded_floats(&positions)?),
         ("COLOR_0", buffer.floats(colors)?),
         ("JOINTS_0", buffer.shorts(&joints)?),
         ("WEIGHTS_0", buffer.floats(weights)?),
-    ] {
+    ]
+    .into_iter()
+    .chain(uvs.map(|accessor| ("TEXCOORD_0", accessor)))
+    {
         buffer.mark_as_vertex_data(accessor);
         attributes[name] = accessor.into();
     }
     let indices = buffer.indices(&mesh.triangles)?;
-    let primitive = json!({"attributes": attributes, "indices": indices, "material": 0});
-    Ok(json!({"name": mesh.name, "primitives": [primitive]}))
+    Ok(json!({"attributes": attributes, "indices": indices, "material": material}))
 }
 
 /// Joints and weights as glTF demands them: each joint once, and a sum of one.

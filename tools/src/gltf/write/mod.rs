@@ -2,13 +2,15 @@
 
 mod animation;
 mod buffer;
+mod material;
 mod mesh;
 mod skin;
 
 use super::glb;
 use crate::Result;
 use buffer::Buffer;
-use ossicle_encoders::Character;
+use material::Materials;
+use ossicle_encoders::{Character, resolve_mappings};
 use serde_json::{Value, json};
 use skin::Skin;
 
@@ -16,7 +18,8 @@ use skin::Skin;
 ///
 /// Node N is bone N, and all bones are joints of one skin. A bone that some motion shows or hides
 /// gets a child joint, `visibility:NAME`, which carries its rigid meshes and is scaled to zero to
-/// hide them. A motion with no frames or no bones is left out, as glTF cannot hold one.
+/// hide them. A motion with no frames or no bones is left out, as glTF cannot hold one. Textures are
+/// PNG images inside the file.
 ///
 /// # Errors
 /// If the character fails [`Character::check`], a number is too large for an `f32`, or the file would be
@@ -32,31 +35,46 @@ pub fn write(character: &Character) -> Result<Vec<u8>> {
     let mut buffer = Buffer::default();
     let mut nodes = skin.nodes()?;
     let mut roots = vec![nodes.len() - 1];
-    let mut meshes = Vec::new();
-    for mesh in &character.meshes {
-        mesh.check(rig)?;
-        if !mesh.triangles.is_empty() {
-            let name = format!("mesh:{}", mesh.name);
-            roots.push(nodes.len());
-            nodes.push(json!({"name": name, "mesh": meshes.len(), "skin": 0}));
-            meshes.push(mesh::write(mesh, &skin, &mut buffer)?);
+    character
+        .meshes
+        .iter()
+        .try_for_each(|mesh| mesh.check(rig))?;
+    let parts = resolve_mappings(&character.meshes);
+    let parts = Vec::from_iter(parts.iter().filter(|mesh| !mesh.triangles.is_empty()));
+    let (mut meshes, mut materials) = (Vec::new(), Materials::default());
+    for parts in parts.chunk_by(|a, b| a.name == b.name) {
+        let name = &parts[0].name;
+        roots.push(nodes.len());
+        nodes.push(json!({"name": format!("mesh:{name}"), "mesh": meshes.len(), "skin": 0}));
+        let mut primitives = Vec::new();
+        for &part in parts {
+            primitives.push(mesh::primitive(
+                part,
+                materials.number_for(part),
+                &skin,
+                &mut buffer,
+            )?);
         }
+        meshes.push(json!({"name": name, "primitives": primitives}));
     }
-    let material = json!({"name": "vertex colours", "pbrMetallicRoughness": {"metallicFactor": 0}});
-    let document = without_empty_lists(json!({
+    let mut document = json!({
         "asset": {"version": "2.0", "generator": concat!("ossicle ", env!("CARGO_PKG_VERSION"))},
         "scene": 0,
         "scenes": [{"nodes": roots}],
         "nodes": nodes,
-        "materials": Vec::from_iter((!meshes.is_empty()).then_some(material)),
         "meshes": meshes,
         "skins": Vec::from_iter(skin.write(&mut buffer)?),
         "animations": animation::write_all(&motions, &skin, &mut buffer)?,
-        "accessors": buffer.accessors,
-        "bufferViews": buffer.views,
-        "buffers": Vec::from_iter((!buffer.data.is_empty()).then(|| json!({"byteLength": buffer.data.len()}))),
-    }));
-    glb::join(document.to_string().as_bytes(), &buffer.data)
+    });
+    materials.write(&mut document, &mut buffer)?;
+    let buffers = (!buffer.data.is_empty()).then(|| json!({"byteLength": buffer.data.len()}));
+    (document["accessors"], document["bufferViews"]) =
+        (buffer.accessors.into(), buffer.views.into());
+    document["buffers"] = buffers.into_iter().collect();
+    glb::join(
+        without_empty_lists(document).to_string().as_bytes(),
+        &buffer.data,
+    )
 }
 
 /// glTF forbids an empty list where it allows none.

@@ -46,6 +46,7 @@ pub fn keep() {
         ala::Stream::<Device>::scratch_len,
         ala::Stream::<Device>::with_rate,
         ala::SubMesh::shader,
+        ala::SubMesh::texture_parameter,
         ala::SubMesh::vector_parameter,
         ala::SubMesh::vertex_format,
         ala::recognize,
