@@ -1,6 +1,7 @@
 //! A game file as glTF.
 
 use crate::document::Takes;
+use crate::posable::Posable;
 use crate::{Document, Format, Output, Result, gltf, limits, naming};
 use ossicle_encoders::Axes;
 use std::collections::HashSet;
@@ -13,6 +14,8 @@ pub fn usual_scale(format: Format) -> f64 {
 
 /// The model and `takes` as a `.glb` file at `path`, upright, with every length multiplied by `scale`.
 ///
+/// A model with meshes gets a rig that is fit to pose by hand, which [`import`](crate::import) undoes.
+///
 /// # Errors
 /// The document's, and as [`gltf::write()`].
 pub fn export(document: &dyn Document, takes: &Takes, scale: f64, path: &Path) -> Result<Output> {
@@ -20,7 +23,12 @@ pub fn export(document: &dyn Document, takes: &Takes, scale: f64, path: &Path) -
     let frames: u64 = takes.list.iter().map(|take| take.frames).sum();
     limits::EXPORTED_POSES.check(frames * takes.bone_count as u64)?;
     let mut notes = Vec::new();
-    let mut character = document.character(takes, &mut notes)?;
+    let mut character = match &Posable::of(document, takes)? {
+        Some(posable) => posable.view(document).character(takes, &mut notes),
+        None => document.character(takes, &mut notes),
+    }?;
+    (character.motions.iter_mut().zip(&takes.list))
+        .for_each(|(motion, take)| motion.name = take.label());
     character.axes = character.axes.with_units_per_metre(scale.recip());
     Ok(Output::of(path, gltf::write(&character.carried(&Axes::GLTF))?).with_notes(notes))
 }

@@ -45,6 +45,7 @@ mod measure;
 mod naming;
 mod note;
 mod output;
+mod posable;
 mod source;
 mod textures;
 

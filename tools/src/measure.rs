@@ -166,3 +166,22 @@ pub(crate) fn gaps(a: &Trs, b: &Trs) -> Channels<f64> {
         scale: (a.scale - b.scale).abs().max_element(),
     }
 }
+
+/// The translation, rotation and scale of `a` where `is_a` says so, and of `b` elsewhere.
+pub(crate) fn select(is_a: Channels<bool>, a: &Trs, b: &Trs) -> Trs {
+    let pick = |is_a| if is_a { a } else { b };
+    Trs {
+        translation: pick(is_a.translation).translation,
+        rotation: pick(is_a.rotation).rotation,
+        scale: pick(is_a.scale).scale,
+    }
+}
+
+/// Which of the three are equal.
+pub(crate) fn same_channels(a: &Trs, b: &Trs) -> Channels<bool> {
+    Channels {
+        translation: a.translation == b.translation,
+        rotation: a.rotation == b.rotation,
+        scale: a.scale == b.scale,
+    }
+}

@@ -74,7 +74,7 @@ impl Trip {
         }
     }
 
-    /// Blender's own bone directions leave each bone's X axis where the original has it.
+    /// Blender's own bone directions leave each bone's X axis where the export has it.
     fn editing(self, bone: usize) -> Self {
         let edited_bone = Some(bone);
         Self {
@@ -157,13 +157,18 @@ impl Trip {
         let step = 2.0 * new.half_steps(edited, &rig).unwrap()[edited_bone].rotation;
         let [before, after] = [old, new].map(|it| it.motions(&takes, &rig).unwrap().remove(0));
         assert_eq!(before.frame_count(), after.frame_count());
-        for bone in (0..before.bone_count()).filter(|&bone| bone != edited_bone) {
+        // A weapon has its own clip, which follows the arm.
+        let is_other = |&bone: &usize| bone != edited_bone && rig.bones()[bone].name != "weapon";
+        for bone in (0..before.bone_count()).filter(is_other) {
             assert!(
                 before.track(bone).eq(after.track(bone)),
                 "{:?}: bone {bone}",
                 self.source.path
             );
         }
+        let exports =
+            [&self.source, imported].map(|it| export(it, &self.open, &self.clips).unwrap());
+        let [before, after] = exports.map(|glb| read_gltf(&glb, &[0]).unwrap().motions.remove(0));
         for (before, after) in before.track(edited_bone).zip(after.track(edited_bone)) {
             let wanted = before.unit_rotation() * DQuat::from_rotation_x(EDIT_RADIANS);
             let miss = 2.0 * (wanted.conjugate() * after.unit_rotation()).xyz().length();

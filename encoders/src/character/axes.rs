@@ -46,6 +46,11 @@ impl Axes {
         }
     }
 
+    /// A direction of glTF's space, such as +Y for up, in this one.
+    pub fn direction(&self, in_gltf: DVec3) -> DVec3 {
+        self.to_gltf.transpose() * in_gltf
+    }
+
     /// A point of this space, in `target`.
     pub fn carry_point(&self, point: DVec3, target: &Self) -> DVec3 {
         self.turn_to(target) * point * (target.units_per_metre / self.units_per_metre)
@@ -65,6 +70,12 @@ impl Axes {
     fn turn_to(&self, target: &Self) -> DMat3 {
         target.to_gltf.transpose() * self.to_gltf
     }
+}
+
+/// The axis, forwards or backwards, that `direction` is nearest to.
+pub fn nearest_axis(direction: DVec3) -> DVec3 {
+    let axis = direction.abs().max_position();
+    DVec3::AXES[axis] * direction[axis].signum()
 }
 
 impl Motion {

@@ -18,8 +18,8 @@ mod texture;
 mod timing;
 mod trs;
 
-pub use axes::Axes;
 pub use baking::bake_textures;
+pub use axes::{Axes, nearest_axis};
 pub use deviation::Deviation;
 pub use figure::Figure;
 pub use fitting::{Authored, Channels, Edit, Fitted, Retimed, Tolerance};

@@ -31,8 +31,6 @@ mod container;
 #[cfg(feature = "alloc")]
 mod fit;
 #[cfg(feature = "alloc")]
-mod loops;
-#[cfg(feature = "alloc")]
 pub mod lzs;
 #[cfg(feature = "alloc")]
 mod pack;
@@ -40,6 +38,8 @@ mod pack;
 mod retime;
 #[cfg(feature = "alloc")]
 mod room;
+#[cfg(feature = "alloc")]
+mod settings;
 #[cfg(feature = "alloc")]
 mod slot;
 
@@ -49,8 +49,8 @@ pub use {
     clip::{Choices, Clip, StatedFrameCount},
     container::Container,
     fit::fit,
-    loops::{loops_by_scripts, loops_by_slot_numbers},
     pack::Pack,
     room::check_room,
+    settings::{loops_by_scripts, loops_by_slot_numbers, role_of_slot, weapon_hand},
     slot::{Content, Slot},
 };

@@ -6,6 +6,9 @@ mod pair;
 
 use crate::document::{OpenOptions, Takes};
 use crate::error::Within;
+use crate::gltf::Asset;
+use crate::import::is_posable;
+use crate::posable::Posable;
 use crate::{Document, Format, Result, Source, WorstError, formats, limits};
 use pair::{Pair, Side};
 use std::collections::{BTreeMap, BTreeSet};
@@ -66,6 +69,8 @@ pub type Opened<'a> = (&'a Source, &'a dyn Document);
 /// # Errors
 /// If a clip cannot be decoded, or is past [`limits`].
 pub fn diff(a: Opened<'_>, b: Opened<'_>, options: &DiffOptions) -> Result<Vec<Difference>> {
+    let sources =
+        [a, b].map(|(source, document)| (document.format() == Format::Gltf).then_some(source));
     let (lent_a, lent_b) = (
         on_skeleton_of(b, a, &options.open),
         on_skeleton_of(a, b, &options.open),
@@ -73,6 +78,15 @@ pub fn diff(a: Opened<'_>, b: Opened<'_>, options: &DiffOptions) -> Result<Vec<D
     let (a, b) = (
         lent_a.as_deref().unwrap_or(a.1),
         lent_b.as_deref().unwrap_or(b.1),
+    );
+    let (posable_a, posable_b) = (posable_for(a, sources[1])?, posable_for(b, sources[0])?);
+    let (view_a, view_b) = (
+        posable_a.as_ref().map(|it| it.view(a)),
+        posable_b.as_ref().map(|it| it.view(b)),
+    );
+    let (a, b) = (
+        view_a.as_deref().unwrap_or(a),
+        view_b.as_deref().unwrap_or(b),
     );
     let [clips_a, clips_b] = [clip_numbers(a)?, clip_numbers(b)?];
     let (models_a, models_b) = (a.models()?, b.models()?);
@@ -172,6 +186,19 @@ pub fn diff(a: Opened<'_>, b: Opened<'_>, options: &DiffOptions) -> Result<Vec<D
         differences.extend(found);
     }
     Ok(differences)
+}
+
+/// The posable rig of the one model of `document`, if the `other` file is glTF that has it.
+fn posable_for(document: &dyn Document, other: Option<&Source>) -> Result<Option<Posable>> {
+    let (Some(other), false) = (other, document.format() == Format::Gltf) else {
+        return Ok(None);
+    };
+    let [model] = &document.models()?[..] else {
+        return Ok(None);
+    };
+    let (asset, format) = (Asset::open(other)?, document.format());
+    let posable = Posable::of(document, model)?;
+    Ok(posable.filter(|it| is_posable(&asset, it, format, &model.former_names, &[])))
 }
 
 /// How `clip` differs in the takes that play it: in the one where it is furthest off.

@@ -6,7 +6,7 @@ mod takes;
 
 pub use options::{Looping, OpenOptions};
 pub use summary::{ClipInfo, Summary, Verdict};
-pub(crate) use takes::{Naming, check_present};
+pub(crate) use takes::{Held, Naming, check_present};
 pub use takes::{Take, Takes};
 
 use crate::error::{Cause, Within};

@@ -25,6 +25,8 @@ pub struct Take {
     /// Frames a second.
     pub rate: f64,
     pub(crate) naming: Naming,
+    /// What the game plays it for, such as `idle`, where its name does not say.
+    pub(crate) role: Option<&'static str>,
 }
 
 /// Where a take's name comes from.
@@ -55,6 +57,15 @@ pub struct Takes {
     pub(crate) chosen_by: Vec<usize>,
     /// What the bones were called before a format that has no names was written. May be empty.
     pub(crate) former_names: Vec<String>,
+    /// A weapon that is stored as a root, though a hand carries it.
+    pub(crate) held: Option<Held>,
+}
+
+/// Two bones of a model.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Held {
+    pub(crate) weapon: usize,
+    pub(crate) hand: usize,
 }
 
 impl Take {
@@ -67,6 +78,14 @@ impl Take {
             frames: timeline.frame_count.into(),
             rate: timeline.rate.to_fixed().to_num(),
             ..Self::default()
+        }
+    }
+
+    /// Its name in an export, such as `clip_00_idle`.
+    pub(crate) fn label(&self) -> String {
+        match self.role {
+            Some(role) => format!("{}_{role}", self.name),
+            None => self.name.clone(),
         }
     }
 }

@@ -6,6 +6,7 @@ use crate::document::OpenOptions;
 use crate::error::{GameFault, ensure};
 use crate::format::Family;
 use crate::{Format, Note, Result, Source, Textures};
+use crate::posable::Posable;
 use ossicle_encoders::{Character, Rig};
 
 pub(crate) struct Model {
@@ -17,6 +18,8 @@ pub(crate) struct Model {
     pub(crate) former_names: Vec<String>,
     /// Whether its file is a model and no more, which new clips can lie beside.
     pub(crate) is_alo: bool,
+    /// The rig that its export has.
+    pub(crate) posable: Option<Posable>,
 }
 
 impl Model {
@@ -27,6 +30,7 @@ impl Model {
             format,
             former_names: Vec::new(),
             is_alo: false,
+            posable: None,
         };
         let textures = Textures::read_if(to.family() != Family::Acl);
         if source.name().ends_with(".alo") {
@@ -63,6 +67,7 @@ impl Model {
         let mut character = Character::new(document.rig(&takes)?, format.axes());
         character.meshes = document.meshes(&takes, &character.rig, textures, notes)?;
         Ok(Self {
+            posable: Posable::of(&*document, &takes)?,
             former_names: takes.former_names,
             ..model(character, format)
         })

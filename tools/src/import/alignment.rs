@@ -12,6 +12,7 @@ use crate::export::usual_scale;
 use crate::format::Family;
 use crate::gltf::hierarchy::{compose, in_scene, invert};
 use crate::gltf::{Animation, decompose};
+use crate::measure::same_channels;
 use crate::{Note, Result};
 use ossicle_encoders::glam::{DQuat, DVec3};
 use ossicle_encoders::{Axes, Trs};
@@ -287,7 +288,7 @@ impl<'a> Alignment<'a> {
                 )
                 .pose;
             let same = |(a, b)| {
-                let mut same = noise::same_channels(a, b);
+                let mut same = same_channels(a, b);
                 same.rotation &= is_related;
                 same.into_array().into_iter().filter(|&same| same).count()
             };

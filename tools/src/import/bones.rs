@@ -20,9 +20,11 @@ enum Likeness {
 
 /// Each bone's node. A bone may lack one only if it was plainly deleted, with all below it, or is
 /// one that a format adds: a root, or a helper. A format that stores no names may have `former_names`.
+/// A map may also call a bone what the `stored` rig does.
 pub(super) fn pair(
     asset: &Asset,
     rig: &Rig,
+    stored: &Rig,
     former_names: &[String],
     renames: &mut Renames<'_>,
     notes: &mut Vec<Note>,
@@ -41,6 +43,8 @@ pub(super) fn pair(
         None => exported_names(rig),
     };
     let numbers = numbered(&names);
+    let stored = exported_names(stored);
+    let stored = numbered(&stored);
     let find = |name: &str| numbers.get(name).copied();
     let known = (0..names.len())
         .filter(|&bone| !is_helper(bone))
@@ -55,7 +59,9 @@ pub(super) fn pair(
         .filter(|&(node, _)| asset.in_scene[node])
     {
         let claim = (renames
-            .resolve(name, find)
+            .resolve(name, |name| {
+                find(name).or_else(|| stored.get(name).copied())
+            })
             .map(|bone| (bone, Likeness::Mapped)))
         .or_else(|| Some((prefixes.find(name, find)?, Likeness::Exact)))
         .or_else(|| {

@@ -122,7 +122,9 @@ fn claims(
         numbers.entry(UNNAMED).or_insert(0);
     }
     let by_name_or_clip = |name: &str| {
-        (numbers.get(name).copied().map(Ok)).or_else(|| take_of(takes, name.parse().ok()?))
+        let with_role = |take: &Take| take.role.is_some() && take.label() == name;
+        let named = (numbers.get(name).copied()).or_else(|| takes.iter().position(with_role));
+        named.map(Ok).or_else(|| take_of(takes, name.parse().ok()?))
     };
     let claim = |Animation { name, .. }: &Animation| {
         // A model at rest waits for any clip.

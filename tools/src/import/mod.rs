@@ -2,7 +2,8 @@
 //!
 //! Nothing but the two files is needed. In order, it works out:
 //!
-//! 1. which animation is which take (`clips`), and which node which bone (`bones`);
+//! 1. which rig it has (`rigs`), which animation is which take (`clips`), and which node which bone
+//!    (`bones`);
 //! 2. the scale, wrapper and bone axes that the glTF file uses (`alignment`);
 //! 3. which values differ by more than rounding explains (`noise`);
 //! 4. how its keys fall on the take's frames, and so the new motion (`timing`).
@@ -15,6 +16,7 @@ mod noise;
 mod onto;
 mod original;
 mod renames;
+mod rigs;
 mod timing;
 
 use crate::curves::intervals;
@@ -28,6 +30,8 @@ use edited::Edited;
 pub(crate) use onto::onto;
 use original::Original;
 use renames::Renames;
+pub(crate) use rigs::is_posable;
+use rigs::posable_in;
 use timing::{Sampled, Sampler};
 
 /// What an import cannot work out by itself.
@@ -54,14 +58,27 @@ pub struct ImportOptions {
 /// game refuses the new motion, or the largest error cannot be kept.
 pub fn import(edited: &Asset, original: &Source, options: &ImportOptions) -> Result<Output> {
     let document = formats::open(original, &options.open)?;
-    let model = model_of(edited, original, &*document, options)?;
+    let mut model = model_of(edited, original, &*document, options)?;
+    let posable = posable_in(edited, &*document, &model, &options.map)?;
+    let view = posable.as_ref().map(|posable| posable.view(&*document));
+    let (stored, document) = (document.rig(&model)?, view.as_deref().unwrap_or(&*document));
+    if posable.is_some() {
+        model.former_names.clear();
+    }
     let (rig, format) = (document.rig(&model)?, document.format());
     ensure!(
         model.has_skeleton || !edited.has_hierarchy(),
         ImportFault::NoSkeleton
     );
     let (mut notes, mut renames) = (model.notes.clone(), Renames::new(&options.map));
-    let bone_nodes = bones::pair(edited, &rig, &model.former_names, &mut renames, &mut notes)?;
+    let bone_nodes = bones::pair(
+        edited,
+        &rig,
+        &stored,
+        &model.former_names,
+        &mut renames,
+        &mut notes,
+    )?;
     let edited = Edited::new(edited, &rig, bone_nodes, format);
     let pairs = clips::pair(
         &edited,
@@ -73,7 +90,7 @@ pub fn import(edited: &Asset, original: &Source, options: &ImportOptions) -> Res
     )?;
     renames.check_all_used()?;
     let takes = model.with(pairs.iter().map(|pair| pair.take.clone()));
-    let originals = Original::read_all(&*document, &takes, &rig)?;
+    let originals = Original::read_all(document, &takes, &rig)?;
 
     notes.extend(edited.unstorable(pairs.iter().map(|pair| pair.animation)));
     let probes = pairs.iter().zip(&originals).map(|(pair, original)| {
@@ -133,9 +150,11 @@ pub fn import(edited: &Asset, original: &Source, options: &ImportOptions) -> Res
             ..options.open.clone()
         };
         let written = formats::open(&original.with_bytes(output.files[0].1.as_slice()), &open)?;
+        let view = posable.as_ref().map(|posable| posable.view(&*written));
+        let written = view.as_deref().unwrap_or(&*written);
         let takes = written.takes(&model.chosen_by)?;
         for ((place, sampled), new) in edits() {
-            let report = read_back(&*written, &takes, sampled, new, &originals[*place]);
+            let report = read_back(written, &takes, sampled, new, &originals[*place]);
             output
                 .clips
                 .push(report.within("reading the new file back")?);

@@ -1,7 +1,7 @@
 //! Tells an edit from the rounding of a trip through glTF and Blender.
 
 use super::edited::Edited;
-use crate::measure::gaps;
+use crate::measure::{gaps, select};
 use ossicle::Visibility;
 use ossicle_encoders::glam::{DMat3, DQuat, DVec3};
 use ossicle_encoders::{Channels, Motion, Trs};
@@ -249,23 +249,5 @@ fn between(from: &Trs, to: &Trs, weight: f64, found: &Trs) -> Trs {
         spherical
     } else {
         linear
-    }
-}
-
-/// The translation, rotation and scale of `a` where `is_a` says so, and of `b` elsewhere.
-fn select(is_a: Channels<bool>, a: &Trs, b: &Trs) -> Trs {
-    let pick = |is_a| if is_a { a } else { b };
-    Trs {
-        translation: pick(is_a.translation).translation,
-        rotation: pick(is_a.rotation).rotation,
-        scale: pick(is_a.scale).scale,
-    }
-}
-
-pub(super) fn same_channels(a: &Trs, b: &Trs) -> Channels<bool> {
-    Channels {
-        translation: a.translation == b.translation,
-        rotation: a.rotation == b.rotation,
-        scale: a.scale == b.scale,
     }
 }

@@ -5,10 +5,12 @@ use super::bones;
 use super::edited::Edited;
 use super::original::Original;
 use super::renames::Renames;
+use super::rigs::is_posable;
 use crate::curves::{Curves, sample_evenly};
 use crate::document::Take;
 use crate::formats::Model;
 use crate::gltf::{Animation, Asset};
+use crate::posable::Posable;
 use crate::{Note, Result};
 use ossicle::Seam;
 use ossicle_encoders::glam::DAffine3;
@@ -18,6 +20,8 @@ use ossicle_encoders::{Channels, Motion, Trs};
 struct Performance<'a> {
     alignment: &'a Alignment<'a>,
     animation: &'a Animation,
+    /// The rig that the file has, if that is not the model's own.
+    posable: Option<&'a Posable>,
 }
 
 /// Lends `visit` each of `animations` as `model` performs it. Bones are paired by name, and those
@@ -29,11 +33,15 @@ pub(crate) fn onto<T>(
     notes: &mut Vec<Note>,
     visit: impl FnOnce(Vec<Box<dyn Curves + '_>>) -> T,
 ) -> Result<T> {
-    let rig = &model.character.rig;
+    let (stored, former_names) = (&model.character.rig, &model.former_names);
+    let posable = (model.posable.as_ref())
+        .filter(|it| is_posable(asset, it, model.format, former_names, &[]));
+    let rig = posable.map_or(stored, |posable| &posable.rig);
     let bone_nodes = bones::pair(
         asset,
         rig,
-        &model.former_names,
+        stored,
+        if posable.is_some() { &[] } else { former_names },
         &mut Renames::new(&[]),
         notes,
     )?;
@@ -53,6 +61,7 @@ pub(crate) fn onto<T>(
         Box::new(Performance {
             alignment,
             animation,
+            posable,
         }) as Box<dyn Curves>
     };
     Ok(visit(animations.iter().map(perform).collect()))
@@ -63,7 +72,7 @@ impl Performance<'_> {
         let edited = self.alignment.edited;
         let mut pose = self.alignment.apply(edited.bone_pose(node_pose));
         edited.fill_deleted(&mut pose, &edited.rig.rest_pose());
-        pose
+        self.posable.map(|it| it.restored(&pose)).unwrap_or(pose)
     }
 }
 
@@ -74,6 +83,7 @@ impl Curves for Performance<'_> {
 
     fn matrices(&self, seconds: f64) -> Vec<DAffine3> {
         let Edited { asset, rig, .. } = self.alignment.edited;
+        let rig = self.posable.map_or(*rig, |posable| &posable.stored);
         rig.to_model_space(&self.bone_pose(self.animation.pose(&asset.nodes, seconds)))
     }
 

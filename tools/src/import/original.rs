@@ -1,8 +1,8 @@
 //! A take as the original file has it.
 
-use super::noise::same_channels;
 use crate::document::{Replacement, Take, Takes};
 use crate::error::Within;
+use crate::measure::same_channels;
 use crate::{ClipReport, Document, Note, Outcome, Result, WorstError, text};
 use ossicle::Visibility;
 use ossicle_encoders::{Channels, Motion, Rig};

@@ -11,7 +11,7 @@ use super::original::Original;
 use crate::curves::frame_times;
 use crate::document::Replacement;
 use crate::gltf::Animation;
-use crate::measure::{Measure, gaps, just_before};
+use crate::measure::{Measure, gaps, just_before, same_channels};
 use crate::{Note, Result, WorstError, limits};
 use ossicle::{Seam, Visibility};
 use ossicle_encoders::{Motion, Rig, Trs};
@@ -302,8 +302,7 @@ impl Reading {
             .poses()
             .flatten()
             .zip(self.expected.poses().flatten());
-        let same =
-            pairs.flat_map(|(found, expected)| noise::same_channels(found, expected).into_array());
+        let same = pairs.flat_map(|(found, expected)| same_channels(found, expected).into_array());
         same.filter(|&same| same).count()
     }
 

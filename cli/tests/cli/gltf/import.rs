@@ -23,9 +23,17 @@ fn an_edit_of_one_bone_arrives_in_every_format() {
 
         let (old, new) = (motions(&robot.original), motions(&robot.result));
         assert_eq!(old[1..], new[1..], "{format}");
-        let turn = Axes::GLTF.carry(Trs::new(DVec3::ZERO, turn), &format.axes());
-        for (old, new) in old[0].track(limb).zip(new[0].track(limb)) {
-            let miss = (old.unit_rotation() * turn.rotation).angle_between(new.unit_rotation());
+        let rig = robot::open(&robot.original).model().rig;
+        for frame in 0..old[0].frame_count() {
+            let time = frame as f64 / old[0].rate;
+            let [before, after] =
+                [&robot.exported, &gltf].map(|it| it.world(&it.channels(0), time)[limb]);
+            let wanted = DQuat::from_mat4(&(after * before.inverse())).normalize();
+            let wanted = Axes::GLTF.carry(Trs::new(DVec3::ZERO, wanted), &format.axes());
+            let [before, after] =
+                [&old, &new].map(|it| rig.to_model_space(it[0].pose(frame))[limb]);
+            let miss =
+                DQuat::from_affine3(&(after * before.inverse())).angle_between(wanted.rotation);
             assert!(miss < 0.004, "{format}: {miss}");
         }
         for bone in (0..old[0].bone_count()).filter(|&bone| bone != limb) {
@@ -115,7 +123,7 @@ fn a_new_clip_fills_an_empty_slot() {
     sandbox.write("awaa", corpus.read("derived/awaa"));
     ossicle!(sandbox, "export", original, "--clip", "0", "-o", "one.glb").fine();
 
-    let map = format!("{}={}", takes[0].name, slot.clips[0]);
+    let map = format!("clip_00_idle={}", slot.clips[0]);
     let run = ossicle!(
         sandbox, "import", "one.glb", "--into", original, "-o", "awda", "--map", map
     );

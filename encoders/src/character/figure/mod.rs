@@ -3,7 +3,7 @@
 mod assembly;
 
 use super::{Character, Rig, Trs};
-use alloc::{vec, vec::Vec};
+use alloc::{rc::Rc, vec, vec::Vec};
 use assembly::Bounds;
 use glam::{DAffine3, DMat3, DQuat, DVec3};
 
@@ -19,10 +19,10 @@ pub struct Figure<'a> {
     rig: &'a Rig,
     pose: Vec<Trs>,
     matrices: Vec<DAffine3>,
-    children: Vec<Vec<usize>>,
+    children: Rc<[Vec<usize>]>,
     /// Each bone's joint and far end, in its own space.
-    pivots: Vec<DVec3>,
-    tips: Vec<Option<DVec3>>,
+    pivots: Rc<[DVec3]>,
+    tips: Rc<[Option<DVec3>]>,
 }
 
 impl<'a> Figure<'a> {
@@ -54,10 +54,10 @@ impl<'a> Figure<'a> {
         Self {
             rig,
             matrices: rig.to_model_space(&pose),
-            children: rig.children(),
+            children: rig.children().into(),
             tips: (0..pose.len()).map(tip).collect(),
             pose,
-            pivots,
+            pivots: pivots.into(),
         }
     }
 
@@ -65,12 +65,9 @@ impl<'a> Figure<'a> {
     #[must_use]
     pub fn in_pose(&self, pose: Vec<Trs>) -> Self {
         Self {
-            rig: self.rig,
             matrices: self.rig.to_model_space(&pose),
             pose,
-            children: self.children.clone(),
-            pivots: self.pivots.clone(),
-            tips: self.tips.clone(),
+            ..self.clone()
         }
     }
 

@@ -1,7 +1,7 @@
 //! Limbs by the shape of a figure that stands: twin chains of two long bones, of which one pair
 //! reaches the floor and one hangs above it. Lengths are in heights of the figure.
 
-use super::{Limb, Limbs, direction, fork};
+use super::{Limb, Limbs, fork};
 use crate::{Axes, Figure};
 use alloc::vec::Vec;
 use core::ops::RangeInclusive;
@@ -36,7 +36,7 @@ struct Chain {
 type Pair<'a> = [&'a Chain; 2];
 
 pub(super) fn limbs(figure: &Figure<'_>, axes: &Axes) -> Option<Limbs> {
-    let up = direction(DVec3::Y, axes);
+    let up = axes.direction(DVec3::Y);
     let bones = 0..figure.rig().bone_count();
     let heights = bones.map(|bone| figure.joint(bone).dot(up));
     let (floor, top) = (heights.clone().reduce(f64::min)?, heights.reduce(f64::max)?);

@@ -5,7 +5,7 @@ mod by_shape;
 mod t_pose;
 mod trunk;
 
-use super::{Axes, Character, Figure, Rig};
+use super::{Character, Figure, Rig};
 use alloc::{format, string::String, vec::Vec};
 use glam::{DQuat, DVec3};
 
@@ -150,20 +150,9 @@ impl Humanoid {
     }
 }
 
-/// A direction of glTF's, in `axes`.
-fn direction(direction: DVec3, axes: &Axes) -> DVec3 {
-    Axes::GLTF.carry_point(direction, axes).normalize()
-}
-
 /// The lowest bone that is `a` or above it, and `b` or above it.
 fn fork(rig: &Rig, a: usize, b: usize) -> Option<usize> {
     let [a, b] = [a, b].map(|bone| Vec::from_iter(rig.lineage(bone)));
     let shared = a.iter().rev().zip(b.iter().rev());
     shared.take_while(|(a, b)| a == b).last().map(|(&a, _)| a)
-}
-
-/// The axis, forwards or backwards, that `direction` is nearest to.
-fn nearest_axis(direction: DVec3) -> DVec3 {
-    let axis = direction.abs().max_position();
-    DVec3::AXES[axis] * direction[axis].signum()
 }

@@ -1,7 +1,7 @@
 //! The one pose in which all humanoids are alike: upright, with straight legs and arms held out.
 
-use super::{Humanoid, Limb, nearest_axis};
-use crate::{Figure, Trs};
+use super::{Humanoid, Limb};
+use crate::{Figure, Trs, nearest_axis};
 use alloc::{vec, vec::Vec};
 use glam::{DMat3, DQuat, DVec3};
 

@@ -1,8 +1,8 @@
 //! The rest of a humanoid, once its limbs are known.
 
 use super::by_name::Label;
-use super::{Humanoid, Limb, Limbs, direction, fork, nearest_axis};
-use crate::{Axes, Figure};
+use super::{Humanoid, Limb, Limbs, fork};
+use crate::{Axes, Figure, nearest_axis};
 use alloc::vec::Vec;
 use glam::{DQuat, DVec3};
 
@@ -102,7 +102,7 @@ pub(super) fn around(figure: &Figure<'_>, axes: &Axes, mut limbs: Limbs) -> Opti
     let is_symmetric =
         twins.all(|(a, b)| mirrored(a).distance(b) < ASYMMETRY * trunk.span.length());
     // A fighter stands sideways, but still faces the way that his format does.
-    let usual_left = direction(DVec3::X, axes);
+    let usual_left = axes.direction(DVec3::X);
     let left = match is_symmetric || usual_left.dot(up) != 0.0 || across.dot(usual_left) < -0.5 {
         true => nearest_axis(across),
         false => usual_left,

@@ -1,13 +1,16 @@
-//! What a file leaves unsaid: its bones' bind pose, and which of its clips loop.
+//! What a file leaves unsaid: its bones' bind pose, the weapon's hand, and what each clip is for.
 
 use super::model::ModelFile;
 use super::{Bones, File, names};
 use crate::Result;
+use crate::document::Held;
 use crate::error::Within;
 use crate::formats::table::Table;
 use ossicle::WideTransform;
 use ossicle::ff7::{Container, Kind};
-use ossicle_encoders::ff7::{WEAPON_BONE, loops_by_scripts, loops_by_slot_numbers};
+use ossicle_encoders::ff7::{
+    WEAPON_BONE, loops_by_scripts, loops_by_slot_numbers, role_of_slot, weapon_hand,
+};
 use ossicle_encoders::{Bone, Trs};
 
 impl File {
@@ -76,22 +79,64 @@ impl File {
         if let Some(loops) = self.table()?.and_then(|table| table.loops) {
             return Ok(loops);
         }
-        let name = self.source.name();
-        if self.is_limit_break()? || name.ends_with(".a00") {
+        if !self.is_fighter()? {
             return Ok(Vec::new());
         }
-        let mut by_scripts = None;
-        if let Bones::Model(ModelFile::Psx(model)) = &self.bones {
-            let container = Container::parse(&model.bytes)?;
-            if container.kind() == Kind::Effect {
-                return Ok(Vec::new());
-            }
-            by_scripts = container.sections().nth(1).and_then(loops_by_scripts);
-        } else if let Some(prefix) = names::battle_prefix(&name, "da") {
-            let settings = self.source.neighbour(&format!("{prefix}ab"))?;
-            by_scripts = settings.and_then(|settings| loops_by_scripts(&settings.bytes));
-        }
+        let by_scripts = self
+            .settings()?
+            .and_then(|settings| loops_by_scripts(&settings));
         Ok(by_scripts.unwrap_or(loops_by_slot_numbers(self.view()?.clip_count()).into()))
+    }
+
+    /// What the game plays each body slot for, as far as that is known.
+    pub(super) fn roles(&self) -> Result<impl Fn(usize) -> Option<&'static str>> {
+        let (is_known, slot_count) = (
+            self.is_fighter()? && self.table()?.is_none(),
+            self.view()?.clip_count(),
+        );
+        Ok(move |slot| role_of_slot(slot, slot_count).filter(|_| is_known))
+    }
+
+    /// A player's weapon, and the hand that carries it.
+    pub(super) fn held(&self) -> Result<Option<Held>> {
+        let weapon = self.skeleton()?.bone_count();
+        let is_armed = self.first_weapon_clip()?.is_some();
+        let hand = self.settings()?.and_then(|settings| weapon_hand(&settings));
+        Ok(hand
+            .filter(|&hand| is_armed && hand < weapon)
+            .map(|hand| Held { weapon, hand }))
+    }
+
+    /// Whether it is a player or an enemy, and not a limit break or an effect.
+    fn is_fighter(&self) -> Result<bool> {
+        let is_effect = match &self.bones {
+            Bones::Model(ModelFile::Psx(model)) => {
+                Container::parse(&model.bytes)?.kind() == Kind::Effect
+            }
+            _ => false,
+        };
+        Ok(!(is_effect || self.is_limit_break()? || self.source.name().ends_with(".a00")))
+    }
+
+    /// The section or the `??ab` file that has the model's action scripts.
+    fn settings(&self) -> Result<Option<Vec<u8>>> {
+        let (file, suffix) = match &self.bones {
+            Bones::Model(ModelFile::Psx(model)) => {
+                return Ok(Container::parse(&model.bytes)?
+                    .sections()
+                    .nth(1)
+                    .map(Vec::from));
+            }
+            Bones::Model(ModelFile::Pc(skeleton)) if self.is_skeleton_given => (skeleton, "aa"),
+            _ => (&self.source, "da"),
+        };
+        let name = file.name();
+        let Some(prefix) = names::battle_prefix(&name, suffix) else {
+            return Ok(None);
+        };
+        Ok(file
+            .neighbour(&format!("{prefix}ab"))?
+            .map(|settings| settings.bytes.to_vec()))
     }
 
     fn first_pose(&self, number: usize) -> Result<Vec<Trs>> {

@@ -21,8 +21,10 @@ impl Document for File {
 
     fn summary(&self) -> Result<Summary> {
         let view = self.view()?;
+        let roles = self.roles()?;
         let describe = |(number, slot)| {
-            oddities::describe(self, &view, number, slot).within(format_args!("clip {number}"))
+            oddities::describe(self, &view, number, slot, roles(number))
+                .within(format_args!("clip {number}"))
         };
         let trailing = match (view, self.content.packed_len) {
             (View::Pack(pack), _) => pack.trailing().len(),
@@ -88,7 +90,7 @@ impl Document for File {
 
     fn takes(&self, _: &[usize]) -> Result<Takes> {
         let (view, skeleton, loops) = (self.view()?, self.skeleton()?, self.loops()?);
-        let slots = view.slots();
+        let (slots, roles) = (view.slots(), self.roles()?);
         let (bodies, weapons) = slots.split_at(view.first_weapon_slot());
         let take = |(index, body): (usize, &Slot<'_>)| {
             let is_armed = !body.is_empty() && weapons.get(index).is_some_and(|it| !it.is_empty());
@@ -103,6 +105,7 @@ impl Document for File {
                 index,
                 is_empty: body.is_empty(),
                 is_loop: loops.contains(&index),
+                role: roles(index),
                 frames: frames.unwrap_or(0).into(),
                 rate: self.rate.to_fixed().to_num(),
                 ..Take::default()
@@ -119,6 +122,7 @@ impl Document for File {
             has_skeleton: matches!(self.bones, Bones::Model(_)),
             notes: self.inference().into_iter().chain(lone).collect(),
             former_names: self.table()?.map_or(Vec::new(), |table| table.names()),
+            held: self.held()?,
             list,
             ..Takes::default()
         })

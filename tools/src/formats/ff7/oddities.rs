@@ -11,6 +11,7 @@ pub(super) fn describe(
     view: &View<'_>,
     number: usize,
     slot: Slot<'_>,
+    role: Option<&str>,
 ) -> Result<ClipInfo> {
     let clip = view.clip(number)?;
     let mut long_codes = 0;
@@ -25,7 +26,12 @@ pub(super) fn describe(
     }
     Ok(ClipInfo {
         clip: number,
-        name: if is_weapon { "weapon" } else { "" }.into(),
+        name: if is_weapon {
+            "weapon"
+        } else {
+            role.unwrap_or_default()
+        }
+        .into(),
         bones: clip.bone_count(),
         frames,
         rate: file.rate.to_fixed().to_num(),

@@ -65,7 +65,7 @@ impl Document for Opened {
             chosen_by: clips.into(),
             former_names: table_of(&cast)?.map_or(Vec::new(), |table| table.names()),
             notes: cast.notes,
-            vertex_count: 0,
+            ..Takes::default()
         })
     }
 

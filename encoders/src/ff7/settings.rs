@@ -1,10 +1,13 @@
-//! Which body slots the game loops. No clip says so itself, and its poses are a poor guide.
+//! What a model's settings and slot numbers tell: which clips loop, what each is for, and the weapon's
+//! hand.
 //!
-//! A loop is [open](ossicle::Seam::Open), and a weapon clip goes with its body clip. The clips of
+//! No clip says that it loops, and its poses are a poor guide. A loop is [open](ossicle::Seam::Open), and a weapon clip goes with its body clip. The clips of
 //! limit breaks and effects play once.
 
 use alloc::vec::Vec;
 
+/// Where a player's settings name the node that carries the weapon.
+const WEAPON_HAND: usize = 0x18;
 /// Where the offsets of the action scripts start in a model's settings.
 const SCRIPT_TABLE: usize = 0x68;
 /// A player has this many scripts, and an enemy 32.
@@ -38,6 +41,39 @@ pub const fn loops_by_slot_numbers(slot_count: usize) -> &'static [usize] {
     } else {
         &[0]
     }
+}
+
+/// What the game plays a body slot for, in a model with `slot_count` slots, where that is known.
+pub const fn role_of_slot(slot: usize, slot_count: usize) -> Option<&'static str> {
+    Some(match (slot, slot_count > MOST_ENEMY_SLOTS) {
+        (0, _) => "idle",
+        (1, false) | (15, true) => "hurt",
+        (1, true) => "near_death",
+        (2, true) => "victory",
+        (3, true) => "step_forward",
+        (4, true) => "step_back",
+        (6, true) => "dead",
+        (7, true) => "run_away",
+        (8, true) => "cover",
+        (9, true) => "item",
+        (10, true) => "item_or_throw",
+        (12, true) => "cast_start",
+        (13, true) => "cast",
+        (14, true) => "cast_end",
+        (26, true) => "attack_start",
+        (27, true) => "attack_approach",
+        (28, true) => "attack_leave",
+        (29, true) => "attack_land",
+        (30, true) => "attack_strike",
+        _ => return None,
+    })
+}
+
+/// The bone that carries the weapon, if `settings` are a player's. An enemy's weapon follows none.
+pub fn weapon_hand(settings: &[u8]) -> Option<usize> {
+    let is_player = script_starts(settings)?.len() == MOST_SCRIPTS;
+    let node = *settings.get(WEAPON_HAND)?;
+    (is_player && node != 0).then_some(node.into())
 }
 
 /// Nothing counts the scripts, so the table ends where the first of them starts.
