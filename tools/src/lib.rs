@@ -33,6 +33,7 @@ pub mod import;
 pub mod lgp;
 pub mod limits;
 pub mod preview;
+pub mod retarget;
 pub mod retime;
 pub mod staging;
 pub mod text;
@@ -46,6 +47,7 @@ mod naming;
 mod note;
 mod output;
 mod posable;
+mod sheet;
 mod source;
 mod textures;
 

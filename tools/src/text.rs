@@ -17,16 +17,6 @@ pub fn printable(text: impl Display) -> String {
     shown
 }
 
-/// `text` as a CSV cell that a spreadsheet will not take for a formula.
-pub(crate) fn cell(text: &str) -> String {
-    let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) {
-        "'"
-    } else {
-        ""
-    };
-    format!("{guard}{}", printable(text))
-}
-
 /// A path as text, with each byte that is not UTF-8 spelled out. No encoding is guessed.
 pub fn shown(path: impl AsRef<Path>) -> String {
     let chunks = path.as_ref().as_os_str().as_encoded_bytes().utf8_chunks();
@@ -59,11 +49,5 @@ mod tests {
     #[test]
     fn control_characters_are_spelled_out_and_letters_kept() {
         assert_eq!(printable("é\x1b[2J\n\u{202E}"), r"é\u{1b}[2J\n\u{202e}");
-    }
-
-    #[test]
-    fn a_formula_becomes_text() {
-        assert_eq!(cell("=1+1"), "'=1+1");
-        assert_eq!(cell("a=1"), "a=1");
     }
 }

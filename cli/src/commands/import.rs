@@ -78,7 +78,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     Ok(Status::Fine)
 }
 
-fn describe(clip: &ClipReport) -> String {
+pub(super) fn describe(clip: &ClipReport) -> String {
     let outcome = match clip.outcome {
         Outcome::Unchanged => "unchanged",
         Outcome::NotStored => "unchanged, as the format cannot store the edit",
@@ -92,7 +92,7 @@ fn describe(clip: &ClipReport) -> String {
     format!("{}: {outcome}{length}{error}", clip.name)
 }
 
-fn pair(text: &str) -> Result<(String, String), &'static str> {
+pub(super) fn pair(text: &str) -> Result<(String, String), &'static str> {
     let (edited, original) = text.rsplit_once('=').ok_or("expected A=B")?;
     Ok((edited.into(), original.into()))
 }

@@ -9,6 +9,7 @@ mod export;
 mod import;
 mod info;
 mod preview;
+mod retarget;
 mod retime;
 mod verify;
 
@@ -39,6 +40,8 @@ pub(crate) enum Command {
     Diff(diff::Args),
     /// Write the same motion at a multiple of the frame rate
     Retime(retime::Args),
+    /// Put one character's clips on another's skeleton
+    Retarget(retarget::Args),
     /// Draw the moving model as a GIF
     Preview(preview::Args),
     /// Write clips and their skeleton as Rust or C constants
@@ -64,6 +67,7 @@ impl Command {
             Self::Convert(args) => convert::run(args),
             Self::Diff(args) => diff::run(args),
             Self::Retime(args) => retime::run(args),
+            Self::Retarget(args) => retarget::run(args),
             Self::Preview(args) => preview::run(args),
             Self::Embed(args) => embed::run(args),
         }

@@ -4,12 +4,14 @@ mod file;
 mod game;
 mod gltf;
 mod import;
+mod retarget;
 mod table;
 
 pub use file::FileFault;
 pub use game::GameFault;
 pub use gltf::GltfFault;
 pub use import::ImportFault;
+pub use retarget::RetargetFault;
 pub use table::TableFault;
 
 use crate::{Format, WorstError};
@@ -44,6 +46,8 @@ pub enum Cause {
     Gltf(GltfFault),
     /// {0}
     Import(ImportFault),
+    /// {0}
+    Retarget(RetargetFault),
     /// {0}
     Table(TableFault),
     /// {0} {1} is past the limit of {2}
@@ -144,6 +148,7 @@ causes! {
     GameFault => Cause::Game,
     GltfFault => Cause::Gltf,
     ImportFault => Cause::Import,
+    RetargetFault => Cause::Retarget,
     TableFault => Cause::Table,
 }
 

@@ -2,11 +2,11 @@
 
 use crate::error::{TableFault, Within, ensure};
 use crate::format::Family;
-use crate::text::{cell, shown};
+use crate::sheet::{Sheet, cell, uncell};
+use crate::text::shown;
 use crate::{Format, Result, Source, limits, naming};
-use csv::{ReaderBuilder, Trim};
 use ossicle_encoders::glam::{DQuat, DVec3};
-use ossicle_encoders::{Authored, Bone, Character, Rig, Trs, name_from_bytes, name_to_bytes};
+use ossicle_encoders::{Authored, Bone, Character, Rig, Trs, name_to_bytes};
 use std::path::{Path, PathBuf};
 
 const EXTENSION: &str = "skeleton.csv";
@@ -103,20 +103,9 @@ impl Table {
 
     /// Its columns and rows may come in any order.
     pub(super) fn read(bytes: &[u8]) -> Result<Self> {
-        // The header's titles are plain words, so the first of these is what separates them.
-        let delimiter = (bytes.iter().copied().find(|byte| b",;\t".contains(byte))).unwrap_or(b',');
-        let mut builder = ReaderBuilder::new();
-        let reader = builder
-            .delimiter(delimiter)
-            .has_headers(false)
-            .flexible(true)
-            .trim(Trim::All);
-        let records = reader.from_reader(bytes).into_byte_records().flatten();
-        let mut rows = (records.filter(|row| !row.as_slice().is_empty())).map(|row| {
-            let line = row.position().map_or(0, csv::Position::line);
-            (line, Vec::from_iter(row.iter().map(name_from_bytes)))
-        });
-        let columns = Columns::of(&rows.next().ok_or(TableFault::Empty)?.1, delimiter)?;
+        let sheet = Sheet::new(bytes);
+        let mut rows = sheet.rows();
+        let columns = Columns::of(&rows.next().ok_or(TableFault::Empty)?.1, sheet.delimiter)?;
 
         let (mut numbered, mut loops) = (Vec::new(), None);
         for (line, row) in rows {
@@ -225,7 +214,7 @@ impl Columns {
         let parent = row.get(self.parent).ok_or(TableFault::NoParent)?;
         let is_root = parent.is_empty() || parent.parse() == Ok(f64::from(ROOT));
         let mut bone = Bone {
-            name: unguarded(self.name.map_or("", text)).into(),
+            name: uncell(self.name.map_or("", text)).into(),
             parent: (!is_root).then(|| whole(parent, "bone")).transpose()?,
             ..Bone::default()
         };
@@ -277,9 +266,4 @@ pub(super) fn invertible(transform: Trs) -> Trs {
 fn whole(text: &str, kind: &'static str) -> Result<usize> {
     let number = (text.parse().ok()).filter(|&number: &f64| number as usize as f64 == number);
     Ok(number.ok_or_else(|| TableFault::NotWhole(text.into(), kind))? as usize)
-}
-
-/// A name without the quote that keeps a spreadsheet from running it.
-fn unguarded(text: &str) -> &str {
-    (text.strip_prefix('\'').filter(|name| cell(name) == text)).unwrap_or(text)
 }

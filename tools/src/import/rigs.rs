@@ -4,7 +4,6 @@ use super::bones;
 use super::edited::Edited;
 use super::renames::Renames;
 use crate::document::Takes;
-use crate::format::Family;
 use crate::gltf::Asset;
 use crate::measure::gaps;
 use crate::posable::Posable;
@@ -22,19 +21,14 @@ struct Likeness {
     matches: usize,
 }
 
-/// The posable rig of `model`, if `asset` has that, and if it differs in more than the bones' axes.
-/// Those the bind poses show, whoever turned them.
+/// The posable rig of `model`, if `asset` has that.
 pub(super) fn posable_in(
     asset: &Asset,
     document: &dyn Document,
     model: &Takes,
     map: &[(String, String)],
 ) -> Result<Option<Posable>> {
-    let format = document.format();
-    if format.family() == Family::Ala {
-        return Ok(None);
-    }
-    let posable = Posable::of(document, model)?;
+    let (posable, format) = (Posable::of(document, model)?, document.format());
     Ok(posable.filter(|posable| is_posable(asset, posable, format, &model.former_names, map)))
 }
 

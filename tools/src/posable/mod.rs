@@ -144,7 +144,7 @@ impl Posable {
         stored
     }
 
-    fn posed_motion(&self, mut motion: Motion) -> Motion {
+    pub(crate) fn posed_motion(&self, mut motion: Motion) -> Motion {
         for frame in 0..motion.frame_count() {
             let pose = self.posed(motion.pose(frame));
             motion.pose_mut(frame).copy_from_slice(&pose);

@@ -1,0 +1,238 @@
+//! Puts one character's motion on another's skeleton.
+
+mod feet;
+mod map_file;
+mod pairs;
+mod performer;
+mod same;
+mod transfer;
+
+pub use map_file::{COMMENT, read_map, write_map};
+
+use crate::document::{OpenOptions, Take, Takes};
+use crate::error::{RetargetFault, Within, ensure};
+use crate::text::list;
+use crate::{ClipReport, Document, Note, Outcome, Output, Result, WriteOptions, gltf, limits};
+use ossicle_encoders::{Axes, Motion};
+use pairs::Map;
+use performer::Performer;
+use same::SameSkeleton;
+use std::path::Path;
+use transfer::Transfer;
+
+/// The fewest frames a second at which a glTF file's curves are followed.
+const LEAST_RATE: f64 = 30.0;
+
+/// What to retarget, and how.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct RetargetOptions {
+    /// The source's clips, by number or name; all for none.
+    pub clips: Vec<String>,
+    /// The target's clip to replace, by number or name, or the name of a new one.
+    pub as_clip: Option<String>,
+    /// Pairs of the source's bone and the target's. An empty name leaves the other bone unpaired.
+    pub map: Vec<(String, String)>,
+    /// How to write a game file.
+    pub write: WriteOptions,
+    /// How the target was opened.
+    pub open: OpenOptions,
+}
+
+/// Clips of one file, on the model of another.
+pub struct Retargeted<'a> {
+    /// Each paired bone of the target, after the source's bone that drives it.
+    pub pairs: Vec<(String, String)>,
+    /// On the target's rig, in its axes and units.
+    pub motions: Vec<Motion>,
+    document: &'a dyn Document,
+    model: Takes,
+    target: Performer,
+    notes: Vec<Note>,
+}
+
+/// Has the model of `target` perform clips of `source`.
+///
+/// Limbs take the source's directions and keep their own lengths, travel is scaled by the length of
+/// the legs, and planted feet stay so. Between two files of one skeleton the motion stays as it is.
+///
+/// # Errors
+/// If a clip or a bone is not found, or the bones cannot be paired without a map.
+pub fn retarget<'a>(
+    source: &dyn Document,
+    target: &'a dyn Document,
+    options: &RetargetOptions,
+) -> Result<Retargeted<'a>> {
+    let takes = chosen(source, &options.clips)?;
+    let slot = options
+        .as_clip
+        .as_ref()
+        .and_then(|name| find(target, name).ok()?.map(|it| it.1));
+    let model = target.takes(slot.as_ref().map_or(&[], |take| &take.clips[..1]))?;
+    ensure!(takes.has_skeleton, RetargetFault::NoSkeleton("source"));
+    ensure!(model.has_skeleton, RetargetFault::NoSkeleton("target"));
+
+    let mut notes = takes.notes.clone();
+    let mut from = Performer::new(source, &takes, &mut Vec::new()).within("the source")?;
+    let mut to = Performer::new(target, &model, &mut Vec::new()).within("the target")?;
+    let rate = (target
+        .format()
+        .fixed_rate()
+        .map(|usual| options.open.rate.unwrap_or(usual)))
+    .or(slot.as_ref().map(|take| take.rate));
+    let motions = motions(source, &takes, &from, &to, rate).within("the source")?;
+
+    let map = Map::new(&options.map, &from, &to)?;
+    let same = SameSkeleton::find(&from, &to).filter(|same| map.agrees_with(&same.pairs));
+    let (pairs, results): (_, Vec<_>) = if let Some(same) = same {
+        (
+            same.pairs.clone(),
+            motions.iter().map(|it| same.transfer(it)).collect(),
+        )
+    } else {
+        let pairs = pairs::pair(&mut from, &mut to, &map)?;
+        ensure!(pairs.iter().any(Option::is_some), RetargetFault::NoPairs);
+        let usual = usual_frame(target, &model, &to).within("the target")?;
+        let transfer = Transfer::new(&from, &to, &pairs, &usual);
+        let results = motions.iter().map(|it| transfer.transfer(it)).collect();
+        (pairs, results)
+    };
+    let finish = |(result, motion): (Motion, &Motion)| {
+        let mut result = result.named(&motion.name);
+        result.seam = motion.seam;
+        result.check(to.rig()).within(&motion.name).map(|()| result)
+    };
+    let named = |(bone, source): (usize, Option<usize>)| {
+        Some((from.names()[source?].clone(), to.names()[bone].clone()))
+    };
+    notes.extend_from_slice(&model.notes);
+    Ok(Retargeted {
+        pairs: pairs.into_iter().enumerate().filter_map(named).collect(),
+        motions: results
+            .into_iter()
+            .zip(&motions)
+            .map(finish)
+            .collect::<Result<_>>()?,
+        document: target,
+        model,
+        target: to,
+        notes,
+    })
+}
+
+impl Retargeted<'_> {
+    /// The target as `export` writes it, but with these clips, as a `.glb` file at `path`.
+    ///
+    /// # Errors
+    /// As [`gltf::write()`].
+    pub fn export(&self, path: &Path, options: &RetargetOptions) -> Result<Output> {
+        let mut motions = self.motions.clone();
+        if let Some(name) = &options.as_clip {
+            motions = vec![self.only()?.clone().named(name)];
+        }
+        let (model, mut notes) = (self.model.with([]), self.notes.clone());
+        let view = self
+            .target
+            .posable
+            .as_ref()
+            .map(|it| it.view(self.document));
+        let mut character = view
+            .as_deref()
+            .unwrap_or(self.document)
+            .character(&model, &mut notes)?;
+        let posed = |motion: Motion| match &self.target.posable {
+            Some(posable) => posable.posed_motion(motion.closed()),
+            None => motion.closed(),
+        };
+        character.motions = motions.into_iter().map(posed).collect();
+        let report = |motion: &Motion| ClipReport {
+            name: motion.name.clone(),
+            outcome: Outcome::Changed,
+            frames: (0, motion.frame_count()),
+            seam: motion.seam,
+            error: None,
+        };
+        let clips = character.motions.iter().map(report).collect();
+        notes.dedup();
+        Ok(Output {
+            clips,
+            notes,
+            ..Output::of(path, gltf::write(&character.carried(&Axes::GLTF))?)
+        })
+    }
+
+    fn only(&self) -> Result<&Motion> {
+        let names = || list(self.motions.iter().map(|it| &it.name)).unwrap_or_default();
+        match &self.motions[..] {
+            [motion] => Ok(motion),
+            all => Err(RetargetFault::SeveralClips(all.len(), names()).into()),
+        }
+    }
+}
+
+/// The take that has this name or plays the clip of this number, with its model.
+fn find(document: &dyn Document, name: &str) -> Result<Option<(Takes, Take)>> {
+    let models = document.models()?;
+    let all = || (models.iter()).flat_map(|model| model.list.iter().map(move |take| (model, take)));
+    let found = (all().find(|(_, take)| take.name == name || take.label() == name))
+        .or_else(|| {
+            all().find(|(_, take)| name.parse().is_ok_and(|clip| take.clips.contains(&clip)))
+        })
+        .or_else(|| all().find(|(_, take)| take.name.eq_ignore_ascii_case(name)));
+    Ok(found.map(|(model, take)| (model.with([]), take.clone())))
+}
+
+/// The takes that `names` choose, which must be of one model.
+fn chosen(source: &dyn Document, names: &[String]) -> Result<Takes> {
+    let mut chosen: Option<Takes> = None;
+    for name in names {
+        let Some((model, take)) = find(source, name)? else {
+            let known = list(source.takes(&[])?.list.iter().map(Take::label));
+            return Err(
+                RetargetFault::NoSuchSource(name.clone(), known.unwrap_or_default()).into(),
+            );
+        };
+        let chosen = chosen.get_or_insert_with(|| model.clone());
+        ensure!(
+            chosen.chosen_by == model.chosen_by,
+            RetargetFault::SeveralModels
+        );
+        chosen.list.push(take);
+    }
+    chosen.map_or_else(|| source.takes(&[])?.selected(&[]), Ok)
+}
+
+/// The source's frames. Curves are sampled at `rate`, so that they are sampled only once.
+fn motions(
+    source: &dyn Document,
+    takes: &Takes,
+    from: &Performer,
+    to: &Performer,
+    rate: Option<f64>,
+) -> Result<Vec<Motion>> {
+    let rate = |take: &Take| rate.unwrap_or(take.rate.max(LEAST_RATE));
+    let bones = from.rig().bone_count().max(to.rig().bone_count());
+    let frames = |take: &Take| (take.frames as f64 * (rate(take) / take.rate).max(1.0)) as u64;
+    limits::check_motions(takes.list.iter().map(|take| (bones, frames(take))))?;
+    let sampled = |(take, motion): (&Take, Motion)| {
+        let sampled = source
+            .curves(take)
+            .map(|curves| curves.sampled(rate(take), motion.seam));
+        sampled.unwrap_or(motion).named(take.label())
+    };
+    let motions = source.motions(takes, from.rig())?;
+    Ok(takes.list.iter().zip(motions).map(sampled).collect())
+}
+
+/// The first frame of the target's first clip, or its bind pose if it has none.
+fn usual_frame(target: &dyn Document, model: &Takes, to: &Performer) -> Result<Motion> {
+    let first = model.list.iter().find(|take| !take.is_empty).cloned();
+    let at_rest = Take {
+        is_empty: true,
+        rate: LEAST_RATE,
+        ..Take::default()
+    };
+    Ok(target
+        .motions(&model.with([first.unwrap_or(at_rest)]), to.rig())?
+        .remove(0))
+}
