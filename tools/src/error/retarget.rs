@@ -18,8 +18,6 @@ pub enum RetargetFault {
     NoSkeleton(&'static str),
     /// the source has no clip `{0}`: it has {1}
     NoSuchSource(String, String),
-    /// those clips belong to different models: retarget each model's by themselves
-    SeveralModels,
     /// the source has {0} clips, and only one can go there: choose among {1} with --clip
     SeveralClips(usize, String),
 }

@@ -67,12 +67,14 @@ pub fn retarget<'a>(
     let slot = options
         .as_clip
         .as_ref()
-        .and_then(|name| find(target, name).ok()?.map(|it| it.1));
-    let model = target.takes(slot.as_ref().map_or(&[], |take| &take.clips[..1]))?;
+        .and_then(|name| find(target, name).ok()?);
+    let mut model = target.takes(slot.as_ref().map_or(&[], |take| &take.clips[..1]))?;
+    // They are about the target's clips.
+    model.notes.clear();
     ensure!(takes.has_skeleton, RetargetFault::NoSkeleton("source"));
     ensure!(model.has_skeleton, RetargetFault::NoSkeleton("target"));
 
-    let mut notes = takes.notes.clone();
+    let notes = takes.notes.clone();
     let mut from = Performer::new(source, &takes, &mut Vec::new()).within("the source")?;
     let mut to = Performer::new(target, &model, &mut Vec::new()).within("the target")?;
     let rate = (target
@@ -80,7 +82,7 @@ pub fn retarget<'a>(
         .fixed_rate()
         .map(|usual| options.open.rate.unwrap_or(usual)))
     .or(slot.as_ref().map(|take| take.rate));
-    let motions = motions(source, &takes, &from, &to, rate).within("the source")?;
+    let motions = motions(source, &takes, &from, &to).within("the source")?;
 
     let map = Map::new(&options.map, &from, &to)?;
     let same = SameSkeleton::find(&from, &to).filter(|same| map.agrees_with(&same.pairs));
@@ -105,7 +107,6 @@ pub fn retarget<'a>(
     let named = |(bone, source): (usize, Option<usize>)| {
         Some((from.names()[source?].clone(), to.names()[bone].clone()))
     };
-    notes.extend_from_slice(&model.notes);
     Ok(Retargeted {
         pairs: pairs.into_iter().enumerate().filter_map(named).collect(),
         motions: results
@@ -153,7 +154,6 @@ impl Retargeted<'_> {
             error: None,
         };
         let clips = character.motions.iter().map(report).collect();
-        notes.dedup();
         Ok(Output {
             clips,
             notes,
@@ -170,49 +170,45 @@ impl Retargeted<'_> {
     }
 }
 
-/// The take that has this name or plays the clip of this number, with its model.
-fn find(document: &dyn Document, name: &str) -> Result<Option<(Takes, Take)>> {
+/// The take that has this name or plays the clip of this number.
+fn find(document: &dyn Document, name: &str) -> Result<Option<Take>> {
     let models = document.models()?;
-    let all = || (models.iter()).flat_map(|model| model.list.iter().map(move |take| (model, take)));
-    let found = (all().find(|(_, take)| take.name == name || take.label() == name))
-        .or_else(|| {
-            all().find(|(_, take)| name.parse().is_ok_and(|clip| take.clips.contains(&clip)))
-        })
-        .or_else(|| all().find(|(_, take)| take.name.eq_ignore_ascii_case(name)));
-    Ok(found.map(|(model, take)| (model.with([]), take.clone())))
+    let all = || models.iter().flat_map(|model| &model.list);
+    let found = (all().find(|take| take.name == name || take.label() == name))
+        .or_else(|| all().find(|take| name.parse().is_ok_and(|clip| take.clips.contains(&clip))))
+        .or_else(|| all().find(|take| take.name.eq_ignore_ascii_case(name)));
+    Ok(found.cloned())
 }
 
 /// The takes that `names` choose, which must be of one model.
 fn chosen(source: &dyn Document, names: &[String]) -> Result<Takes> {
-    let mut chosen: Option<Takes> = None;
-    for name in names {
-        let Some((model, take)) = find(source, name)? else {
+    let clip = |name: &String| {
+        let Some(take) = find(source, name)? else {
             let known = list(source.takes(&[])?.list.iter().map(Take::label));
             return Err(
                 RetargetFault::NoSuchSource(name.clone(), known.unwrap_or_default()).into(),
             );
         };
-        let chosen = chosen.get_or_insert_with(|| model.clone());
-        ensure!(
-            chosen.chosen_by == model.chosen_by,
-            RetargetFault::SeveralModels
-        );
-        chosen.list.push(take);
+        Ok(take)
+    };
+    let wanted: Vec<Take> = names.iter().map(clip).collect::<Result<_>>()?;
+    let takes = source.takes(&Vec::from_iter(wanted.iter().map(|take| take.clips[0])))?;
+    match wanted.is_empty() {
+        true => takes.selected(&[]),
+        false => Ok(takes.with(wanted)),
     }
-    chosen.map_or_else(|| source.takes(&[])?.selected(&[]), Ok)
 }
 
-/// The source's frames. Curves are sampled at `rate`, so that they are sampled only once.
+/// The source's frames. Curves are sampled on their keys, and between those that are far apart.
 fn motions(
     source: &dyn Document,
     takes: &Takes,
     from: &Performer,
     to: &Performer,
-    rate: Option<f64>,
 ) -> Result<Vec<Motion>> {
-    let rate = |take: &Take| rate.unwrap_or(take.rate.max(LEAST_RATE));
+    let rate = |take: &Take| take.rate * (LEAST_RATE / take.rate).ceil();
     let bones = from.rig().bone_count().max(to.rig().bone_count());
-    let frames = |take: &Take| (take.frames as f64 * (rate(take) / take.rate).max(1.0)) as u64;
+    let frames = |take: &Take| (take.frames as f64 * rate(take) / take.rate) as u64;
     limits::check_motions(takes.list.iter().map(|take| (bones, frames(take))))?;
     let sampled = |(take, motion): (&Take, Motion)| {
         let sampled = source

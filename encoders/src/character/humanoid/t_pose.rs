@@ -9,6 +9,8 @@ use glam::{DMat3, DQuat, DVec3};
 const LEAST_BEND: f64 = 0.25;
 /// How quickly a greater bend outweighs the guess that the limb is not twisted.
 const BEND_WEIGHT: f64 = 10.0;
+/// The same for toes, against the guess that a foot points as its knee does.
+const TOES_WEIGHT: f64 = 4.0;
 
 /// The rotations in model space that take a figure's bones to the T pose.
 struct Turns<'a> {
@@ -138,9 +140,15 @@ impl Turns<'_> {
     /// Keeps the foot as it lies on the floor, but pointing forwards.
     fn plant(&mut self, leg: &Limb) {
         let Some(foot) = leg.end else { return };
+        let toes = self.figure.tip(leg.toe.unwrap_or(foot));
+        let by_toes = toes.map_or(DVec3::ZERO, |toes| {
+            self.up
+                .cross((toes - self.figure.joint(foot)).normalize_or_zero())
+        });
+        let by_shin = self.of(leg.lower).conjugate() * self.left;
         let left = match self.humanoid.is_symmetric {
             true => self.left,
-            false => self.own_axis(foot, self.of(leg.lower).conjugate() * self.left),
+            false => self.own_axis(foot, by_toes * TOES_WEIGHT + by_shin),
         };
         let level = left.reject_from(self.up).normalize_or(self.left);
         let unturn = turn_between([self.up, level], [self.up, self.left]);
