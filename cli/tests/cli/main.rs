@@ -21,6 +21,7 @@ mod names;
 mod oddities;
 mod outputs;
 mod released;
+mod rigs;
 mod shipped;
 mod sisters;
 mod x8an;

@@ -9,7 +9,7 @@ mod view;
 use crate::document::{Held, Takes};
 use crate::format::Family;
 use crate::gltf::hierarchy::{compose, invert};
-use crate::{Document, Result};
+use crate::{Document, Result, Textures};
 use ossicle_encoders::glam::DAffine3;
 use ossicle_encoders::{Bone, Character, Figure, Humanoid, Mesh, Motion, Rig, Trs};
 use view::View;
@@ -38,7 +38,7 @@ impl Posable {
         let mut character = Character::new(document.rig(takes)?, document.format().axes());
         // An FF7 pack is often copied without its meshes, and must have the same rig then.
         if family != Family::Ff7 {
-            character.meshes = document.meshes(takes, &character.rig, &mut Vec::new())?;
+            character.meshes = document.meshes(takes, &character.rig, Textures::Skip, &mut Vec::new())?;
             if character.meshes.is_empty() {
                 return Ok(None);
             }

@@ -3,7 +3,7 @@
 use super::Posable;
 use crate::document::{Cursor, Replacement, Summary, Take, Takes};
 use crate::measure::{same_channels, select};
-use crate::{Document, Format, Note, Output, Result};
+use crate::{Document, Format, Note, Output, Result, Textures};
 use ossicle_encoders::{Channels, Mesh, Motion, Rig, Tolerance};
 
 /// The one model of `document` that `posable` was made for.
@@ -37,8 +37,8 @@ impl Document for View<'_> {
         Ok(self.posable.rig.clone())
     }
 
-    fn meshes(&self, takes: &Takes, _: &Rig, notes: &mut Vec<Note>) -> Result<Vec<Mesh>> {
-        let mut meshes = self.document.meshes(takes, &self.posable.stored, notes)?;
+    fn meshes(&self, takes: &Takes, _: &Rig, textures: Textures, notes: &mut Vec<Note>) -> Result<Vec<Mesh>> {
+        let mut meshes = self.document.meshes(takes, &self.posable.stored, textures, notes)?;
         self.posable.rebind(&mut meshes);
         Ok(meshes)
     }

@@ -75,13 +75,8 @@ pub fn retarget<'a>(
     ensure!(model.has_skeleton, RetargetFault::NoSkeleton("target"));
 
     let notes = takes.notes.clone();
-    let mut from = Performer::new(source, &takes, &mut Vec::new()).within("the source")?;
-    let mut to = Performer::new(target, &model, &mut Vec::new()).within("the target")?;
-    let rate = (target
-        .format()
-        .fixed_rate()
-        .map(|usual| options.open.rate.unwrap_or(usual)))
-    .or(slot.as_ref().map(|take| take.rate));
+    let mut from = Performer::new(source, &takes).within("the source")?;
+    let mut to = Performer::new(target, &model).within("the target")?;
     let motions = motions(source, &takes, &from, &to).within("the source")?;
 
     let map = Map::new(&options.map, &from, &to)?;

@@ -4,7 +4,7 @@ use crate::document::{Held, Takes};
 use crate::format::Family;
 use crate::gltf::names;
 use crate::posable::Posable;
-use crate::{Document, Note, Result};
+use crate::{Document, Result, Textures};
 use ossicle_encoders::glam::{DQuat, DVec3};
 use ossicle_encoders::{Character, Figure, Humanoid, Limb, Rig};
 
@@ -22,10 +22,8 @@ pub(super) struct Performer {
 impl Performer {
     pub(super) fn new(
         document: &dyn Document,
-        model: &Takes,
-        notes: &mut Vec<Note>,
-    ) -> Result<Self> {
-        let character = document.character(&model.with([]), notes)?;
+        model: &Takes) -> Result<Self> {
+        let character = document.character_with(&model.with([]), Textures::Skip, &mut Vec::new())?;
         let posable = Posable::of(document, model)?;
         let names = |rig: &Rig| names::distinct(rig.bones().iter().map(|it| &*it.name), "bone");
         Ok(Self {
