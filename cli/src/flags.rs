@@ -1,11 +1,11 @@
 //! The flags that several commands share.
 
-use crate::console::mention;
+use crate::console::{mention, print};
 use anyhow::{Context, Result};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use ossicle_tools::document::OpenOptions;
 use ossicle_tools::staging::Staging;
-use ossicle_tools::text::shown;
+use ossicle_tools::text::{count, shown};
 use ossicle_tools::{Document, Format, Note, Output, Source, WriteOptions, formats};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
@@ -106,20 +106,30 @@ impl Destination {
         Staging::new(&self.output, self.force)
     }
 
-    /// Writes the first file of `output` as a new version of `source`, with its skeleton table.
+    /// Writes the files of `output` as a new version of `source`, and names them if they are not
+    /// just the one that the user did.
     pub(crate) fn write_version(
         &self,
         mut staging: Staging,
         source: &Source,
         format: Format,
-        output: &mut Output,
+        output: &Output,
     ) -> Result<()> {
-        staging.add_version_of(source, &self.output, output.files.remove(0).1)?;
-        if let Some((path, table)) = formats::table_for_version(source, format, &self.output)? {
-            staging.add(&path, &table)?;
+        let paths =
+            formats::stage_version(&mut staging, source, format, &output.files, &self.output)?;
+        commit(staging)?;
+        let files = paths
+            .iter()
+            .zip(&output.files)
+            .filter(|(path, _)| **path != self.output);
+        for (path, (_, bytes)) in files {
+            print(format_args!(
+                "{}: {}",
+                shown(path),
+                count(bytes.len(), "byte")
+            ))?;
         }
-        staging.protect(source.files_read());
-        commit(staging)
+        Ok(())
     }
 }
 

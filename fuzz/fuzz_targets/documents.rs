@@ -48,8 +48,8 @@ fn check(source: &Source) -> Result<()> {
         let _ = document.port(&[], format, "out".as_ref());
     }
 
-    let opens_again = |mut output: Output| {
-        let rewritten = formats::open(&source.with_bytes(output.files.remove(0).1), &options);
+    let opens_again = |output: Output| {
+        let rewritten = formats::open(&source.updated(&output.files), &options);
         assert_eq!(
             rewritten.unwrap().takes(&[]).is_ok(),
             document.takes(&[]).is_ok()

@@ -152,6 +152,7 @@ fn a_clip_may_grow_or_shrink_and_a_constant_may_start_to_move() {
     let old = play(&file);
     for frame_count in [1, 20, 41, 100] {
         let mut motion = swaying(frame_count, 2);
+        (0..frame_count.min(40)).for_each(|it| motion.pose_mut(it).copy_from_slice(old.pose(it)));
         (40..frame_count).for_each(|frame| motion.pose_mut(frame)[1].translation.z = 5.0);
         let edited = edit(&decode(&file), &motion, 0, Channels::NONE);
         let is_animated = matches!(
@@ -162,11 +163,10 @@ fn a_clip_may_grow_or_shrink_and_a_constant_may_start_to_move() {
         let new = play(&edited.encode().unwrap());
         assert_eq!(new.frame_count(), frame_count);
         for frame in 0..frame_count {
-            let wanted = if frame < 40 { &old } else { &motion };
             (0..2).for_each(|bone| {
                 assert_same(
                     &new.pose(frame)[bone],
-                    &wanted.pose(frame)[bone],
+                    &motion.pose(frame)[bone],
                     ("", frame, bone),
                 )
             });

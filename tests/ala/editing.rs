@@ -75,7 +75,7 @@ fn with_nothing_edited_real_clips_keep_their_bytes() {
 fn an_edit_changes_its_own_channel_and_axis_alone() {
     let (mut clip, rig, mut motion) = stored();
     motion.pose_mut(1)[ARM].translation.x = -70.0;
-    motion.pose_mut(1)[ARM].scale.x += 0.1;
+    motion.pose_mut(1)[ARM].scale.x += 0.01;
     let edited = refit(&clip, &rig, &motion, &[(ARM, Channel::Translation)]);
     let (old, new) = (&clip.bones[0].translation, &edited.bones[0].translation);
     assert!((new.value(1).x + 70.0).abs() <= new.resolution().x / 2.0);

@@ -120,20 +120,19 @@ fn a_short_header_is_told_by_its_length() {
 }
 
 #[test]
-fn values_that_would_not_come_back_are_refused_by_name() {
-    let with_angle = |angle| {
+fn an_angle_that_is_too_fine_or_too_far_still_comes_back() {
+    for (angle, expected) in [(8, 8), (2048, -2048)] {
         let mut clip = two_frames();
         clip.angles[1][0] = angle;
-        refusal(&clip)
-    };
-    assert_eq!(
-        with_angle(8),
-        (Cause::Ff7(owned::Fault::AngleTooFine(8)), Some(1))
-    );
-    assert_eq!(
-        with_angle(2048),
-        (Cause::Ff7(owned::Fault::AngleOutOfReach(2048)), Some(1))
-    );
+        let bytes = clip.encode().unwrap();
+        let view = ossicle::ff7::Clip::parse(&bytes, ossicle::ff7::Skeleton::WEAPON).unwrap();
+        clip.angles[1][0] = expected;
+        assert_eq!(Clip::decode(view).unwrap().angles, clip.angles);
+    }
+}
+
+#[test]
+fn values_that_would_not_come_back_are_refused_by_name() {
     assert_eq!(refusal(&Clip::default()).0, Cause::NoFrames);
     let mut uneven = two_frames();
     uneven.angles.push([0; 3]);

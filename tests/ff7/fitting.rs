@@ -111,7 +111,10 @@ fn an_edit_keeps_the_key_and_the_stored_values_of_other_bones() {
     });
     let mut touched = [Channels::NONE; 3];
     touched[1].rotation = true;
-    let new = old.refit(&Edit::new(&Rig::unparented(3), &edited, &touched));
+    let mut tolerance = Tolerance::default();
+    tolerance.shell_distance = Some(50.0);
+    let new =
+        old.refit(&Edit::new(&Rig::unparented(3), &edited, &touched).with_tolerance(tolerance));
     let new = new.unwrap().clip;
     assert_eq!((new.key, new.frame_count()), (Key::Four, 14));
     assert_eq!(new.translations[9..11], [[0; 3], [1, 0, 0]]);

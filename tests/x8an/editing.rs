@@ -2,7 +2,7 @@ use crate::samples::{clips, first_model, poses, slide, unit_rotations};
 use ossicle::x8an::{self as view, Event};
 use ossicle::{Animation, Seam, Transform};
 use ossicle_encoders::glam::DVec3;
-use ossicle_encoders::x8an::{Action, AnimationChunk, Clip, Fault, Instruction, Model};
+use ossicle_encoders::x8an::{Action, AnimationChunk, Bone, Clip, Fault, Instruction, Key, Model};
 use ossicle_encoders::{Cause, Channels, Edit, Motion, Rig};
 use ossicle_test_support::seeded;
 use proptest::{collection::vec, prelude::*};
@@ -213,9 +213,12 @@ proptest! {
     #[test]
     fn a_cropped_clip_plays_its_range(chunk in chunks()) {
         let (first, count) = ranges(&chunk)[0];
-        let bytes = chunk.clip.cropped(first..=first + count - 1).unwrap().encode().unwrap();
+        let mut clip = chunk.clip.clone();
+        // A key on frame 0 makes the clip's frames those of the timeline.
+        clip.bones.push(Bone { scale: vec![Key { frame: 0, value: Default::default() }, Key { frame: first + count, value: Default::default() }], ..Bone::default() });
+        let bytes = clip.cropped(first..=first + count - 1).unwrap().encode().unwrap();
         let played = Motion::decode(view::Clip::parse(&bytes).unwrap().cursor(&mut []).unwrap()).unwrap();
-        prop_assert!(is_close(&played, &performance(&chunk, 0).0));
+        prop_assert!(is_close(&played.of_bones(0..chunk.clip.bones.len()), &performance(&chunk, 0).0));
     }
 
     #[test]

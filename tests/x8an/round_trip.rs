@@ -58,7 +58,8 @@ fn a_replaced_clip_leaves_the_others_in_their_own_layout() {
     let bytes = [&odd[..], &[0; 2048 - 88], &odd].concat();
     let replacements =
         BTreeMap::from([(0, slide(&Vec::from_iter((0..200).map(|frame| (frame, 1)))))]);
-    let spliced = ClipFile::splice(view::ClipFile::parse(&bytes).unwrap(), &replacements).unwrap();
+    let spliced =
+        ClipFile::splice_resized(view::ClipFile::parse(&bytes).unwrap(), &replacements).unwrap();
     assert_eq!(spliced[4096..], odd);
     assert_eq!(
         Clip::decode(view::Clip::parse(&spliced).unwrap()).unwrap(),

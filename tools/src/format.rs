@@ -21,6 +21,8 @@ pub enum Format {
     Ala1,
     /// Petroglyph animation, format 2
     Ala2,
+    /// Petroglyph model, with the clips beside it
+    Alo,
     /// ACL compressed tracks
     Acl,
     /// Civilization VII, uncompressed
@@ -152,6 +154,7 @@ impl Format {
             Self::X8pc => Facts { name: "x8pc", description: "Shining Force III model", extension: "x8pc", ..X8AN },
             Self::Ala1 => Facts { name: "ala1", description: "Petroglyph animation, format 1", ..ALA },
             Self::Ala2 => Facts { name: "ala2", description: "Petroglyph animation, format 2", ..ALA },
+            Self::Alo => Facts { name: "alo", description: "Petroglyph model", extension: "alo", ..ALA },
             Self::Acl => Facts { name: "acl", description: "ACL compressed tracks", extension: "acl", ..ACL },
             Self::CivV0 => Facts { name: "civ-v0", description: "Civilization VII, uncompressed", bytes_per_pose: 40, ..ACL },
             Self::CivV1 => Facts { name: "civ-v1", description: "Civilization VII, AC11AC11", ..ACL },

@@ -51,6 +51,10 @@ pub enum Note {
     UnpairedClip(usize),
     /// external actions ({0}) are in the character's x8an file
     ExternalActions(String),
+    /// {0} is left out: {1}
+    ClipLeftOut(String, String),
+    /// the game will not look for {0}: it plays MODEL_TYPE_NN.ala for its own types, such as `attack`, from 00 up with no gap
+    UnknownToGame(String),
     /// the clip is additive, but is shown as plain poses: bones with a scale of 0 do not show
     Additive,
 
@@ -74,8 +78,10 @@ pub enum Note {
     KeyErrorsDropped,
     /// actions were moved along the timeline, with their events, to make room
     ActionsMoved,
-    /// events past its new end were moved to its last frame
+    /// events on frames that are gone were moved to the nearest that is left
     EventsMoved,
+    /// no model's action was found for it: one that pairs with it by its old length no longer will (see --skeleton)
+    MayUnpair,
     /// retime its {0} files in the same way, so that their actions and clips still pair
     RetimePartners(Format),
 

@@ -74,6 +74,15 @@ impl Output {
         self
     }
 
+    /// Takes in the files, clips and notes of `other`, but for those that it has already.
+    pub(crate) fn append(&mut self, mut other: Self) {
+        other.files.retain(|file| !self.files.contains(file));
+        other.notes.retain(|note| !self.notes.contains(note));
+        self.files.extend(other.files);
+        self.clips.extend(other.clips);
+        self.notes.extend(other.notes);
+    }
+
     /// The worst error of any clip.
     pub fn worst_error(&self) -> Option<&WorstError> {
         let errors = self.clips.iter().filter_map(|clip| clip.error.as_ref());

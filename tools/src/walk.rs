@@ -1,6 +1,6 @@
 //! Finding the files under the paths that the user named.
 
-use crate::document::OpenOptions;
+use crate::document::{OpenOptions, Takes};
 use crate::error::FileFault;
 use crate::lgp::Archive;
 use crate::source::Directory;
@@ -32,6 +32,17 @@ pub struct Entry {
     /// Its path from the folder or archive that was named; empty if it was named itself.
     pub relative: PathBuf,
     origin: Origin,
+}
+
+/// An opened file, and the characters in it.
+#[non_exhaustive]
+pub struct Characters {
+    /// The file.
+    pub source: Source,
+    /// What it holds.
+    pub document: Box<dyn Document>,
+    /// The takes of each character.
+    pub models: Vec<Takes>,
 }
 
 enum Origin {
@@ -148,9 +159,41 @@ impl Entry {
         }
     }
 
-    /// Reads and opens it. `None` is a file that the user did not name, and that is not a game's.
+    /// Reads and opens it. `None` is a file that the user did not name, and that holds no
+    /// game's clips.
     pub fn open(&self, options: &OpenOptions) -> Result<Option<(Source, Box<dyn Document>)>> {
-        let Some((source, options)) = self.read(options, |format| format != Format::Gltf)? else {
+        self.open_if(options, |format| {
+            !matches!(format, Format::Gltf | Format::Alo)
+        })
+    }
+
+    /// As [`open`](Self::open), with the characters that play `clips`, or for none all. Over a
+    /// whole walk each character comes once: clips that belong to a model come with that model.
+    pub fn characters(&self, options: &OpenOptions, clips: &[usize]) -> Result<Option<Characters>> {
+        let Some((source, document)) = self.open_if(options, |format| format != Format::Gltf)?
+        else {
+            return Ok(None);
+        };
+        let mut models = document.selection(clips)?;
+        if !matches!(self.origin, Origin::Named) {
+            if models.iter().all(|takes| takes.list.is_empty()) {
+                return Ok(None);
+            }
+            models.retain(|takes| !takes.is_lent || options.skeleton.is_some());
+        }
+        Ok(Some(Characters {
+            source,
+            document,
+            models,
+        }))
+    }
+
+    fn open_if(
+        &self,
+        options: &OpenOptions,
+        is_wanted: fn(Format) -> bool,
+    ) -> Result<Option<(Source, Box<dyn Document>)>> {
+        let Some((source, options)) = self.read(options, is_wanted)? else {
             return Ok(None);
         };
         let document = formats::open(&source, &options)?;
@@ -180,7 +223,7 @@ impl Entry {
         }
         let source = Source::from_directory(directory, &self.path)?;
         Ok(detect(&source).map(|detected| {
-            let format = options.format.or(Some(detected));
+            let format = (options.format.filter(|_| detected != Format::Alo)).or(Some(detected));
             (
                 source,
                 OpenOptions {

@@ -39,7 +39,9 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     // A file that is skipped or refused is an input too.
     staging.protect(entries.iter().map(|entry| &entry.path));
     let convert = |entry: &Entry| {
-        let Some((source, mut open)) = entry.read(&args.reading.options(), |_| true)? else {
+        let Some((source, mut open)) =
+            entry.read(&args.reading.options(), |format| format != Format::Alo)?
+        else {
             return Ok(None);
         };
         open.format = open.format.or_else(|| formats::detect(&source));

@@ -5,10 +5,11 @@ use crate::console::{mention, print};
 use crate::flags::{Destination, Reading, commit, positive};
 use crate::walk;
 use anyhow::{Result, ensure};
+use ossicle_tools::document::Takes;
 use ossicle_tools::export::{export, split_paths, usual_scale};
 use ossicle_tools::text::{count, shown};
 use ossicle_tools::walk::Entry;
-use ossicle_tools::{Document, Format, Output};
+use ossicle_tools::{Document, Format, Output, limits};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
@@ -49,14 +50,22 @@ pub(super) fn run(args: &Args) -> Result<Status> {
             .push(entry);
     }
     let work = |entry: &Entry| {
-        let Some((source, document)) = walk::open(entry, &args.reading)? else {
+        let Some(found) = entry.characters(&args.reading.options(), &args.clips)? else {
             return Ok(None);
         };
+        let (document, mut outputs) = (&*found.document, Vec::new());
+        ensure!(document.format() != Format::Gltf, "it is glTF already");
+        (args.reading).warn(
+            &entry.path,
+            args.reading.options().idle_for(document.format()),
+        );
+        // However many files they make, the limits are on the total.
+        limits::check_motions(found.models.iter().flat_map(Takes::sizes))?;
         let path = target(args, entry, &by_stem[&entry.relative.with_extension("")]);
-        Ok(Some((
-            export_all(args, &*document, &path)?,
-            source.files_read(),
-        )))
+        for takes in &found.models {
+            outputs.extend(export_model(args, document, takes, &path)?);
+        }
+        Ok(Some((outputs, found.source.files_read())))
     };
     let mut lines = Vec::new();
     let tally = walk::run(&entries, work, |entry, (outputs, inputs)| {
@@ -78,30 +87,37 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     Ok(Status::fine_if(tally.refused == 0))
 }
 
-/// The glTF files of one document, each with the line that tells of it.
-fn export_all(
+/// The glTF files of one character, each with the line that tells of it.
+fn export_model(
     args: &Args,
     document: &dyn Document,
+    takes: &Takes,
     output: &Path,
 ) -> Result<Vec<(Output, String)>> {
-    ensure!(document.format() != Format::Gltf, "it is glTF already");
-    let takes = document.takes(&args.clips)?.selected(&args.clips)?;
-    // Split or not, the limits are on the total.
-    takes.check_limits()?;
     let scale = args.scale.unwrap_or(usual_scale(document.format()));
-    let (paths, takes_per_file) = match args.split {
-        true => (split_paths(output, &takes), 1),
-        false => (vec![output.into()], takes.list.len()),
+    let files = match args.split && !takes.list.is_empty() {
+        true => Vec::from_iter(
+            split_paths(output, takes)
+                .into_iter()
+                .zip(takes.list.chunks(1)),
+        ),
+        false => vec![(takes.path_for(output), &takes.list[..])],
     };
     let mut outputs = Vec::new();
-    for (path, list) in paths.iter().zip(takes.list.chunks(takes_per_file)) {
-        let (clips, rate) = (count(list.len(), "animation"), list[0].rate as f32);
+    for (path, list) in files {
+        let rates = list.iter().map(|take| take.rate as f32);
+        let rate = match rates.clone().reduce(f32::min).zip(rates.reduce(f32::max)) {
+            Some((least, most)) if least < most => format!(" at {least} to {most} frames a second"),
+            Some((rate, _)) => format!(" at {rate} frames a second"),
+            None => String::new(),
+        };
         let line = format!(
-            "{}: {clips} at {rate} frames a second, scale {scale}",
-            shown(path)
+            "{}: {}{rate}, scale {scale}",
+            shown(&path),
+            count(list.len(), "animation")
         );
         outputs.push((
-            export(document, &takes.with(list.to_vec()), scale, path)?,
+            export(document, &takes.with(list.to_vec()), scale, &path)?,
             line,
         ));
     }
@@ -109,15 +125,15 @@ fn export_all(
 }
 
 /// The output itself for one file; otherwise `STEM.glb` at the same place in the output folder. A
-/// file keeps its extension too if any of its `namesakes` also holds clips.
+/// file keeps its extension too if any of its `namesakes` also gives a character.
 fn target(args: &Args, entry: &Entry, namesakes: &[&Entry]) -> PathBuf {
     let output = &args.destination.output;
     if entry.relative.parent().is_none() {
         return output.clone();
     }
     let is_rival = |other: &&Entry| {
-        let read = || other.read(&args.reading.options(), |format| format != Format::Gltf);
-        other.path != entry.path && matches!(read(), Ok(Some(_)))
+        let open = || other.characters(&args.reading.options(), &args.clips);
+        other.path != entry.path && matches!(open(), Ok(Some(found)) if !found.models.is_empty())
     };
     let mut name = match namesakes.iter().any(is_rival) {
         true => entry.relative.clone().into_os_string(),

@@ -14,7 +14,7 @@ use std::path::PathBuf;
 pub(crate) struct Args {
     /// The edited .glb or .gltf file
     edited: PathBuf,
-    /// The file that it was exported from
+    /// The file that it was exported from; for an .alo, OUT is a folder
     #[arg(long, value_name = "ORIGINAL")]
     into: PathBuf,
     #[command(flatten)]
@@ -54,13 +54,13 @@ pub(super) fn run(args: &Args) -> Result<Status> {
         .format
         .insert(format.context(original_name.clone())?);
     mention(&args.into, options.open.idle_for(format));
-    let mut output = import(&asset, &original, &options)
+    let output = import(&asset, &original, &options)
         .with_context(|| format!("{edited_name} into {original_name}"))?;
     mention(&args.edited, &output.notes);
 
     let mut staging = args.destination.staging();
     staging.protect(edited.files_read());
-    (args.destination).write_version(staging, &original, format, &mut output)?;
+    (args.destination).write_version(staging, &original, format, &output)?;
 
     output.clips.iter().map(describe).try_for_each(print)?;
     if asset.has_meshes() {

@@ -57,11 +57,11 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     if is_container(&args.file) {
         return copy_container(args);
     }
-    let (source, format, mut output) = (args.reading).open(&args.file, |source, document| {
+    let (source, format, output) = (args.reading).open(&args.file, |source, document| {
         Ok((source.clone(), document.format(), args.retime(document)?))
     })?;
     mention(&args.file, &output.notes);
-    (args.destination).write_version(args.destination.staging(), &source, format, &mut output)?;
+    (args.destination).write_version(args.destination.staging(), &source, format, &output)?;
     output.clips.iter().map(describe).try_for_each(print)?;
     Ok(Status::Fine)
 }

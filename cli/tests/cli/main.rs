@@ -4,6 +4,7 @@ mod acl;
 mod ala;
 mod bind_pose;
 mod bounds;
+mod characters;
 mod common;
 mod embed;
 mod ff7;

@@ -139,19 +139,6 @@ fn a_new_action_leaves_hidden_effects_hidden_and_a_change_is_reported() {
 }
 
 #[test]
-fn a_clip_cannot_change_the_length_by_which_it_pairs_with_its_action() {
-    let robot = Robot::new(Format::X8an);
-    let mut gltf = robot.exported.clone();
-    gltf.edit_animation(0, |channels| {
-        for channel in channels {
-            channel.times.truncate(5);
-            channel.values.truncate(5);
-        }
-    });
-    robot.import(&gltf, &[]).refused("keep its length");
-}
-
-#[test]
 fn what_ff7_has_no_room_for_is_written_only_when_asked() {
     let sandbox = Sandbox::new();
     let bone = |number: usize| Bone {

@@ -138,6 +138,17 @@ fn an_action_is_dumped_from_its_own_start_but_raw_with_stored_frames() {
     let first_action = document.motion(&document.takes()[0]);
     assert_eq!(first_frame, Some(1 + first_action.frame_count()));
     ossicle!(sandbox, "dump", model, "--action", "3").refused("there is no action 3");
+    assert_eq!(
+        poses(ossicle!(
+            sandbox,
+            "dump",
+            "robot.model.x8pc",
+            "--action",
+            "1"
+        )),
+        poses(ossicle!(sandbox, "dump", clips, "--clip", "1"))
+    );
+    std::fs::remove_file(&clips).unwrap();
     ossicle!(sandbox, "dump", "robot.model.x8pc", "--action", "0")
         .refused("in the character's x8an file");
 }
@@ -244,6 +255,9 @@ fn lengthen_first_take(sandbox: &Sandbox, original: &Path) {
     )
     .fine();
 
+    if let Ok(clips) = std::fs::read(original.with_file_name("X8AN00.BIN")) {
+        sandbox.write("new.x8an", clips);
+    }
     let after = Opened::playing(sandbox.path("new.x8pc"), &[]);
     let error = Deviation::between(&scene.rig, &longer, &after.motion(&takes[0]), 1.6);
     assert!(error.distance < 0.001, "{error}");

@@ -6,7 +6,7 @@ use super::fit::{is_same, leaves_rest};
 use super::mesh::{self, Meshes};
 use super::{Fault, Version, fit};
 use crate::{
-    Authored, Bone, Character, Error, Motion, Note, Rig, Tolerance, Trs, name_to_bytes,
+    Authored, Bone, Character, Error, Fitted, Motion, Note, Rig, Tolerance, Trs, name_to_bytes,
     resolve_mappings,
 };
 use alloc::{format, string::String, vec, vec::Vec};
@@ -55,35 +55,28 @@ pub fn author(
         &drawn,
         MOST_MODEL_BYTES.saturating_sub(skeleton_chunk.len()),
     )?;
-    for (number, motion) in character.motions.iter().enumerate() {
-        let in_clip = |error: Error| error.in_clip(number);
-        let fitted = fit(
-            &skeleton.rig,
-            &skeleton.renumber(motion),
-            version,
-            tolerance,
-        )
-        .map_err(in_clip)?;
-        if fitted
-            .clip
-            .bones
-            .iter()
-            .any(|bone| bone.scale.keys.is_some())
-        {
-            authored.notes.push(Note::ScaleAnimated.in_clip(number));
-        }
-        authored
-            .animations
-            .push(fitted.clip.encode().map_err(in_clip)?);
-        let mut deviation = fitted.deviation;
-        deviation.bone = skeleton
-            .numbers
-            .iter()
-            .position(|&it| it == deviation.bone)
-            .unwrap_or(0);
-        authored.deviations.push(deviation);
-    }
+    skeleton.add_clips(character, version, tolerance, &mut authored)?;
     meshes.write(skeleton_chunk, &mut authored)?;
+    Ok(authored)
+}
+
+/// As [`author`], for a model that exists already: only the clips, with the bones as `character`
+/// numbers and names them.
+///
+/// # Errors
+/// As [`author`].
+pub fn author_clips(
+    character: &Character,
+    version: Version,
+    tolerance: Tolerance,
+) -> Result<Authored, Error> {
+    character.check()?;
+    let skeleton = Skeleton {
+        rig: character.rig.clone(),
+        numbers: Vec::from_iter(0..character.rig.bone_count()),
+    };
+    let mut authored = Authored::new(skeleton.numbers.clone(), skeleton.rig.rest_pose());
+    skeleton.add_clips(character, version, tolerance, &mut authored)?;
     Ok(authored)
 }
 
@@ -117,6 +110,28 @@ impl Skeleton {
             rig: Rig::new(bones)?,
             numbers,
         })
+    }
+
+    fn add_clips(
+        &self,
+        character: &Character,
+        version: Version,
+        tolerance: Tolerance,
+        authored: &mut Authored,
+    ) -> Result<(), Error> {
+        for (number, motion) in character.motions.iter().enumerate() {
+            let in_clip = |error: Error| error.in_clip(number);
+            let Fitted {
+                clip,
+                mut deviation,
+                notes,
+            } = fit(&self.rig, &self.renumber(motion), version, tolerance).map_err(in_clip)?;
+            authored.animations.push(clip.encode().map_err(in_clip)?);
+            let bone = self.numbers.iter().position(|&it| it == deviation.bone);
+            deviation.bone = bone.unwrap_or(0);
+            authored.record(deviation, notes);
+        }
+        Ok(())
     }
 
     fn renumber(&self, motion: &Motion) -> Motion {

@@ -2,7 +2,9 @@
 
 use super::quantize::{is_near, tool_noise};
 use super::{Bits, Bone, Channel, Clip, Fault, Vectors, Version};
-use crate::{Channels, Deviation, Edit, Error, Fitted, Motion, Rig, Tolerance, Trs, name_to_bytes};
+use crate::{
+    Channels, Deviation, Edit, Error, Fitted, Motion, Note, Rig, Tolerance, Trs, name_to_bytes,
+};
 use alloc::{vec, vec::Vec};
 use glam::DVec3;
 use ossicle::Visibility;
@@ -43,6 +45,10 @@ pub fn fit(
         bone.visibility
             .take_if(|bits| !bits.frames.contains(&false));
     }
+    let is_scaled = fitted.clip.bones.iter().any(|it| it.scale.keys.is_some());
+    fitted
+        .notes
+        .extend(is_scaled.then_some(Note::ScaleAnimated));
     Ok(fitted)
 }
 
@@ -55,7 +61,7 @@ impl Clip {
     /// clip lacks is added if it is edited or leaves its rest pose.
     ///
     /// # Errors
-    /// As [`fit`], or [`Fault::BoneNotInRig`].
+    /// As [`fit`], [`Cause::NotTouched`](crate::Cause::NotTouched) or [`Fault::BoneNotInRig`].
     pub fn refit(&self, edit: &Edit<'_>) -> Result<Fitted<Self>, Error> {
         edit.check()?;
         let Edit {
@@ -66,11 +72,16 @@ impl Clip {
         } = *edit;
         let movers = self.movers(rig)?;
         let mut clip = self.clone();
+        if let Some(picks) = motion.picks(self.frame_count as usize) {
+            clip.bones.iter_mut().for_each(|bone| bone.pick(&picks));
+            clip.frame_count = picks.len().try_into().or(Err(Fault::TooManyFrames))?;
+        }
+        edit.check_untouched(|| clip.motion(rig))?;
+        let kept = motion.frame_count().min(clip.frame_count as usize);
         clip.frame_count = motion
             .frame_count()
             .try_into()
             .or(Err(Fault::TooManyFrames))?;
-        let kept = self.frame_count.min(clip.frame_count) as usize;
         for bone in &mut clip.bones {
             bone.refit(motion, touched[bone.index as usize], kept)?;
         }
@@ -96,6 +107,22 @@ impl Clip {
 impl Bone {
     fn of_rig(rig: &Rig, index: usize) -> Self {
         Self::new(name_to_bytes(&rig.bones()[index].name), index as u32)
+    }
+
+    /// Keeps the keys of these frames, in this order.
+    fn pick(&mut self, picks: &[usize]) {
+        fn of<T>(picks: &[usize], key: impl Fn(usize) -> T) -> Vec<T> {
+            picks.iter().copied().map(key).collect()
+        }
+        for vectors in [&mut self.translation, &mut self.scale] {
+            vectors.keys = (vectors.keys.as_ref()).map(|_| of(picks, |frame| vectors.key(frame)));
+        }
+        let rotation = &mut self.rotation;
+        rotation.keys = (rotation.keys.as_ref()).map(|_| of(picks, |frame| rotation.key(frame)));
+        rotation.default = rotation.key(0);
+        if let Some(steps) = &mut self.steps {
+            steps.frames = of(picks, |frame| steps.get(frame));
+        }
     }
 
     /// Takes its values from `motion`, but for the first `kept` frames of untouched channels.

@@ -24,7 +24,7 @@ mod retime;
 mod track;
 
 pub use crate::error::ala::Fault;
-pub use author::author;
+pub use author::{author, author_clips};
 pub use chunks::{Arrangement, Child};
 pub use clip::{Bone, Clip};
 pub use fit::fit;

@@ -5,6 +5,9 @@ use crate::{Cause, Error};
 use alloc::{string::String, vec, vec::Vec};
 use glam::DAffine3;
 
+/// More than any format's rounding: in radians, shell distances, or as a factor.
+const UNTOUCHED_SLACK: f64 = 0.04;
+
 /// How closely to fit motion. With no largest error, each format's `fit` tells its choice.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -37,7 +40,7 @@ pub struct Edit<'a> {
     /// Every bone of the rig, for any number of frames.
     pub motion: &'a Motion,
     /// For each bone of the rig, the channels that were edited. The others keep their stored values
-    /// on the frames that the clip already had.
+    /// on the frames that the clip already had, wherever a trim or a reversal has put those.
     pub touched: &'a [Channels<bool>],
     /// For what is quantised again.
     pub tolerance: Tolerance,
@@ -208,6 +211,34 @@ impl<'a> Edit<'a> {
         let (given, needed) = (self.touched.len(), self.rig.bone_count());
         if given != needed {
             return Err(Cause::BoneCountMismatch(given, needed).into());
+        }
+        Ok(())
+    }
+
+    /// With no bound to catch it, refuses a channel that is to keep its `stored` values and plainly
+    /// has others.
+    pub(crate) fn check_untouched(
+        &self,
+        stored: impl FnOnce() -> Result<Motion, Error>,
+    ) -> Result<(), Error> {
+        if self.tolerance.max_error.is_some() || self.touched.iter().all(|&it| it == Channels::ALL)
+        {
+            return Ok(());
+        }
+        let shell_distance = self.tolerance.shell_distance_for(self.rig);
+        for (frame, (new, old)) in self.motion.poses().zip(stored()?.poses()).enumerate() {
+            let differs = |((new, old), touched): ((&Trs, &Trs), &Channels<bool>)| {
+                let gaps = Channels {
+                    translation: new.translation.distance(old.translation) / shell_distance,
+                    rotation: new.unit_rotation().angle_between(old.unit_rotation()),
+                    scale: new.scale.distance(old.scale),
+                };
+                let mut channels = gaps.zip(*touched).into_array().into_iter();
+                channels.any(|(gap, is_touched)| !is_touched && gap > UNTOUCHED_SLACK)
+            };
+            if let Some(bone) = new.iter().zip(old).zip(self.touched).position(differs) {
+                return Err(Error::from(Cause::NotTouched).at_bone(bone).at_frame(frame));
+            }
         }
         Ok(())
     }

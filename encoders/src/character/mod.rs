@@ -3,6 +3,7 @@
 mod axes;
 mod baking;
 mod deviation;
+mod editing;
 mod figure;
 mod fitting;
 mod humanoid;

@@ -1,5 +1,6 @@
 //! Dense poses at an even rate.
 
+use super::editing::Origins;
 use super::{Rig, Trs};
 use crate::{Cause, Error};
 use alloc::{string::String, vec, vec::Vec};
@@ -18,6 +19,7 @@ pub struct Motion {
     pub(super) frame_count: usize,
     pub(super) transforms: Vec<Trs>,
     pub(super) visibility: Vec<Visibility>,
+    pub(super) origins: Origins,
 }
 
 impl Motion {
@@ -40,6 +42,7 @@ impl Motion {
                 .map(|index| transform(index / bone_count, index % bone_count))
                 .collect(),
             visibility: vec![Visibility::Untracked; len],
+            origins: Origins::default(),
         }
     }
 

@@ -97,9 +97,16 @@ impl Motion {
                 ..self.clone()
             };
         }
+        let (frame_count, place) = self.places_at(rate);
+        self.sampled(rate, frame_count, place)
+    }
+
+    /// The number of frames that it has at `rate`, and the place of each among its own.
+    pub(super) fn places_at(&self, rate: f64) -> (usize, impl Fn(usize) -> f64) {
+        let old = self.interval_count();
         let new = (libm::round(old as f64 * rate / self.rate) as usize).max(1);
         let frame_count = new.saturating_add(usize::from(self.seam != Some(Seam::Open)));
-        self.sampled(rate, frame_count, |frame| match self.seam {
+        (frame_count, move |frame| match self.seam {
             None if frame < new => frame as f64 * self.rate / rate,
             _ => frame as f64 * old as f64 / new as f64,
         })

@@ -12,10 +12,6 @@ pub enum Fault {
     ClipTooLong,
     /// the angles do not divide evenly among the frames
     UnevenFrames,
-    /// the angle {0} has low bits that the clip's key leaves out
-    AngleTooFine(i16),
-    /// the angle {0} is more than half a turn from the one before it, or from 0 on the first frame
-    AngleOutOfReach(i16),
     /// the stated frame count and the tail would make the header read as the other kind
     AmbiguousHeader,
     /// a placeholder of {0} bytes would read as a clip

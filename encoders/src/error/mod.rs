@@ -38,6 +38,14 @@ pub enum Cause {
     NotFinite,
     /// the frame rate is not a positive number
     BadRate,
+    /// frames {0} to {1} are not a range within the clip, which runs from 0 to {2}
+    BadFrames(usize, usize, usize),
+    /// the speed is not a number above zero
+    BadSpeed,
+    /// at that speed the clip is past the limit of {0} frames
+    TooSlow(usize),
+    /// the edit changes a channel that it does not mark as touched
+    NotTouched,
     /// the largest error and the shell distance must be numbers above zero
     BadTolerance,
     /// {0} bones were given where {1} are needed

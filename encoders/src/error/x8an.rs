@@ -16,6 +16,8 @@ pub enum Fault {
     SpareBits(usize),
     /// action {0} does not exist, has no frames, or has its keys in an x8an file
     ActionNotEmbedded(usize),
+    /// its model's action finds it by its {0} frames, so it cannot have another length unless that action changes too
+    Unpairs(u32),
     /// a file needs at least one clip or model, and a character at least one bone
     Empty,
     /// the skeleton has more than 65,535 bones, or nests more than 128 deep

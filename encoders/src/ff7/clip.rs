@@ -24,6 +24,9 @@ pub struct Clip {
 }
 
 /// What a clip's writer was free to choose. The default is what the game's own tools chose.
+///
+/// Those of a decoded clip serve until its values change. From then on it gets the default ones,
+/// with the same kind of header.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Choices {
@@ -36,6 +39,17 @@ pub struct Choices {
     pub long_codes: Vec<u32>,
     /// The bytes after the stream, or `None` for zeros up to a multiple of four.
     pub tail: Option<Vec<u8>>,
+    pub(super) made_for: MadeFor,
+}
+
+/// A checksum of the values that choices were decoded with. It is no part of the choices themselves.
+#[derive(Clone, Copy, Debug, Default, Eq)]
+pub(super) struct MadeFor(Option<u64>);
+
+impl PartialEq for MadeFor {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 /// The frame count in a clip's header, which the game never reads.
@@ -98,6 +112,7 @@ impl Clip {
             spare_bits: survey.spare_bits,
             long_codes,
             tail: (view.tail() != usual_tail).then(|| view.tail().into()),
+            made_for: MadeFor(Some(checksum(&translations, &angles, header.key))),
         };
         Ok(Self {
             translations,
@@ -107,14 +122,24 @@ impl Clip {
         })
     }
 
-    /// The bytes of a slot, which decode to exactly these values.
+    /// The bytes of a slot, which decode to these values. Angles get a finer key if they need one,
+    /// and come back whole turns away if they are out of reach, as in [`new`](Self::new).
     ///
     /// # Errors
-    /// [`Fault::ClipTooLong`], [`Fault::AngleTooFine`], [`Fault::AngleOutOfReach`],
-    /// [`Fault::AmbiguousHeader`], or as [`new`](Self::new).
+    /// [`Fault::ClipTooLong`], [`Fault::AmbiguousHeader`], or as [`new`](Self::new).
     pub fn encode(&self) -> Result<Vec<u8>, Error> {
         self.check_shape()?;
-        self.check_angles()?;
+        let key = self.key.min(self.lossless_key());
+        if self.is_changed() || key != self.key {
+            let choices = Choices::default();
+            return self
+                .replaced_by(Self {
+                    key,
+                    choices,
+                    ..self.clone()
+                })
+                .encode();
+        }
         let mut slot = self.write_frames()?;
         let stated = self.choices.stated_frame_count;
         let usual_tail = usual_tail(stated, slot.len() - HEADER_LEN);
@@ -173,6 +198,12 @@ impl Clip {
         other
     }
 
+    /// Whether it was decoded, and has other values since.
+    pub(super) fn is_changed(&self) -> bool {
+        (self.choices.made_for.0)
+            .is_some_and(|sum| sum != checksum(&self.translations, &self.angles, self.key))
+    }
+
     /// Whether the stream is short enough for the header to count.
     pub(super) fn fits(&self) -> bool {
         self.write_frames().is_ok()
@@ -204,23 +235,6 @@ impl Clip {
         Ok(())
     }
 
-    fn check_angles(&self) -> Result<(), Error> {
-        let (angles, per_frame) = (self.angles.as_flattened(), 3 * self.bone_count());
-        for (index, &angle) in angles.iter().enumerate() {
-            let previous = index.checked_sub(per_frame).map_or(0, |at| angles[at]);
-            let fault = if rounded(angle, self.key) != angle {
-                Fault::AngleTooFine(angle)
-            } else if nearest_turn(angle, previous) != angle {
-                Fault::AngleOutOfReach(angle)
-            } else {
-                continue;
-            };
-            let (frame, bone) = (index / per_frame, index % per_frame / 3);
-            return Err(Error::from(fault).at_frame(frame).at_bone(bone));
-        }
-        Ok(())
-    }
-
     fn bring_within_reach(&mut self) {
         let per_frame = 3 * self.bone_count();
         let angles = self.angles.as_flattened_mut();
@@ -234,6 +248,18 @@ impl Clip {
 /// The same turn as `angle` that one step from `previous` can reach.
 pub(super) fn nearest_turn(angle: i16, previous: i16) -> i16 {
     previous.wrapping_add(within_half_turn(angle.wrapping_sub(previous)))
+}
+
+/// FNV-1a, a value at a time.
+fn checksum(translations: &[Translation], angles: &[Angles], key: Key) -> u64 {
+    let values = translations
+        .as_flattened()
+        .iter()
+        .chain(angles.as_flattened());
+    values.fold(
+        0xCBF2_9CE4_8422_2325 ^ u64::from(key.dropped_bits()),
+        |sum, value| (sum ^ u64::from(value.cast_unsigned())).wrapping_mul(0x100_0000_01B3),
+    )
 }
 
 fn usual_tail(stated: StatedFrameCount, stream_len: usize) -> &'static [u8] {

@@ -51,11 +51,19 @@ impl Clip {
     /// The frames are stored as they come, whatever their rate and seam.
     ///
     /// # Errors
-    /// As for [`fit`].
+    /// [`Cause::NotTouched`](crate::Cause::NotTouched), or as for [`fit`].
     pub fn refit(&self, edit: &Edit<'_>) -> Result<Fitted<Self>, Error> {
         edit.check()?;
+        let picked = edit
+            .motion
+            .picks(self.frame_count())
+            .map(|picks| self.picked(&picks));
+        let stored = picked.as_ref().unwrap_or(self);
+        if stored.bone_count() == edit.rig.bone_count() {
+            edit.check_untouched(|| Ok(stored.to_motion(edit.rig)))?;
+        }
         let quantize = |key| {
-            let clip = quantize(edit.motion, key, Some((self, edit.touched)))?;
+            let clip = quantize(edit.motion, key, Some((stored, edit.touched)))?;
             Ok(self.replaced_by(clip.with_key(key)))
         };
         let Edit { rig, motion, .. } = *edit;
@@ -64,6 +72,17 @@ impl Clip {
             |clip: &Self| Deviation::between(rig, motion, &clip.to_motion(rig), shell_distance);
         // A bound must not coarsen the bones that were left alone.
         choose_key(self.key, self.key, edit.tolerance, quantize, measure)
+    }
+
+    /// The values of these frames, in this order.
+    fn picked(&self, picks: &[usize]) -> Self {
+        let frames = Vec::from_iter(self.frames());
+        let frames = picks.iter().filter_map(|&frame| frames.get(frame));
+        Self {
+            translations: frames.clone().map(|frame| frame.0).collect(),
+            angles: frames.flat_map(|frame| frame.1).copied().collect(),
+            ..Self::default()
+        }
     }
 
     /// Every frame as transforms of `rig`, at the default rate.

@@ -42,8 +42,7 @@ impl Pack {
     pub fn encode(&self) -> Result<Vec<u8>, Error> {
         let mut file = Vec::from(word(self.slots.len())?);
         for (slot, bytes) in self.slots.iter().zip(slot::encode_all(&self.slots)?) {
-            file.extend(slot.stated_bone_count.to_le_bytes());
-            file.extend(slot.stated_frame_count.to_le_bytes());
+            file.extend(slot.stated_counts().map(u32::to_le_bytes).as_flattened());
             file.extend(word(bytes.len())?);
             file.extend(bytes);
         }

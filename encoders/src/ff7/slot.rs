@@ -54,6 +54,14 @@ impl Slot {
         clip.into()
     }
 
+    /// The bones and frames to state: the true ones, once the clip's values have changed.
+    pub(super) fn stated_counts(&self) -> [u32; 2] {
+        match self.clip().filter(|clip| clip.is_changed()) {
+            Some(clip) => [clip.bone_count() as u32, clip.frame_count() as u32],
+            None => [self.stated_bone_count, self.stated_frame_count],
+        }
+    }
+
     /// The bytes of the clip or the placeholder.
     ///
     /// # Errors

@@ -3,7 +3,7 @@
 use super::channel::frame_number;
 use super::writer::Writer;
 use super::{Clip, Event, Fault};
-use crate::Error;
+use crate::{Error, Motion};
 use alloc::vec::Vec;
 use core::ops::RangeInclusive;
 use ossicle::math::sgl::Fixed;
@@ -59,6 +59,45 @@ impl Action {
             distance: action.distance(),
             events: action.events().collect(),
         }
+    }
+
+    /// Gives it the length of `motion`, which is its new one. Each event stays with the pose that it
+    /// was on, or moves to the nearest that is left.
+    ///
+    /// # Errors
+    /// [`Fault::FrameOutOfRange`].
+    pub fn follow(&mut self, motion: &Motion) -> Result<(), Error> {
+        let (first, frame_count) = (
+            usize::from(self.first_frame),
+            frame_number(motion.frame_count())?,
+        );
+        if frame_count < self.frame_count || motion.is_rearranged() {
+            for event in self
+                .events
+                .iter_mut()
+                .filter(|it| usize::from(it.frame) >= first)
+            {
+                event.frame =
+                    frame_number(first + motion.frame_showing(usize::from(event.frame) - first))?;
+            }
+        }
+        if motion.is_rearranged() {
+            self.events.sort_by_key(|event| event.frame);
+        }
+        self.frame_count = frame_count;
+        Ok(())
+    }
+
+    /// Whether one of its events is on a part that `motion` leaves out.
+    pub fn loses_frames_of_events(&self, motion: &Motion) -> bool {
+        let [a, b] = [0, motion.frame_count().saturating_sub(1)].map(|it| motion.source_frame(it));
+        let mut frames = self
+            .events
+            .iter()
+            .filter_map(|it| it.frame.checked_sub(self.first_frame));
+        frames.any(|frame| {
+            frame < self.frame_count && !(a.min(b)..=a.max(b)).contains(&usize::from(frame))
+        })
     }
 
     /// The frames of the model's own keys that it plays, if any.

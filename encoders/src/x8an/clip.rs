@@ -3,7 +3,7 @@
 use super::channel::{Channel, each_channel};
 use super::writer::{END_WORD, Pointer, Writer};
 use super::{Fault, Key};
-use crate::Error;
+use crate::{Cause, Error};
 use alloc::vec::Vec;
 use core::array;
 use core::ops::RangeInclusive;
@@ -80,12 +80,33 @@ impl Clip {
         out.finish()
     }
 
-    /// The same motion on `frames`, with the keys outside them left out. Where that cuts between
-    /// two keys, the values on the frames between are stored, rounded to nearest.
+    /// As [`decode`](Self::decode), with only the frames that the view plays.
     ///
     /// # Errors
-    /// [`Fault::KeysOutOfOrder`].
+    /// As [`decode`](Self::decode).
+    pub fn decode_played(clip: view::Clip<'_>) -> Result<Self, Error> {
+        let last = u32::from(clip.first_frame()) + clip.frame_count() - 1;
+        Self::decode(clip)?.cut(clip.first_frame()..=last.try_into().unwrap_or(u16::MAX))
+    }
+
+    /// Only `frames`, counted from the clip's start. The result starts where the clip did. Where
+    /// that cuts between two keys, the values on the frames between are stored, rounded to nearest.
+    ///
+    /// # Errors
+    /// [`Cause::BadFrames`] or [`Fault::KeysOutOfOrder`].
     pub fn cropped(&self, frames: RangeInclusive<u16>) -> Result<Self, Error> {
+        let (start, end) = self.frames().unwrap_or(0..=0).into_inner();
+        let (first, last) = frames.into_inner();
+        if first > last || last > end - start {
+            return Err(Cause::BadFrames(first.into(), last.into(), (end - start).into()).into());
+        }
+        let mut clip = self.cut(start + first..=start + last)?;
+        clip.renumber(|frame| frame - usize::from(first))?;
+        Ok(clip)
+    }
+
+    /// The same motion on these `frames` of the timeline, with no key outside them.
+    fn cut(&self, frames: RangeInclusive<u16>) -> Result<Self, Error> {
         self.check_order()?;
         let mut clip = self.clone();
         for bone in &mut clip.bones {
@@ -144,9 +165,27 @@ impl Clip {
 
     /// What it does on `frames`, counted from 0.
     pub(super) fn excerpt(&self, frames: &RangeInclusive<u16>) -> Result<Self, Error> {
-        let mut excerpt = self.cropped(frames.clone())?;
+        let mut excerpt = self.cut(frames.clone())?;
         excerpt.renumber(|frame| frame - usize::from(*frames.start()))?;
         Ok(excerpt)
+    }
+
+    /// The keys of an excerpt on `picks`, counted from 0, if those run on in one direction.
+    pub(super) fn picked(&self, picks: &[usize]) -> Result<Option<Self>, Error> {
+        let (first, last) = (picks[0], picks[picks.len() - 1]);
+        let is_run = first.abs_diff(last) == picks.len() - 1
+            && picks.windows(2).all(|pair| pair[0].abs_diff(pair[1]) == 1);
+        if !is_run {
+            return Ok(None);
+        }
+        let mut clip = self.excerpt(&(first.min(last) as u16..=first.max(last) as u16))?;
+        if first > last {
+            clip.renumber(|frame| first - last - frame)?;
+            for bone in &mut clip.bones {
+                each_channel!(channel in bone => channel.keys.reverse());
+            }
+        }
+        Ok(Some(clip))
     }
 }
 

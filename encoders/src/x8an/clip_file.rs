@@ -49,9 +49,38 @@ impl ClipFile {
 
     /// `file` with the clips that `replacements` numbers. The others keep their bytes.
     ///
+    /// A model's action finds its clip by its first and last frames, so each new clip is moved to
+    /// start where the old one did, and must be as long.
+    ///
+    /// # Errors
+    /// [`Fault::Unpairs`] with the clip, or as [`splice_resized`](Self::splice_resized).
+    pub fn splice(
+        file: view::ClipFile<'_>,
+        replacements: &BTreeMap<usize, Clip>,
+    ) -> Result<Vec<u8>, Error> {
+        let mut replacements = replacements.clone();
+        each_clip(file.clips(), |number, old| {
+            let Some(new) = replacements.get_mut(&number) else {
+                return Ok(());
+            };
+            let frames = new.frames().unwrap_or(0..=0);
+            if frames.len() != old.frame_count() as usize {
+                return Err(Fault::Unpairs(old.frame_count()).into());
+            }
+            new.check_order()?;
+            new.renumber(|frame| {
+                frame + usize::from(old.first_frame()) - usize::from(*frames.start())
+            })
+        })?;
+        Self::splice_resized(file, &replacements)
+    }
+
+    /// As [`splice`](Self::splice), with the clips on the frames that they have. Their models'
+    /// actions must [follow](super::Action::follow), or be retimed in the same way.
+    ///
     /// # Errors
     /// As [`encode`](Self::encode), or [`ossicle::Error::NoSuchClip`].
-    pub fn splice(
+    pub fn splice_resized(
         file: view::ClipFile<'_>,
         replacements: &BTreeMap<usize, Clip>,
     ) -> Result<Vec<u8>, Error> {

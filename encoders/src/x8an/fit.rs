@@ -64,7 +64,7 @@ impl Clip {
     /// touched keep their keys, and the frames are stored as they come, whatever their rate and seam.
     ///
     /// # Errors
-    /// As [`fit`], or [`Fault::KeysOutOfOrder`].
+    /// As [`fit`], [`Cause::NotTouched`](crate::Cause::NotTouched) or [`Fault::KeysOutOfOrder`].
     pub fn refit(&self, edit: &Edit<'_>) -> Result<Fitted<Self>, Error> {
         let frames = self.frames().unwrap_or(0..=0);
         let mut fitted = self.refit_frames(&frames, edit)?;
@@ -78,8 +78,27 @@ impl Clip {
         frames: &RangeInclusive<u16>,
         edit: &Edit<'_>,
     ) -> Result<Fitted<Self>, Error> {
-        let unchanged = Resampling::none(edit.motion);
-        Fitter(*edit, &unchanged).apply(&self.excerpt(frames)?, frames.end() - frames.start())
+        edit.check()?;
+        let (mut old, mut last) = (self.excerpt(frames)?, frames.end() - frames.start());
+        let (mut edit, all) = (*edit, vec![Channels::ALL; edit.touched.len()]);
+        if let Some(picks) = edit.motion.picks(usize::from(last) + 1) {
+            match old.picked(&picks)? {
+                Some(picked) => (old, last) = (picked, frame_number(picks.len() - 1)?),
+                // At another speed the keys fall between frames.
+                None => edit.touched = &all,
+            }
+        }
+        let fitted = Fitter(edit, &Resampling::none(edit.motion)).apply(&old, last)?;
+        edit.check_untouched(|| old.played())?;
+        Ok(fitted)
+    }
+
+    fn played(&self) -> Result<Motion, Error> {
+        let bytes = self.encode()?;
+        let view = ossicle::x8an::Clip::parse(&bytes)?;
+        Ok(Motion::decode(
+            view.cursor(&mut vec![0; view.scratch_len()])?,
+        )?)
     }
 }
 
@@ -185,11 +204,8 @@ impl Fitter<'_> {
     }
 
     fn measure(&self, clip: &Clip) -> Result<Deviation, Error> {
-        let bytes = clip.encode()?;
-        let view = ossicle::x8an::Clip::parse(&bytes)?;
-        let played = Motion::decode(view.cursor(&mut vec![0; view.scratch_len()])?)?;
         let between = |a: &_, b: &_| Deviation::between(self.0.rig, a, b, self.shell_distance());
-        Ok(self.1.deviation(played, between))
+        Ok(self.1.deviation(clip.played()?, between))
     }
 }
 

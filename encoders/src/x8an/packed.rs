@@ -1,6 +1,5 @@
 //! The clips that a model carries for its external actions. The packer has no choices.
 
-use super::channel::frame_number;
 use super::writer::Writer;
 use super::{AnimationChunk, Clip, Fault};
 use crate::bits::BitWriter;
@@ -90,12 +89,7 @@ impl AnimationChunk {
         let (keys, first) = (clip.refit_frames(&frames, edit)?, *frames.start());
         *clip = keys.clip;
         clip.renumber(|frame| frame + usize::from(first))?;
-        let frame_count = frame_number(edit.motion.frame_count())?;
-        if frame_count < action.frame_count {
-            action
-                .renumber(|frame| frame.min(usize::from(first) + usize::from(frame_count) - 1))?;
-        }
-        action.frame_count = frame_count;
+        action.follow(edit.motion)?;
         Ok(Fitted::new(changed, keys.deviation))
     }
 }

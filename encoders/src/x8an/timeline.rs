@@ -23,8 +23,8 @@ impl AnimationChunk {
     ///
     /// No other action's motion changes. Later actions and their events move to make room, by a
     /// frame more for each shared end whose pose changed; external ones stay, so that they still
-    /// pair. An action that overlaps another moves to the timeline's end. Its own events keep their
-    /// distance from its start, but for those past a new, earlier end, which move to that. A packed
+    /// pair. An action that overlaps another moves to the timeline's end. Its own events
+    /// [follow](super::Action::follow) the new motion. A packed
     /// action has a clip of its own, and moves nothing.
     ///
     /// # Errors
@@ -35,6 +35,10 @@ impl AnimationChunk {
         }
         let keys = (self.clip).refit_frames(&self.embedded_frames(action)?, edit)?;
         let mut changed = self.clone();
+        // Placing needs the action's old length.
+        let mut followed = self.actions[action].clone();
+        followed.follow(edit.motion)?;
+        changed.actions[action].events = followed.events;
         changed.place(action, keys.clip)?;
         Ok(Fitted::new(changed, keys.deviation))
     }

@@ -12,8 +12,8 @@ use crate::format::Family;
 use crate::formats::{self, Plan, table};
 use crate::measure::{Measure, bone_label};
 use crate::{
-    Error, Format, Note, Output, Result, Source, Textures, WriteOptions, bound, limits, naming,
-    staging,
+    Document, Error, Format, Note, Output, Result, Source, Textures, WriteOptions, bound, limits,
+    naming, staging,
 };
 use ossicle_encoders::Character;
 use read_back::Original;
@@ -34,7 +34,8 @@ pub struct ConvertOptions {
     pub open: OpenOptions,
 }
 
-/// Converts `source` to files of the format `to`, at and beside `path`.
+/// Converts `source` to files of the format `to`, at and beside `path`. Each model of a file
+/// that has several gets files of its own, by [`Takes::path_for`].
 ///
 /// Sister formats take the stored values. Otherwise each clip keeps its duration and its loop, and
 /// its error is measured from `source` to the written bytes, on its keys and between them.
@@ -68,7 +69,7 @@ pub fn convert(
     Ok(output)
 }
 
-/// The clips of `source` with its own model.
+/// The clips of `source` with their own models.
 fn whole(source: &Source, to: Format, path: &Path, options: &ConvertOptions) -> Result<Output> {
     let document = formats::open(source, &options.open)?;
     let (from, clips, tolerance) = (
@@ -76,9 +77,8 @@ fn whole(source: &Source, to: Format, path: &Path, options: &ConvertOptions) -> 
         &options.clips[..],
         options.write.tolerance,
     );
-    let select = || document.takes(clips)?.selected(clips);
     if !clips.is_empty() {
-        select()?;
+        document.selection(clips)?;
     }
     // Whoever sets the error is trading it for size, which ALA cannot do.
     let keeps_values = options.scale.is_none()
@@ -96,29 +96,14 @@ fn whole(source: &Source, to: Format, path: &Path, options: &ConvertOptions) -> 
             )
         }
         None => {
-            let (takes, mut notes) = (select()?, Vec::new());
-            ensure!(!takes.notes.contains(&Note::Additive), GameFault::Additive);
-            check_size(&takes, to, options)?;
-            let character = document.character_with(
-                &takes,
-                Textures::read_if(to.family() != Family::Acl),
-                &mut notes,
-            )?;
-            let curves = takes.list.iter().map(|take| document.curves(take));
-            let is_model_alone = to.family() == Family::Ala
-                && naming::folded(path).ends_with(".alo")
-                && takes.list.iter().all(|take| take.frames == 1);
-            let clip_path = if is_model_alone {
-                &path.with_extension("ala")
-            } else {
-                path
-            };
-            let mut output = write(&character, curves.collect(), None, to, clip_path, options)?;
-            if is_model_alone {
-                output.files.drain(..takes.list.len());
-                output.files[0].0 = path.into();
+            let (models, mut output) = (document.selection(clips)?, Output::default());
+            limits::check_motions(models.iter().flat_map(Takes::sizes))?;
+            for takes in &models {
+                output.append(
+                    one_model(&*document, takes, to, &takes.path_for(path), options)
+                        .map_err(|error| takes.blame(error))?,
+                );
             }
-            output.notes.splice(..0, notes);
             output
         }
     };
@@ -129,6 +114,28 @@ fn whole(source: &Source, to: Format, path: &Path, options: &ConvertOptions) -> 
             |path: &Path| fs::canonicalize(path).is_ok_and(|path| inputs.contains(&path));
         (output.files).retain(|(path, _)| !(table::is_table(path) && is_input(path)));
     }
+    Ok(output)
+}
+
+fn one_model(
+    document: &dyn Document,
+    takes: &Takes,
+    to: Format,
+    path: &Path,
+    options: &ConvertOptions,
+) -> Result<Output> {
+    ensure!(!takes.notes.contains(&Note::Additive), GameFault::Additive);
+    check_size(takes, to, options)?;
+    let mut notes = Vec::new();
+    let textures = Textures::read_if(to.family() != Family::Acl);
+    let mut character = document.character_with(takes, textures, &mut notes)?;
+    if naming::folded(path).ends_with(".alo") && to.family() == Family::Ala {
+        // A model that only stands there needs no clip.
+        character.motions.retain(|motion| motion.frame_count() > 1);
+    }
+    let curves = takes.list.iter().map(|take| document.curves(take));
+    let mut output = write(&character, curves.collect(), None, to, path, options)?;
+    output.notes.splice(..0, notes);
     Ok(output)
 }
 

@@ -193,6 +193,8 @@ fn on_model(
     for index in BTreeSet::from_iter(takes_a.keys().chain(takes_b.keys())) {
         let (take, changes) = match (takes_a.get(index), takes_b.get(index)) {
             (Some(a), Some(b)) => (a, pair.takes(a, b, Some(clip))?),
+            // Keys in another file are missing only because that file is.
+            (Some(take), None) | (None, Some(take)) if take.file.is_some() => continue,
             (Some(a), None) => (a, vec![Change::Removed]),
             (None, _) => (&takes_b[index], vec![Change::Added]),
         };
@@ -207,7 +209,8 @@ fn on_model(
 
 /// Whether a clip's number means the same in both formats.
 fn numbers_alike(a: Format, b: Format) -> bool {
-    a.family() == b.family() && (a == Format::X8pc) == (b == Format::X8pc)
+    let is_model = |format| matches!(format, Format::X8pc | Format::Alo);
+    a.family() == b.family() && is_model(a) == is_model(b)
 }
 
 fn clip_numbers(document: &dyn Document) -> Result<BTreeSet<usize>> {

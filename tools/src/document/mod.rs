@@ -52,6 +52,17 @@ pub trait Document: Send + Sync {
     /// All takes of the model that plays `clips`, or for none of the first model.
     fn takes(&self, clips: &[usize]) -> Result<Takes>;
 
+    /// The takes that play `clips`, or for none all, model by model and without the empty slots.
+    fn selection(&self, clips: &[usize]) -> Result<Vec<Takes>> {
+        Ok(vec![self.takes(clips)?.selected(clips)?])
+    }
+
+    /// The take that a clip called `name` would be, where the format can gain clips: one of
+    /// `takes` under that name, or a new and empty one.
+    fn take_for(&self, _name: &str, _takes: &Takes) -> Result<Option<Take>> {
+        Ok(None)
+    }
+
     /// The bones of that model, each at rest in its bind pose, which has an inverse.
     fn rig(&self, takes: &Takes) -> Result<Rig>;
 
@@ -86,7 +97,7 @@ pub trait Document: Send + Sync {
         Ok(vec![Channels::default(); rig.bone_count()])
     }
 
-    /// The file with `replacements` in place of their takes.
+    /// The files that change when `replacements` take the place of their takes.
     fn replace(&self, _: &Rig, _replacements: &[Replacement], _: Tolerance) -> Result<Output> {
         Err(Cause::NeedsGameFile("--into").into())
     }

@@ -43,7 +43,8 @@ impl OpenOptions {
         let flags = [
             (
                 "--skeleton",
-                self.skeleton.is_some() && matches!(format, Format::X8pc | Format::Gltf),
+                self.skeleton.is_some()
+                    && matches!(format, Format::X8pc | Format::Alo | Format::Gltf),
             ),
             ("--join", self.joined.is_some() && format != Format::Gltf),
             ("--group", self.group.is_some() && format != Format::X8an),

@@ -1,9 +1,10 @@
 //! A file as one model and what it performs.
 
 use crate::error::{Cause, ensure};
-use crate::{Note, Result, limits};
+use crate::{Error, Note, Result, limits, naming};
 use ossicle::Timeline;
 use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 /// One performance of the whole model, which glTF calls an animation: a clip, an FF7 body clip
 /// with its weapon clip, or one action of an x8pc.
@@ -25,6 +26,8 @@ pub struct Take {
     /// Frames a second.
     pub rate: f64,
     pub(crate) naming: Naming,
+    /// The file that holds its keys, if that is not the model's own.
+    pub(crate) file: Option<PathBuf>,
 }
 
 /// Where a take's name comes from.
@@ -49,6 +52,10 @@ pub struct Takes {
     pub has_skeleton: bool,
     /// What the user should know about them, such as a skeleton that was not found.
     pub notes: Vec<Note>,
+    /// What tells the model from the others of its file, such as `model2`. Empty for the first.
+    pub(crate) label: String,
+    /// Whether a model beside the file gives these takes too, with the rest of its character's.
+    pub(crate) is_lent: bool,
     /// The vertices that its meshes claim, where a small file can claim many.
     pub(crate) vertex_count: u64,
     /// The clips that chose the model.
@@ -88,16 +95,45 @@ impl Takes {
         Self {
             list: Vec::from_iter(list),
             notes: self.notes.clone(),
+            label: self.label.clone(),
             chosen_by: self.chosen_by.clone(),
             former_names: self.former_names.clone(),
             ..*self
         }
     }
 
+    /// Where the model goes when its file is written to `output`: there for the file's first model,
+    /// and to `STEM_model2.EXTENSION` or the like for the others.
+    pub fn path_for(&self, output: &Path) -> PathBuf {
+        match self.label.as_str() {
+            "" => output.into(),
+            label => naming::labelled(output, label, output.extension().unwrap_or_default()),
+        }
+    }
+
+    /// The take that stands where `take` did before the file was rewritten.
+    pub(crate) fn successor(&self, take: &Take) -> Result<&Take> {
+        let is_same = |new: &&Take| (new.index, &new.file) == (take.index, &take.file);
+        Ok(self.list.iter().find(is_same).ok_or(Cause::NothingToPlay)?)
+    }
+
     /// Refuses takes that are too large to decode, alone or together.
     pub fn check_limits(&self) -> Result<()> {
         limits::BONES.check(self.bone_count as u64)?;
-        limits::check_motions(self.list.iter().map(|take| (self.bone_count, take.frames)))
+        limits::check_motions(self.sizes())
+    }
+
+    /// The bones and frames of each take.
+    pub fn sizes(&self) -> impl Iterator<Item = (usize, u64)> {
+        self.list.iter().map(|take| (self.bone_count, take.frames))
+    }
+
+    /// `error` with the model's name, if it is not the first of its file.
+    pub(crate) fn blame(&self, error: Error) -> Error {
+        match self.label.as_str() {
+            "" => error,
+            label => error.within(label),
+        }
     }
 }
 

@@ -20,6 +20,8 @@ pub enum GameFault {
     PackNameTaken(String),
     /// {0} is the name for the model: name the clip .ala
     ClipNamedAsModel(String),
+    /// {0} would be a clip of the model {1}: give it another name
+    NameOfOtherModel(String, String),
     /// {0}: {1:?} in the clip, {2:?} in the model
     BoneNamesDiffer(ossicle::Error, String, String),
     /// {0}: {1:?}
@@ -40,8 +42,6 @@ pub enum GameFault {
     NoWeaponSlot,
     /// the clip has {0} bones, so edits to later ones have no place: name its model with --skeleton
     BonesPastClip(usize),
-    /// the game pairs this clip with its action by their {0} frames, so it cannot have {1}: keep its length
-    LengthUnpairs(usize, usize),
     /// an overlay cannot grow, as its code would break: it has room for {0} bytes of model and clips, and this needs {1} more
     OverlayFull(usize, usize),
     /// its frames are not ACL tracks: the uncompressed layout of .anm.pxd is not supported

@@ -5,14 +5,17 @@ mod ala;
 mod ff7;
 mod model;
 pub(crate) mod table;
+mod version;
 mod x8an;
 
 pub(crate) use model::Model;
+pub(crate) use version::complete;
+pub use version::stage_version;
 
 use crate::document::OpenOptions;
 use crate::error::{GameFault, ensure};
 use crate::format::Family;
-use crate::{Document, Format, Note, Output, Result, Source, WriteOptions, gltf, limits, staging};
+use crate::{Document, Format, Note, Output, Result, Source, WriteOptions, gltf, limits};
 use ossicle_encoders::{Authored, Character, Tolerance};
 use std::path::{Path, PathBuf};
 
@@ -118,17 +121,4 @@ pub(crate) fn check_room(
             .push(Note::IdleFlag("--no-game-limits", format));
     }
     Ok(())
-}
-
-/// A copy of the skeleton table beside `source`, for a new version of it at `path`.
-pub fn table_for_version(
-    source: &Source,
-    format: Format,
-    path: &Path,
-) -> Result<Option<(PathBuf, Vec<u8>)>> {
-    if staging::is_archive(path) || staging::split_at_archive(path).is_some() {
-        return Ok(None);
-    }
-    let table = source.neighbour(&table::name_beside(source, format))?;
-    Ok(table.map(|table| (table::path_beside(path, format), table.bytes.to_vec())))
 }

@@ -1,7 +1,7 @@
 //! A model that clips from other files go onto.
 
 use super::table::Table;
-use super::{ala, detect, open};
+use super::{detect, open};
 use crate::document::OpenOptions;
 use crate::error::{GameFault, ensure};
 use crate::format::Family;
@@ -28,18 +28,6 @@ impl Model {
             former_names: Vec::new(),
             is_alo: false,
         };
-        let textures = Textures::read_if(to.family() != Family::Acl);
-        if source.name().ends_with(".alo") {
-            let textures = if to.family() == Family::Ala {
-                Textures::Skip
-            } else {
-                textures
-            };
-            return Ok(Self {
-                is_alo: true,
-                ..model(ala::character(source, textures, notes)?, Format::Ala2)
-            });
-        }
         if source.name().ends_with(".csv") {
             let table = Table::read(&source.bytes)?;
             ensure!(table.has_bind_pose, GameFault::NoBindPose);
@@ -61,9 +49,12 @@ impl Model {
         let takes = document.takes(&[])?;
         ensure!(takes.has_skeleton, GameFault::NotAModel);
         let mut character = Character::new(document.rig(&takes)?, format.axes());
+        let is_kept = format == Format::Alo && to.family() == Family::Ala;
+        let textures = Textures::read_if(!is_kept && to.family() != Family::Acl);
         character.meshes = document.meshes(&takes, &character.rig, textures, notes)?;
         Ok(Self {
             former_names: takes.former_names,
+            is_alo: format == Format::Alo,
             ..model(character, format)
         })
     }

@@ -86,13 +86,13 @@ pub(super) fn pair<'a>(
     Ok(pairs)
 }
 
-/// Whether any animation of `asset` is meant for one of the takes of `model`.
-pub(super) fn has_any(
+/// The clips of the takes of `model` that the animations of `asset` are meant for.
+pub(super) fn claimed(
     asset: &Asset,
     source: &Source,
     model: &Takes,
     map: &[(String, String)],
-) -> bool {
+) -> Vec<usize> {
     let claims = claims(
         &asset.animations,
         source,
@@ -100,10 +100,13 @@ pub(super) fn has_any(
         &take_names(&model.list),
         &mut Renames::new(map),
     );
-    claims.is_ok_and(|claims| claims.iter().any(Option::is_some))
+    let claims = claims.into_iter().flatten().flatten();
+    claims
+        .map(|claim| model.list[claim.take].clips[0])
+        .collect()
 }
 
-fn take_names(takes: &[Take]) -> Vec<String> {
+pub(super) fn take_names(takes: &[Take]) -> Vec<String> {
     names::distinct(takes.iter().map(|take| take.name.as_str()), "clip")
 }
 
@@ -154,11 +157,7 @@ fn take_of(takes: &[Take], clip: usize) -> Option<Result<usize>> {
 
 /// Whether `name` is plainly that of another clip than `only`, which is exported as `own`.
 fn is_another_clip(name: &str, only: &Take, own: &str, source: &Source) -> bool {
-    let plain = names::without_copy_number(name.rsplit('|').next().unwrap_or(name));
-    let plain = plain
-        .strip_suffix("_Armature")
-        .unwrap_or(plain)
-        .to_lowercase();
+    let plain = undecorated(name).to_lowercase();
     if only.naming == Naming::Numbered {
         let is_numbered = ["clip", "model"].iter().any(|word| plain.starts_with(word))
             && plain.ends_with(|it: char| it.is_ascii_digit());
@@ -170,6 +169,12 @@ fn is_another_clip(name: &str, only: &Take, own: &str, source: &Source) -> bool 
     let is_related = plain.split('_').next() == own.split('_').next()
         || source.neighbour_names(&sibling).next() == Some(&sibling);
     only.naming == Naming::File && plain != own && plain != UNNAMED && is_related
+}
+
+/// `name` without what Blender adds to an action's.
+pub(super) fn undecorated(name: &str) -> &str {
+    let plain = names::without_copy_number(name.rsplit('|').next().unwrap_or(name));
+    plain.strip_suffix("_Armature").unwrap_or(plain)
 }
 
 /// The longest known name that is a run of whole words in `name`, as in `Armature|walk_Armature.001`.

@@ -7,6 +7,7 @@
 //! 3. which values differ by more than rounding explains (`noise`);
 //! 4. how its keys fall on the take's frames, and so the new motion (`timing`).
 
+mod additions;
 mod alignment;
 mod bones;
 mod clips;
@@ -49,12 +50,14 @@ pub struct ImportOptions {
 /// Makes `original` play the animations of `edited`, and changes only what was edited. If nothing
 /// was, the output has the original's bytes. Meshes are not imported.
 ///
+/// For an `.alo`, the output is the file of each animation's clip, which is new for a new name.
+///
 /// # Errors
 /// If an animation or a bone cannot be paired, the file has another skeleton, the format or its
 /// game refuses the new motion, or the largest error cannot be kept.
 pub fn import(edited: &Asset, original: &Source, options: &ImportOptions) -> Result<Output> {
     let document = formats::open(original, &options.open)?;
-    let model = model_of(edited, original, &*document, options)?;
+    let mut model = model_of(edited, original, &*document, options)?;
     let (rig, format) = (document.rig(&model)?, document.format());
     ensure!(
         model.has_skeleton || !edited.has_hierarchy(),
@@ -63,6 +66,9 @@ pub fn import(edited: &Asset, original: &Source, options: &ImportOptions) -> Res
     let (mut notes, mut renames) = (model.notes.clone(), Renames::new(&options.map));
     let bone_nodes = bones::pair(edited, &rig, &model.former_names, &mut renames, &mut notes)?;
     let edited = Edited::new(edited, &rig, bone_nodes, format);
+    if options.clips.is_empty() {
+        additions::make_room(&edited, &*document, &mut model, &options.map)?;
+    }
     let pairs = clips::pair(
         &edited,
         original,
@@ -113,12 +119,17 @@ pub fn import(edited: &Asset, original: &Source, options: &ImportOptions) -> Res
         }
     }
     notes.extend(sampler.note());
-    if replacements.is_empty() {
-        return Ok(Output {
-            clips: reports,
+    let version = |mut files, clips, notes| {
+        formats::complete(&mut files, original, format, &takes.list)?;
+        Ok(Output {
+            files,
+            clips,
             notes,
-            ..Output::of(&original.path, original.bytes.to_vec())
-        });
+            ..Output::default()
+        })
+    };
+    if replacements.is_empty() {
+        return version(Vec::new(), reports, notes);
     }
 
     let edits = || changed.iter().zip(&replacements);
@@ -132,7 +143,7 @@ pub fn import(edited: &Asset, original: &Source, options: &ImportOptions) -> Res
             format: Some(format),
             ..options.open.clone()
         };
-        let written = formats::open(&original.with_bytes(output.files[0].1.as_slice()), &open)?;
+        let written = formats::open(&original.updated(&output.files), &open)?;
         let takes = written.takes(&model.chosen_by)?;
         for ((place, sampled), new) in edits() {
             let report = read_back(&*written, &takes, sampled, new, &originals[*place]);
@@ -151,12 +162,7 @@ pub fn import(edited: &Asset, original: &Source, options: &ImportOptions) -> Res
         reports[*place] = report;
     }
     notes.extend(output.notes);
-    Ok(Output {
-        files: output.files,
-        clips: reports,
-        notes,
-        ..Output::default()
-    })
+    version(output.files, reports, notes)
 }
 
 /// The model whose takes `edited` has, or else the first.
@@ -166,16 +172,17 @@ fn model_of(
     original: &dyn Document,
     options: &ImportOptions,
 ) -> Result<Takes> {
-    let is_meant = |takes: &Takes| clips::has_any(edited, source, takes, &options.map);
+    let claimed = |takes: &Takes| clips::claimed(edited, source, takes, &options.map);
     let first = original.takes(&options.clips);
-    if !options.clips.is_empty() || first.as_ref().is_ok_and(is_meant) {
+    if !options.clips.is_empty() {
         return first;
     }
-    original
-        .models()?
-        .into_iter()
-        .find(is_meant)
-        .map_or(first, Ok)
+    let mut clips = first.as_ref().map_or(Vec::new(), claimed);
+    if clips.is_empty() {
+        let mut found = original.models()?.into_iter().map(|takes| claimed(&takes));
+        clips = found.find(|clips| !clips.is_empty()).unwrap_or_default();
+    }
+    original.takes(&clips)
 }
 
 /// What the `written` file really plays in place of `original`.
@@ -186,8 +193,7 @@ fn read_back(
     new: &Replacement,
     original: &Original,
 ) -> Result<ClipReport> {
-    let take = takes.list.iter().find(|take| take.index == new.take.index);
-    let take = take.ok_or(Cause::NothingToPlay)?;
+    let take = takes.successor(&new.take)?;
     let stored = written
         .motions(&takes.with([take.clone()]), sampled.rig())?
         .remove(0);
@@ -199,7 +205,7 @@ fn read_back(
         .fold(sampled.error_of(&stored, new), |a, b| a.max(b));
     let mut report = original.report(&error);
     report.frames.1 = stored.frame_count();
-    report.outcome = if stored == original.motion {
+    report.outcome = if stored == original.motion && !original.take.is_empty {
         Outcome::NotStored
     } else {
         Outcome::Changed

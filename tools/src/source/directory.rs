@@ -19,7 +19,8 @@ pub(crate) struct Directory {
 enum Store {
     Folder(PathBuf),
     Archive(Archive),
-    Memory(BTreeMap<PathBuf, Arc<[u8]>>),
+    /// Files that are not yet written, over those of another directory.
+    Memory(BTreeMap<PathBuf, Arc<[u8]>>, Option<Arc<Directory>>),
 }
 
 impl Directory {
@@ -32,11 +33,11 @@ impl Directory {
         Self::new(Store::Archive(archive))
     }
 
-    pub(super) fn of_files(files: &[(PathBuf, Vec<u8>)]) -> Arc<Self> {
+    pub(super) fn of_files(files: &[(PathBuf, Vec<u8>)], over: Option<Arc<Self>>) -> Arc<Self> {
         let files = files
             .iter()
             .map(|(path, bytes)| (path.clone(), bytes[..].into()));
-        Self::new(Store::Memory(files.collect()))
+        Self::new(Store::Memory(files.collect(), over))
     }
 
     fn new(store: Store) -> Arc<Self> {
@@ -70,6 +71,7 @@ impl Directory {
     pub(crate) fn archive(&self) -> Option<&Archive> {
         match &self.store {
             Store::Archive(archive) => Some(archive),
+            Store::Memory(_, Some(below)) => below.archive(),
             _ => None,
         }
     }
@@ -78,7 +80,10 @@ impl Directory {
         Ok(match &self.store {
             Store::Folder(_) => read_file(path)?.into(),
             Store::Archive(archive) => archive.read(path)?.into(),
-            Store::Memory(files) => files.get(path).ok_or(FileFault::NoSuchMember)?.clone(),
+            Store::Memory(files, below) => match files.get(path) {
+                Some(bytes) => bytes.clone(),
+                None => below.as_ref().ok_or(FileFault::NoSuchMember)?.read(path)?,
+            },
         })
     }
 
@@ -107,7 +112,11 @@ impl Directory {
         self.by_name.get_or_init(|| {
             let paths: Vec<PathBuf> = match &self.store {
                 Store::Archive(archive) => archive.members().map(PathBuf::from).collect(),
-                Store::Memory(files) => files.keys().cloned().collect(),
+                Store::Memory(files, below) => {
+                    let below = below.iter().flat_map(|it| it.by_name().values().flatten());
+                    let kept = below.filter(|&path| !files.contains_key(path));
+                    files.keys().chain(kept).cloned().collect()
+                }
                 Store::Folder(folder) => (fs::read_dir(Path::new(".").join(folder))
                     .into_iter()
                     .flatten())

@@ -53,7 +53,7 @@ impl Source {
 
     /// Each of `files`, with the others as its neighbours.
     pub fn together(files: &[(PathBuf, Vec<u8>)]) -> impl Iterator<Item = Self> {
-        let directory = Directory::of_files(files);
+        let directory = Directory::of_files(files, None);
         (files.iter()).flat_map(move |(path, _)| Self::from_directory(&directory, path))
     }
 
@@ -73,6 +73,16 @@ impl Source {
         Self {
             bytes: bytes.into(),
             ..self.clone()
+        }
+    }
+
+    /// The same file as it will be once `files`, itself or its neighbours, are written.
+    #[must_use]
+    pub fn updated(&self, files: &[(PathBuf, Vec<u8>)]) -> Self {
+        let own = files.iter().find(|(path, _)| *path == self.path);
+        Self {
+            directory: Some(Directory::of_files(files, self.directory.clone())),
+            ..self.with_bytes(own.map_or(self.bytes.clone(), |(_, bytes)| bytes[..].into()))
         }
     }
 

@@ -31,6 +31,8 @@ pub(super) struct Recoder<'a> {
     pub sample_count: usize,
     /// How many samples there are for each old one. Those between are blends.
     pub factor: usize,
+    /// Whether the old samples are still where they were, so that their segments may serve.
+    pub keeps_order: bool,
 }
 
 impl Recoder<'_> {
@@ -49,7 +51,7 @@ impl Recoder<'_> {
             reserved: self.old.reserved.clone(),
             metadata: self.old.metadata.clone(),
         };
-        if let (Some(metadata), false) = (&mut tracks.metadata, self.keeps_length()) {
+        if let (Some(metadata), false) = (&mut tracks.metadata, self.keeps_samples()) {
             metadata.key_errors = None;
         }
 
@@ -65,7 +67,7 @@ impl Recoder<'_> {
         let mut old_spans = self
             .old
             .spans()
-            .filter(|_| ranges_match && self.factor == 1);
+            .filter(|_| ranges_match && self.factor == 1 && self.keeps_order);
         tracks.segments = (tracks.spans())
             .map(|(span, _)| {
                 let old = old_spans.next().filter(|(old_span, _)| *old_span == span);
@@ -80,8 +82,8 @@ impl Recoder<'_> {
         tracks
     }
 
-    fn keeps_length(&self) -> bool {
-        self.sample_count == self.old.sample_count()
+    fn keeps_samples(&self) -> bool {
+        self.keeps_order && self.sample_count == self.old.sample_count()
     }
 
     /// Segments with only their lengths.
@@ -91,7 +93,7 @@ impl Recoder<'_> {
             ..Segment::default()
         };
         let has_ranges = Kind::ALL.iter().any(|&kind| self.format.is_variable(kind));
-        if self.keeps_length() {
+        if self.keeps_samples() {
             self.old
                 .segments
                 .iter()

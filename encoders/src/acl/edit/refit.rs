@@ -53,24 +53,31 @@ impl Clip {
     /// floats. Tracks that change get ACL's variable formats, whatever they had.
     ///
     /// # Errors
-    /// As for [`fit`](crate::acl::fit) and [`encode`](Self::encode).
+    /// [`Cause::NotTouched`], or as for [`fit`](crate::acl::fit) and [`encode`](Self::encode).
     pub fn refit(&self, edit: &Edit<'_>) -> Result<Fitted<Self>, Error> {
         edit.check()?;
         check_motion(edit.rig, edit.motion)?;
         let by_kind = |bone: &Channels<bool>| [bone.rotation, bone.translation, bone.scale];
         let touched = &Vec::from_iter(edit.touched.iter().map(by_kind));
-        let motion = &with_untouched(edit.motion, &play(&self.encode()?)?, touched)?;
+        let mut old = play(&self.encode()?)?;
+        let picks = edit.motion.picks(old.frame_count());
+        if let Some(picks) = &picks {
+            old = old.sampled(old.rate, picks.len(), |frame| picks[frame] as f64);
+        }
+        let motion = &with_untouched(edit.motion, &old, touched)?;
+        edit.check_untouched(|| Ok(old))?;
         let bound = Bound::of(edit.tolerance, edit.rig, motion);
-        let metric = ErrorMetric::new(edit.rig, motion, bound.shell_distance);
+        let metric = ErrorMetric::new(edit.rig, edit.motion, bound.shell_distance);
         let body = match self.held() {
-            Held::Plain(old) => Body::Plain(edit_plain(old, motion, touched)),
+            Held::Plain(old) => Body::Plain(edit_plain(old, motion, touched, picks.as_deref())),
             Held::Compressed(old) => {
                 let may_hold = matches!(self, Self::Contained(file) if file.frame_count() == motion.frame_count());
                 let change = Change {
                     old,
                     motion,
                     touched,
-                    may_hold,
+                    may_hold: may_hold && picks.is_none(),
+                    keeps_order: picks.is_none(),
                 };
                 Body::Compressed(match edit.tolerance.max_error {
                     Some(max_error) => change.within(&metric, max_error)?,
@@ -111,12 +118,24 @@ fn with_untouched(edited: &Motion, old: &Motion, touched: &[[bool; 3]]) -> Resul
     Ok(motion)
 }
 
-fn edit_plain(old: &PlainFrames, motion: &Motion, touched: &[[bool; 3]]) -> PlainFrames {
+fn edit_plain(
+    old: &PlainFrames,
+    motion: &Motion,
+    touched: &[[bool; 3]],
+    picks: Option<&[usize]>,
+) -> PlainFrames {
     let mut frames = PlainFrames::from_motion(motion);
+    let mut poses = Vec::from_iter(old.values.chunks(old.bone_count.max(1)));
+    if let Some(picks) = picks {
+        poses = picks
+            .iter()
+            .filter_map(|&frame| poses.get(frame).copied())
+            .collect();
+    }
     for ((new, old), touched) in frames
         .values
         .iter_mut()
-        .zip(&old.values)
+        .zip(poses.into_iter().flatten())
         .zip(touched.iter().cycle())
     {
         for (fields, _) in PLAIN_FIELDS
@@ -137,6 +156,7 @@ struct Change<'a> {
     touched: &'a [[bool; 3]],
     /// Whether a container counts all the motion's frames, and holds the tracks' last to their end.
     may_hold: bool,
+    keeps_order: bool,
 }
 
 impl Change<'_> {
@@ -185,7 +205,7 @@ impl Change<'_> {
             last = last.min(old_last);
         }
         let mut format = old.format;
-        if last != old_last || self.touched.as_flattened().contains(&true) {
+        if last != old_last || !self.keeps_order || self.touched.as_flattened().contains(&true) {
             format = format.with(flags::VARIABLE_FORMATS, true);
         }
         let wraps = format.wraps() && last > 0 && repeats(last, 0);
@@ -196,6 +216,7 @@ impl Change<'_> {
             format: format.with(Format::WRAPS, wraps),
             sample_count: last + usize::from(!wraps),
             factor: 1,
+            keeps_order: self.keeps_order,
         };
         recoder.recode()
     }

@@ -94,6 +94,7 @@ fn retime_tracks(old: &Tracks, motion: &Motion, factor: usize, wraps: bool) -> T
         format,
         sample_count,
         factor,
+        keeps_order: true,
     }
     .recode()
 }

@@ -5,10 +5,9 @@ use super::version_of;
 use crate::error::{GameFault, ensure};
 use crate::formats::{Files, Plan};
 use crate::text::shown;
-use crate::{Result, Source, naming};
+use crate::{Result, naming};
 use ossicle::ala::Version;
-use ossicle_encoders::glam::DAffine3;
-use ossicle_encoders::{Authored, Character, Note, ala};
+use ossicle_encoders::{Authored, Character, ala};
 use std::collections::HashMap;
 
 /// The first motion goes to the output, the others to `<stem>_<action>_<nn>.ala`, and the model to
@@ -25,7 +24,11 @@ pub(in crate::formats) fn author(
     );
     let version = version_of(plan.format).unwrap_or(Version::Two);
     let mut authored = match plan.model {
-        Some(model) => clips_for(model, character, version, plan)?,
+        Some(model) => {
+            let mut authored = ala::author_clips(character, version, plan.tolerance)?;
+            authored.model = Some(model.bytes.to_vec());
+            authored
+        }
         None => ala::author(character, version, plan.tolerance)?,
     };
 
@@ -39,9 +42,11 @@ pub(in crate::formats) fn author(
         naming::labelled(output, &format!("{action}_{number:02}"), "ala")
     });
     let paths = [output.into()].into_iter().chain(later_paths);
-    let model_path = plan.model.map_or(output.with_extension("alo"), |model| {
-        place_for(model, output)
-    });
+    let model_path = match plan.model {
+        Some(model) => place_for(model, output),
+        None if is_model_name => output.into(),
+        None => output.with_extension("alo"),
+    };
     let model = authored.model.take().map(|bytes| (model_path, bytes));
     let textures =
         (authored.textures.drain(..)).map(|(name, bytes)| (output.with_file_name(name), bytes));
@@ -51,32 +56,6 @@ pub(in crate::formats) fn author(
         .chain(textures)
         .collect();
     Ok((files, authored))
-}
-
-/// The clips of `character`, with its bones' own numbers, and `model` as it is.
-fn clips_for(
-    model: &Source,
-    character: &Character,
-    version: Version,
-    plan: Plan<'_>,
-) -> Result<Authored> {
-    let (mut authored, count) = (Authored::default(), character.rig.bone_count());
-    for (number, motion) in character.motions.iter().enumerate() {
-        let in_clip = |error: ossicle_encoders::Error| error.in_clip(number);
-        let clip = ala::fit(&character.rig, motion, version, plan.tolerance)
-            .map_err(in_clip)?
-            .clip;
-        if clip.bones.iter().any(|bone| bone.scale.keys.is_some()) {
-            authored
-                .notes
-                .push(Note::InClip(number, Box::new(Note::ScaleAnimated)));
-        }
-        authored.animations.push(clip.encode().map_err(in_clip)?);
-    }
-    authored.model = Some(model.bytes.to_vec());
-    (authored.bone_numbers, authored.bone_frames) =
-        (Vec::from_iter(0..count), vec![DAffine3::IDENTITY; count]);
-    Ok(authored)
 }
 
 /// What of a motion's name can stand between underscores in a file name.

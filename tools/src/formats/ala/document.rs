@@ -1,6 +1,6 @@
 //! The clip by itself, with its bones in the order of the file; and on its model, as one take.
 
-use super::model::model_names;
+use super::names::{model_names, owner};
 use super::{Ala, format_of, meshes, oddities, rewrite, version_of};
 use crate::document::{
     self, ClipInfo, Cursor, Looping, Naming, Replacement, Summary, Table, Take, Takes, Verdict,
@@ -44,25 +44,9 @@ impl Document for Ala {
         document::play(self.visitable(clip)?, visit)
     }
 
-    /// Cells are empty where there is no track, but a bone with no rotation track shows its one rotation.
     fn dump_raw(&self, clip: usize, table: &mut Table<'_>) -> Result<()> {
-        let view = self.visitable(clip)?;
-        let bones: Vec<_> = view.bones().collect();
-        for frame in 0..view.frame_count() {
-            for (place, bone) in bones.iter().enumerate() {
-                let bit = |bits: Option<Bits<'_>>| Some(u8::from(bits?.get(frame)?));
-                table.serialize((
-                    (clip, frame, place, bone.index()),
-                    cells(bone.translations().and_then(|keys| keys.get(frame))),
-                    cells(
-                        (bone.rotations()).map_or(bone.default_rotation(), |keys| keys.get(frame)),
-                    ),
-                    cells(bone.scales().and_then(|keys| keys.get(frame))),
-                    (bit(bone.visibility()), bit(bone.steps())),
-                ))?;
-            }
-        }
-        Ok(())
+        self.visitable(clip)?;
+        self.write_keys(clip, table)
     }
 
     fn verify(&self) -> Result<Verdict> {
@@ -83,6 +67,9 @@ impl Document for Ala {
             }],
             bone_count: model.map_or(view.bone_count(), |model| model.rig.bone_count()),
             has_skeleton: model.is_some(),
+            is_lent: model.is_some_and(|model| {
+                owner(&self.source.name(), &self.source) == Some(model.source.name())
+            }),
             notes: Vec::from_iter(model.is_none().then(no_model)),
             ..Takes::default()
         })
@@ -138,6 +125,7 @@ impl Document for Ala {
         };
         let old = self.values_on_rig()?;
         let mut new = old.refit(&replacement.on(rig, tolerance))?.clip;
+        new.rate = replacement.motion.rate as f32;
         let notes = rewrite::notes(&old, &new, replacement);
         if self.found_model()?.is_none() {
             for (bone, stored) in new.bones.iter_mut().zip(self.view().bones()) {
@@ -196,6 +184,29 @@ impl Document for Ala {
         let mut bones = vec![Bone::default(); len as usize];
         (view.bones()).for_each(|bone| bones[bone.index() as usize] = root(&bone));
         Ok((Rig::new(bones)?, files))
+    }
+}
+
+impl Ala {
+    /// Cells are empty where there is no track, but a bone with no rotation track shows its one rotation.
+    pub(super) fn write_keys(&self, clip: usize, table: &mut Table<'_>) -> Result<()> {
+        let view = self.visitable(0)?;
+        let bones: Vec<_> = view.bones().collect();
+        for frame in 0..view.frame_count() {
+            for (place, bone) in bones.iter().enumerate() {
+                let bit = |bits: Option<Bits<'_>>| Some(u8::from(bits?.get(frame)?));
+                table.serialize((
+                    (clip, frame, place, bone.index()),
+                    cells(bone.translations().and_then(|keys| keys.get(frame))),
+                    cells(
+                        (bone.rotations()).map_or(bone.default_rotation(), |keys| keys.get(frame)),
+                    ),
+                    cells(bone.scales().and_then(|keys| keys.get(frame))),
+                    (bit(bone.visibility()), bit(bone.steps())),
+                ))?;
+            }
+        }
+        Ok(())
     }
 }
 

@@ -1,15 +1,16 @@
 //! Petroglyph's `.ala` clips, and the `.alo` models beside them.
 
+mod alo;
 mod create;
 mod document;
 mod meshes;
 mod model;
+mod names;
 mod oddities;
 mod rewrite;
 mod textures;
 
 pub(super) use create::author;
-pub(super) use model::character;
 
 use crate::document::OpenOptions;
 use crate::error::{Within, ensure};
@@ -28,6 +29,11 @@ struct Ala {
 }
 
 pub(super) fn by_content(source: &Source) -> Option<Format> {
+    if source.bytes.starts_with(&ala::id::SKELETON.to_le_bytes())
+        && (source.name().ends_with(".alo") || ala::Model::parse(&source.bytes).is_ok())
+    {
+        return Some(Format::Alo);
+    }
     let version = || ala::Clip::parse(&source.bytes).map_or(Version::One, |clip| clip.version());
     ala::recognize(&source.bytes).then(|| format_of(version()))
 }
@@ -37,7 +43,14 @@ pub(super) fn by_name(source: &Source) -> Option<Format> {
 }
 
 /// The header tells the two formats apart, so either name opens both.
-pub(super) fn open(source: &Source, _: Format, options: &OpenOptions) -> Result<Box<dyn Document>> {
+pub(super) fn open(
+    source: &Source,
+    format: Format,
+    options: &OpenOptions,
+) -> Result<Box<dyn Document>> {
+    if format == Format::Alo {
+        return Ok(Box::new(alo::Alo::open(source)?));
+    }
     let clip = ala::Clip::parse(&source.bytes)?;
     limits::BONES.check(clip.bone_count() as u64)?;
     let mut model = OnceLock::new();

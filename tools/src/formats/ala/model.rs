@@ -1,15 +1,17 @@
 //! Finds the model that a clip belongs to, and reads its skeleton.
 
+use super::names::model_names;
 use crate::error::{GameFault, Within};
 use crate::text::shown;
-use crate::{Note, Result, Source, Textures, limits};
+use crate::{Result, Source, limits};
 use ossicle::ala::{self, Fault, ModelBone};
 use ossicle::{Error, Skeleton, Transform};
 use ossicle_encoders::glam::{DAffine3, DVec3};
-use ossicle_encoders::{Axes, Bone, Character, Rig, Trs, name_from_bytes};
+use ossicle_encoders::{Bone, Rig, Trs, name_from_bytes};
 use std::path::{Path, PathBuf};
 
-/// An `.alo` file that the clip fits.
+/// An `.alo` file, with its skeleton.
+#[derive(Clone)]
 pub(super) struct FoundModel {
     pub(super) source: Source,
     pub(super) rig: Rig,
@@ -47,27 +49,23 @@ impl FoundModel {
 
     pub(super) fn open(source: Source, clip: ala::Clip<'_>) -> Result<Self> {
         let name = format!("the model {}", shown(&source.path));
-        let model = ala::Model::parse(&source.bytes).within(&name)?;
-        limits::BONES
-            .check(model.bone_count() as u64)
-            .within(&name)?;
-        check_fit(clip, &model).within(format_args!("it does not fit {name}"))?;
-        let rig = Rig::new(model.bones().map(bone).collect()).within(&name)?;
+        let model = Self::read(source).within(&name)?;
+        model
+            .check_fit(clip)
+            .within(format_args!("it does not fit {name}"))?;
+        Ok(model)
+    }
+
+    pub(super) fn read(source: Source) -> Result<Self> {
+        let model = ala::Model::parse(&source.bytes)?;
+        limits::BONES.check(model.bone_count() as u64)?;
+        let rig = Rig::new(model.bones().map(bone).collect())?;
         Ok(Self { source, rig })
     }
-}
 
-/// The skeleton and meshes of an `.alo` file.
-pub(in crate::formats) fn character(
-    source: &Source,
-    textures: Textures,
-    notes: &mut Vec<Note>,
-) -> Result<Character> {
-    let model = ala::Model::parse(&source.bytes)?;
-    limits::BONES.check(model.bone_count() as u64)?;
-    let mut character = Character::new(Rig::new(model.bones().map(bone).collect())?, Axes::ALA);
-    character.meshes = super::meshes::visible(source, &character.rig, textures, notes)?;
-    Ok(character)
+    pub(super) fn check_fit(&self, clip: ala::Clip<'_>) -> Result<()> {
+        check_fit(clip, &ala::Model::parse(&self.source.bytes)?)
+    }
 }
 
 /// Where a clip at `output` would find `model`.
@@ -77,19 +75,6 @@ pub(super) fn place_for(model: &Source, output: &Path) -> PathBuf {
         Some(name) if names.contains(&model.name()) => output.with_file_name(name),
         _ => output.with_extension("alo"),
     }
-}
-
-/// The names that a clip's model may have, longest first. A clip is usually
-/// `<model>_<action>_<nn>.ala`, and the model's own name may hold underscores.
-pub(super) fn model_names(clip: &Source) -> Vec<String> {
-    let name = clip.name();
-    let stem = name
-        .rsplit_once('.')
-        .map_or(name.as_str(), |(stem, _)| stem);
-    let ends = [stem.len()]
-        .into_iter()
-        .chain(stem.rmatch_indices('_').map(|(end, _)| end));
-    ends.map(|end| format!("{}.alo", &stem[..end])).collect()
 }
 
 /// Binds as a player would, and adds the names to the message.

@@ -33,7 +33,8 @@ impl File {
                 edit,
                 rig,
                 first_bone,
-                is_resized: old_frames != Some(edit.motion.frame_count()),
+                has_other_frames: old_frames != Some(edit.motion.frame_count())
+                    || edit.motion.is_rearranged(),
             };
             let mut said = part(&body, 0)
                 .store(&mut slots[number], tolerance)
@@ -107,7 +108,7 @@ struct Part<'a> {
     edit: &'a Replacement,
     rig: &'a Rig,
     first_bone: usize,
-    is_resized: bool,
+    has_other_frames: bool,
 }
 
 impl Part<'_> {
@@ -128,19 +129,15 @@ impl Part<'_> {
 
     /// Fits the motion into `slot`, which stays as it is if no stored value changes.
     fn store(&self, slot: &mut Slot, tolerance: Tolerance) -> Result<Vec<Note>> {
-        let (whole, bone_count) = (&self.edit.motion, self.rig.bone_count());
+        let mut motion =
+            (self.edit.motion).of_bones(self.first_bone..self.first_bone + self.rig.bone_count());
         // These are the frames to store, so they are not to be resampled to the game's usual rate.
-        let motion = Motion::from_fn(
-            ossicle::ff7::DEFAULT_RATE.to_fixed().to_num(),
-            whole.frame_count(),
-            bone_count,
-            |frame, bone| whole.pose(frame)[self.first_bone + bone],
-        );
+        (motion.rate, motion.seam) = (ossicle::ff7::DEFAULT_RATE.to_fixed().to_num(), None);
         let mut notes = self.unstorable(&motion);
         let touched: Vec<_> = self.touched().copied().collect();
         let edit = Edit::new(self.rig, &motion, &touched).with_tolerance(tolerance);
         let fitted = match slot.clip() {
-            Some(_) if !self.is_touched() && !self.is_resized => return Ok(notes),
+            Some(_) if !self.is_touched() && !self.has_other_frames => return Ok(notes),
             Some(clip) => clip.refit(&edit),
             None => owned::fit(self.rig, &motion, tolerance),
         }?;
@@ -161,7 +158,7 @@ impl Part<'_> {
         let scales =
             |bone| (motion.track(bone)).any(|at| !at.scale.abs_diff_eq(DVec3::ONE, SCALE_NOISE));
         let hides = |bone: usize| {
-            let visibility = |frame| self.edit.motion.visibility(frame)[self.first_bone + bone];
+            let visibility = |frame| motion.visibility(frame)[bone];
             (0..motion.frame_count()).any(|frame| visibility(frame) == Visibility::Hidden)
         };
         let kinds: [(&dyn Fn(usize) -> bool, _, _); 3] = [

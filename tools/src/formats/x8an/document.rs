@@ -1,13 +1,15 @@
 //! A file clip by clip; and as a model, with its actions or its group's clips as takes.
 
-use super::pairing::Cast;
+use super::pairing::{Cast, Lender};
 use super::{Opened, meshes, rewrite};
 use crate::document::{self, Cursor, Looping, Replacement, Summary, Table, Take, Takes, Verdict};
+use crate::error::{Cause, ensure};
 use crate::formats::table::{self, invertible};
 use crate::{Document, Format, Note, Output, Result, Textures, limits};
-use ossicle::x8an::Clip;
+use ossicle::x8an::{Clip, ClipFile};
 use ossicle::{Animation, Position, WideTransform};
 use ossicle_encoders::{Bone, Channels, Mesh, Motion, Rig, Tolerance, Trs, x8an as encoder};
+use std::collections::BTreeSet;
 
 /// Half a step of 16.16, and the angle that half a step of 2.14 turns.
 const HALF_STEPS: Channels<f64> = Channels {
@@ -55,6 +57,9 @@ impl Document for Opened {
             let timeline = self.clip_at(clip, index)?.timeline()?;
             Ok(Take {
                 index,
+                file: self
+                    .lent(clip, index)
+                    .map(|(file, _)| file.source.path.clone()),
                 ..Take::new(name, clip, timeline)
             })
         };
@@ -64,9 +69,45 @@ impl Document for Opened {
             has_skeleton: cast.model.is_some(),
             chosen_by: clips.into(),
             former_names: table_of(&cast)?.map_or(Vec::new(), |table| table.names()),
+            is_lent: self.is_lent(&cast),
             notes: cast.notes,
-            vertex_count: 0,
+            ..Takes::default()
         })
+    }
+
+    fn selection(&self, clips: &[usize]) -> Result<Vec<Takes>> {
+        let (is_x8an, options) = (self.file.format == Format::X8an, &self.options);
+        if is_x8an
+            && (options.skeleton.is_some() || options.group.is_some() || options.action.is_some())
+        {
+            return Ok(vec![self.takes(clips)?.selected(clips)?]);
+        }
+        let parts: Vec<_> = match is_x8an {
+            true => ClipFile::parse(&self.file.source.bytes)?
+                .groups()
+                .map(|it| it.clip_numbers())
+                .collect(),
+            false => (0..self.file.clip_count()).map(|it| it..it + 1).collect(),
+        };
+        let present = BTreeSet::from_iter(self.summary()?.clips.iter().map(|info| info.clip));
+        document::check_present(clips, present.iter().copied())?;
+        let mut models = Vec::new();
+        for (number, part) in parts.into_iter().enumerate() {
+            let is_wanted =
+                |clip: &usize| present.contains(clip) && (clips.is_empty() || clips.contains(clip));
+            let wanted = Vec::from_iter(part.filter(is_wanted));
+            if wanted.is_empty() {
+                continue;
+            }
+            let mut takes = self.takes(&wanted)?;
+            takes.list.retain(|take| wanted.contains(&take.clips[0]));
+            if !models.is_empty() {
+                takes.label = format!("{}{number}", if is_x8an { "group" } else { "model" });
+            }
+            models.extend((!takes.list.is_empty()).then_some(takes));
+        }
+        ensure!(!models.is_empty(), Cause::NothingToPlay);
+        Ok(models)
     }
 
     fn rig(&self, takes: &Takes) -> Result<Rig> {
@@ -107,10 +148,7 @@ impl Document for Opened {
     }
 
     fn decode(&self, take: &Take, rig: &Rig) -> Result<Motion> {
-        Ok(with_bone_count(
-            &document::decode(self.clip_of(take)?)?,
-            rig.bone_count(),
-        ))
+        Ok(document::decode(self.clip_of(take)?)?.of_bones(0..rig.bone_count()))
     }
 
     fn half_steps(&self, _: &Take, rig: &Rig) -> Result<Vec<Channels<f64>>> {
@@ -143,10 +181,7 @@ impl Document for Opened {
         let key_count = |take| Ok(self.clip_of(take)?.key_count());
         limits::KEYS.check(takes.list.iter().map(key_count).sum::<Result<_>>()?)?;
         let file = |take| {
-            let view = self.clip_of(take)?;
-            let last_frame = u32::from(view.first_frame()) + view.frame_count() - 1;
-            let frames = view.first_frame()..=last_frame.try_into().unwrap_or(u16::MAX);
-            let mut clip = encoder::Clip::decode(view)?.cropped(frames)?;
+            let mut clip = encoder::Clip::decode_played(self.clip_of(take)?)?;
             (clip.bones).resize(takes.bone_count, encoder::Bone::default());
             Ok(clip.encode()?)
         };
@@ -162,10 +197,25 @@ impl Opened {
         self.clip_at(take.clips[0], take.index)
     }
 
+    /// Whether the model of an x8an file's `cast` finds all of those clips by itself.
+    fn is_lent(&self, cast: &Cast) -> bool {
+        let model = cast
+            .model
+            .as_ref()
+            .filter(|_| self.file.format == Format::X8an);
+        model
+            .and_then(|(file, _)| Lender::find(file))
+            .is_some_and(|lender| {
+                let lent = BTreeSet::from_iter(lender.clips.values());
+                lender.file.source.path == self.file.source.path
+                    && cast.takes.iter().all(|clip| lent.contains(clip))
+            })
+    }
+
     /// A clip of an x8an file, or an action of the model that is that clip of an x8pc file.
     fn clip_at(&self, clip: usize, action: usize) -> Result<Clip<'_>> {
         let clip = match self.file.format {
-            Format::X8pc => self.file.action_clip(clip, action)?,
+            Format::X8pc => self.action_clip(clip, action)?,
             _ => self.file.clip(clip)?,
         };
         Ok(clip.with_rate(self.rate))
@@ -181,7 +231,11 @@ impl Opened {
             (0..model.action_count()).find_map(|action| model.action_clip(action).ok())
         });
         let lent = cast.first_clip.and_then(|clip| self.file.clip(clip).ok());
-        let Some(clip) = own.or(lent) else {
+        let borrowed = || {
+            self.action_clip(cast.model.as_ref()?.1, cast.takes.first().copied()?)
+                .ok()
+        };
+        let Some(clip) = own.or(lent).or_else(borrowed) else {
             return Ok(Vec::new());
         };
         document::play(clip, |cursor| {
@@ -215,10 +269,4 @@ fn table_of(cast: &Cast) -> Result<Option<table::Table>> {
         Some((file, 0)) => table::Table::of_model(&file.source, Format::X8pc, &parents(cast)?),
         _ => Ok(None),
     }
-}
-
-/// `motion` without its last bones, or with more that stay still.
-pub(super) fn with_bone_count(motion: &Motion, bone_count: usize) -> Motion {
-    let transform = |frame, bone| motion.pose(frame).get(bone).copied().unwrap_or_default();
-    Motion::from_fn(motion.rate, motion.frame_count(), bone_count, transform)
 }

@@ -3,6 +3,7 @@
 //! The game's `X8AN07.BIN` serves `X8PC07A.BIN`, `X8PC07B.BIN` and so on. Any other `NAME.EXT`
 //! serves `NAME.model.x8pc` or `NAME.x8pc`.
 
+use crate::naming::folded;
 use crate::{Format, Source};
 use std::path::{Path, PathBuf};
 
@@ -26,6 +27,45 @@ pub(super) fn model_for(path: &Path) -> PathBuf {
         Some(character) => path.with_file_name(format!("X8PC{character}A.BIN").to_uppercase()),
         None => path.with_extension(MODEL_EXTENSION),
     }
+}
+
+/// Where the model at `old` goes, for a version of its clips at `clips`.
+pub(in crate::formats) fn model_version(old: &Path, clips: &Path) -> PathBuf {
+    match (
+        split_model_name(&folded(old)),
+        character_of_clips(&folded(clips)),
+    ) {
+        (Some((was, _)), Some(character)) if was == character => {
+            clips.with_file_name(old.file_name().unwrap_or_default())
+        }
+        (Some((_, letter)), Some(character)) => clips
+            .with_file_name(format!("x8pc{character}{}.bin", char::from(letter)).to_uppercase()),
+        _ => model_for(clips),
+    }
+}
+
+/// Where the clips at `old` go, for a version of their model at `model`.
+pub(in crate::formats) fn clips_version(old: &Path, model: &Path) -> PathBuf {
+    let (own, name) = (old.file_name().unwrap_or_default(), folded(model));
+    let wanted = clips_name(&name);
+    match split_model_name(&name) {
+        _ if wanted == folded(old) => model.with_file_name(own),
+        Some(_) => model.with_file_name(wanted.to_uppercase()),
+        None if name.ends_with(MODEL_EXTENSION) => model.with_extension("").with_extension("x8an"),
+        None => model.with_extension("x8an"),
+    }
+}
+
+/// The lower-case name of the clips that serve the model called `name`.
+pub(super) fn clips_name(name: &str) -> String {
+    if let Some((character, _)) = split_model_name(name) {
+        return format!("x8an{character}.bin");
+    }
+    let plain = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+    let stem = name
+        .strip_suffix(MODEL_EXTENSION)
+        .and_then(|it| it.strip_suffix('.'));
+    format!("{}.x8an", stem.unwrap_or(plain))
 }
 
 /// The lower-case names that models of `clips` may have beside it, best first.
@@ -76,5 +116,6 @@ fn character_of_clips(name: &str) -> Option<&str> {
 fn split_model_name(name: &str) -> Option<(&str, u8)> {
     let code = name.strip_prefix("x8pc")?.strip_suffix(".bin")?;
     let letter = code.bytes().last().filter(u8::is_ascii_lowercase)?;
-    Some((&code[..code.len() - 1], letter))
+    let is_word = code.bytes().all(|byte| byte.is_ascii_alphanumeric());
+    is_word.then(|| (&code[..code.len() - 1], letter))
 }

@@ -1,13 +1,13 @@
 //! Which model is meant, and which clips or actions it performs.
 
 use super::file::{File, external_actions};
-use super::names;
+use super::{Opened, names};
 use crate::document::OpenOptions;
 use crate::error::{GameFault, Within, ensure};
 use crate::text::shown;
 use crate::{Format, Note, Result, Source};
 use ossicle::x8an::{ClipFile, Group, Model};
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 /// The model and its takes.
 #[derive(Default)]
@@ -26,14 +26,8 @@ pub(super) struct Cast {
 }
 
 impl Cast {
-    pub(super) fn find(file: &File, options: &OpenOptions, wanted: &[usize]) -> Result<Self> {
-        match file.format {
-            Format::X8an => Self::of_clips(file, options, wanted),
-            _ => Self::of_model(file, options, wanted),
-        }
-    }
-
-    fn of_model(file: &File, options: &OpenOptions, wanted: &[usize]) -> Result<Self> {
+    pub(super) fn of_model(opened: &Opened, wanted: &[usize]) -> Result<Self> {
+        let Opened { file, options, .. } = opened;
         let number = wanted.first().copied().unwrap_or(0);
         ensure!(
             wanted.iter().all(|&clip| clip == number),
@@ -50,16 +44,18 @@ impl Cast {
             cast.takes.push(action);
             return Ok(cast);
         }
-        let plays = |&action: &usize| file.action_of(&model, number, action).is_ok();
+        let plays = |&action: &usize| {
+            file.action_of(&model, number, action).is_ok() || opened.lent(number, action).is_some()
+        };
         cast.takes = (0..model.action_count()).filter(plays).collect();
-        cast.notes.extend(absent_actions(&model));
+        cast.notes.extend(opened.unserved_actions(&model, number));
         if file.clip_count() > 1 && wanted.is_empty() {
             cast.notes.push(Note::FirstModel(file.clip_count()));
         }
         Ok(cast)
     }
 
-    fn of_clips(file: &File, options: &OpenOptions, wanted: &[usize]) -> Result<Self> {
+    pub(super) fn of_clips(file: &File, options: &OpenOptions, wanted: &[usize]) -> Result<Self> {
         let groups: Vec<_> = ClipFile::parse(&file.source.bytes)?.groups().collect();
         if let Some(group) = options.group {
             ensure!(
@@ -96,6 +92,45 @@ impl Cast {
             ensure!(!cast.takes.is_empty(), GameFault::UnpairedAction(action));
         }
         Ok(cast)
+    }
+}
+
+/// The x8an file that has the keys of a model's external actions.
+pub(super) struct Lender {
+    pub(super) file: File,
+    /// The clip of each action.
+    pub(super) clips: BTreeMap<usize, usize>,
+}
+
+impl Lender {
+    /// That of the first model of `models`, if it needs one and one is beside it.
+    pub(super) fn find(models: &File) -> Option<Self> {
+        let absent = BTreeSet::from_iter(absent_actions(&models.model(0).ok()?));
+        absent.first()?;
+        let source = models
+            .source
+            .neighbour(&names::clips_name(&models.source.name()))
+            .ok()??;
+        let search = Search {
+            groups: &Vec::from_iter(ClipFile::parse(&source.bytes).ok()?.groups()),
+            options: &OpenOptions::default(),
+            wanted: &[],
+        };
+        let pairs = search.pair(&models.source, None).ok()?.actions.into_iter();
+        let pairs = pairs.filter(|(_, action)| absent.contains(action));
+        Some(Self {
+            clips: pairs.map(|(clip, action)| (action, clip)).collect(),
+            file: File::open(&source, Format::X8an).ok()?,
+        })
+    }
+}
+
+impl Opened {
+    /// A note on the actions of a model whose keys are nowhere to be found, if there are any.
+    pub(super) fn unserved_actions(&self, model: &Model<'_>, number: usize) -> Option<Note> {
+        let unserved = absent_actions(model).filter(|&action| self.lent(number, action).is_none());
+        let numbers = Vec::from_iter(unserved.map(|action| action.to_string()));
+        (!numbers.is_empty()).then(|| Note::ExternalActions(numbers.join(", ")))
     }
 }
 
@@ -218,9 +253,7 @@ fn serves(group: &Group<'_>, model: &Model<'_>) -> bool {
     actions_by_clip(group, model).len() == external_actions(model).count()
 }
 
-/// A note on the actions whose keys the model does not have, if there are any.
-pub(super) fn absent_actions(model: &Model<'_>) -> Option<Note> {
-    let absent = external_actions(model).skip(model.packed_clip_count());
-    let numbers = Vec::from_iter(absent.map(|number| number.to_string()));
-    (!numbers.is_empty()).then(|| Note::ExternalActions(numbers.join(", ")))
+/// The actions whose keys the model does not have.
+pub(super) fn absent_actions<'a>(model: &Model<'a>) -> impl Iterator<Item = usize> + use<'a> {
+    external_actions(model).skip(model.packed_clip_count())
 }

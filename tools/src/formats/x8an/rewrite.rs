@@ -1,8 +1,7 @@
 //! The file again, with edited takes or at another rate.
 
-use super::Opened;
-use super::document::with_bone_count;
 use super::pairing::absent_actions;
+use super::{File, Opened};
 use crate::document::{Looping, Replacement};
 use crate::error::{Cause, GameFault, Within, ensure};
 use crate::{ClipReport, Format, Note, Output, Result};
@@ -12,46 +11,63 @@ use ossicle_encoders::x8an::{self as encoder, AnimationChunk, Clip};
 use ossicle_encoders::{Channels, Edit, Rig, Tolerance};
 use std::collections::BTreeMap;
 
+/// A model and the x8an file of its external actions change together, so that they still pair.
 pub(super) fn replace(
     opened: &Opened,
     rig: &Rig,
     replacements: &[Replacement],
     tolerance: Tolerance,
 ) -> Result<Output> {
-    let (file, source) = (&opened.file, &opened.file.source);
-    if file.format == Format::X8an {
-        let refit = |replacement: &Replacement| {
-            let clip =
-                refit_clip(opened, rig, replacement, tolerance).within(&replacement.take.name)?;
-            Ok((replacement.take.index, clip))
-        };
-        let clips = replacements.iter().map(refit).collect::<Result<_>>()?;
-        let bytes = encoder::ClipFile::splice(ClipFile::parse(&source.bytes)?, &clips)?;
-        return Ok(Output::of(&source.path, bytes));
-    }
-    let model = replacements.first().map_or(0, |first| first.take.clips[0]);
-    let (mut chunk, mut notes) = (AnimationChunk::decode(file.model(model)?)?, Vec::new());
-    let starts = |chunk: &AnimationChunk| {
-        Vec::from_iter(chunk.actions.iter().map(|action| action.first_frame))
-    };
-    let old_starts = starts(&chunk);
+    let (mut output, mut clips, mut clip_file) = (Output::default(), BTreeMap::new(), None);
+    let cast = opened.cast(&Vec::from_iter(
+        replacements.iter().map(|it| it.take.clips[0]),
+    ))?;
+    let model = cast.model.as_ref();
+    let old = model
+        .map(|(file, number)| AnimationChunk::decode(file.model(*number)?))
+        .transpose()?;
+    let mut chunk = old.clone().unwrap_or_default();
     for replacement @ Replacement { take, motion, .. } in replacements {
-        chunk = chunk
-            .refit(take.index, &replacement.on(rig, tolerance))
-            .within(&take.name)?
-            .clip;
-        if (opened.clip_of(take)?.events())
-            .any(|event| usize::from(event.frame) >= motion.frame_count())
-        {
-            notes.push(Note::EventsMoved.in_clip(&take.name));
+        let (action, lent) = match opened.file.format {
+            Format::X8an => (
+                cast.actions.get(&take.index).copied(),
+                Some((&opened.file, take.index)),
+            ),
+            _ => (Some(take.index), opened.lent(take.clips[0], take.index)),
+        };
+        let mut note = |note: Note| output.notes.push(note.in_clip(&take.name));
+        match action.map(|action| &chunk.actions[action]) {
+            Some(action) if action.loses_frames_of_events(motion) => note(Note::EventsMoved),
+            None if motion.frame_count() as u64 != take.frames => note(Note::MayUnpair),
+            _ => {}
+        }
+        if let Some((file, number)) = lent {
+            clip_file = Some(file);
+            let clip = refit_clip(opened, rig, replacement, tolerance).within(&take.name)?;
+            clips.insert(number, clip);
+            action
+                .map(|action| chunk.actions[action].follow(motion))
+                .transpose()?;
+        } else {
+            let fitted = chunk.refit(take.index, &replacement.on(rig, tolerance));
+            chunk = fitted.within(&take.name)?.clip;
         }
     }
-    notes.extend((starts(&chunk) != old_starts).then_some(Note::ActionsMoved));
-    let bytes = encoder::ModelFile::splice(
-        ModelFile::parse(&source.bytes)?,
-        &BTreeMap::from([(model, chunk)]),
-    )?;
-    Ok(Output::of(&source.path, bytes).with_notes(notes))
+    if let Some(File { source, .. }) = clip_file {
+        let bytes = encoder::ClipFile::splice_resized(ClipFile::parse(&source.bytes)?, &clips)?;
+        output.files.push((source.path.clone(), bytes));
+    }
+    if let Some(((File { source, .. }, number), old)) =
+        model.zip(old).filter(|(_, old)| *old != chunk)
+    {
+        let has_moved =
+            (old.actions.iter().zip(&chunk.actions)).any(|(a, b)| a.first_frame != b.first_frame);
+        output.notes.extend(has_moved.then_some(Note::ActionsMoved));
+        let chunks = BTreeMap::from([(*number, chunk)]);
+        let bytes = encoder::ModelFile::splice(ModelFile::parse(&source.bytes)?, &chunks)?;
+        output.files.push((source.path.clone(), bytes));
+    }
+    Ok(output)
 }
 
 /// Only without a model can the rig have more bones than the clip.
@@ -67,20 +83,14 @@ fn refit_clip(
         touched,
     } = replacement;
     let view = opened.clip_of(take)?;
-    let (bone_count, frames) = (view.bone_count(), view.frame_count() as usize);
-    let is_paired =
-        || Ok::<_, crate::Error>(opened.cast(&take.clips)?.actions.contains_key(&take.index));
-    ensure!(
-        motion.frame_count() == frames || !is_paired()?,
-        GameFault::LengthUnpairs(frames, motion.frame_count())
-    );
+    let bone_count = view.bone_count();
     let (touched, surplus) = touched.split_at(bone_count.min(touched.len()));
     ensure!(
         surplus.iter().all(|&bone| bone == Channels::NONE),
         GameFault::BonesPastClip(bone_count)
     );
     let rig = Rig::new(rig.bones().iter().take(bone_count).cloned().collect())?;
-    let motion = with_bone_count(motion, bone_count);
+    let motion = motion.of_bones(0..bone_count);
     Ok(Clip::decode(view)?
         .refit(&Edit::new(&rig, &motion, touched).with_tolerance(tolerance))?
         .clip)
@@ -109,7 +119,7 @@ pub(super) fn retime(opened: &Opened, factor: u32, looping: &Looping) -> Result<
                 .retimed(factor, seam(clip))?
                 .clip)
         })?;
-        let bytes = encoder::ClipFile::splice(ClipFile::parse(&source.bytes)?, &clips)?;
+        let bytes = encoder::ClipFile::splice_resized(ClipFile::parse(&source.bytes)?, &clips)?;
         (bytes, [Some(Note::RetimePartners(Format::X8pc)), None])
     } else {
         let view = ModelFile::parse(&source.bytes)?;
@@ -118,7 +128,9 @@ pub(super) fn retime(opened: &Opened, factor: u32, looping: &Looping) -> Result<
                 .retimed(factor, seam(model))?
                 .clip)
         })?;
-        let has_partner = view.models().any(|model| absent_actions(&model).is_some());
+        let has_partner = view
+            .models()
+            .any(|model| absent_actions(&model).next().is_some());
         let has_moved = factor > 1 && numbers.clone().any(is_open);
         let notes = [
             has_moved.then_some(Note::ActionsMoved),
@@ -126,7 +138,7 @@ pub(super) fn retime(opened: &Opened, factor: u32, looping: &Looping) -> Result<
         ];
         (encoder::ModelFile::splice(view, &chunks)?, notes)
     };
-    let new = super::File::open(&source.with_bytes(bytes.as_slice()), file.format)?;
+    let new = File::open(&source.with_bytes(bytes.as_slice()), file.format)?;
     let mut output = Output::of(&source.path, bytes).with_notes(notes.into_iter().flatten());
     for clip in numbers {
         let frames = [file.clip(clip)?, new.clip(clip)?].map(|clip| clip.frame_count() as usize);

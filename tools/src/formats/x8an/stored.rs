@@ -1,9 +1,9 @@
 //! The file clip by clip. In an x8pc file, clip N is all the keys of model N.
 
-use super::pairing::{Cast, absent_actions};
-use super::{File, Opened};
+use super::Opened;
+use super::pairing::Cast;
 use crate::document::{ClipInfo, Summary, Table, Verdict};
-use crate::text::count;
+use crate::text::{count, shown};
 use crate::{Format, Result};
 use ossicle::math::sgl::{CFixed, Fixed};
 use ossicle::x8an::{Action, Clip, ClipFile, Key, Model, ModelFile};
@@ -13,7 +13,7 @@ impl Opened {
     /// A clip as the options cut and pace it.
     pub(super) fn clip(&self, number: usize) -> Result<Clip<'_>> {
         let clip = match (self.file.format, self.options.action) {
-            (Format::X8pc, Some(action)) => self.file.action_clip(number, action)?,
+            (Format::X8pc, Some(action)) => self.action_clip(number, action)?,
             _ => self.file.clip(number)?,
         };
         Ok(clip.with_rate(self.rate))
@@ -55,9 +55,10 @@ impl Opened {
     fn clips_of_models(&self) -> Result<Vec<ClipInfo>> {
         let info = |number| {
             let model = self.file.model(number)?;
-            let oddities = playable_actions(&self.file, &model, number)
-                .into_iter()
-                .chain(absent_actions(&model).map(|note| note.to_string()));
+            let oddities = playable_actions(self, &model, number).into_iter().chain(
+                self.unserved_actions(&model, number)
+                    .map(|note| note.to_string()),
+            );
             self.info(number, format!("model {number}"), oddities.collect())
         };
         let playable: Vec<_> = (0..self.file.clip_count()).flat_map(info).collect();
@@ -123,12 +124,19 @@ impl Opened {
 }
 
 /// Each action that plays, with its frames.
-fn playable_actions<'a>(file: &'a File, model: &Model<'a>, index: usize) -> Option<String> {
+fn playable_actions<'a>(opened: &'a Opened, model: &Model<'a>, index: usize) -> Option<String> {
     let describe = |(number, action): (_, Action<'_>)| {
-        let clip = file.action_of(model, index, number).ok()?;
+        let (clip, storage) = match opened.file.action_of(model, index, number) {
+            Ok(clip) if action.is_external() => (clip, ", packed".into()),
+            Ok(clip) => (clip, String::new()),
+            Err(_) => {
+                let (file, clip) = opened.lent(index, number)?;
+                let name = shown(file.source.path.file_name()?);
+                (file.clip(clip).ok()?, format!(", clip {clip} of {name}"))
+            }
+        };
         let first = u32::from(clip.first_frame());
         let last = first + clip.frame_count() - 1;
-        let storage = if action.is_external() { ", packed" } else { "" };
         Some(format!("{number} ({first}-{last}{storage})"))
     };
     let actions = Vec::from_iter(model.actions().enumerate().filter_map(describe));

@@ -160,16 +160,12 @@ impl Document for Pxd {
         self.rewritten(|part, bones| {
             let of_part = |whole: &Replacement| Replacement {
                 take: whole.take.clone(),
-                motion: Motion::from_fn(
-                    whole.motion.rate,
-                    whole.motion.frame_count(),
-                    bones.len(),
-                    |frame, bone| whole.motion.pose(frame)[bones.start + bone],
-                ),
+                motion: whole.motion.of_bones(bones.clone()),
                 touched: whole.touched[bones.clone()].into(),
             };
             let is_changed = |edit: &Replacement| {
                 edit.motion.frame_count() as u64 != edit.take.frames
+                    || edit.motion.is_rearranged()
                     || edit.touched.iter().any(|&bone| bone != Channels::NONE)
             };
             match edits.last().map(of_part).filter(is_changed) {
