@@ -3,6 +3,7 @@
 mod axes;
 mod baking;
 mod deviation;
+mod editing;
 mod figure;
 mod fitting;
 mod humanoid;
@@ -18,8 +19,8 @@ mod texture;
 mod timing;
 mod trs;
 
-pub use baking::bake_textures;
 pub use axes::{Axes, nearest_axis};
+pub use baking::bake_textures;
 pub use deviation::Deviation;
 pub use figure::Figure;
 pub use fitting::{Authored, Channels, Edit, Fitted, Retimed, Tolerance};

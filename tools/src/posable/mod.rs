@@ -38,7 +38,8 @@ impl Posable {
         let mut character = Character::new(document.rig(takes)?, document.format().axes());
         // An FF7 pack is often copied without its meshes, and must have the same rig then.
         if family != Family::Ff7 {
-            character.meshes = document.meshes(takes, &character.rig, Textures::Skip, &mut Vec::new())?;
+            character.meshes =
+                document.meshes(takes, &character.rig, Textures::Skip, &mut Vec::new())?;
             if character.meshes.is_empty() {
                 return Ok(None);
             }

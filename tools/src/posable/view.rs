@@ -33,12 +33,28 @@ impl Document for View<'_> {
         self.document.takes(clips)
     }
 
+    fn selection(&self, clips: &[usize]) -> Result<Vec<Takes>> {
+        self.document.selection(clips)
+    }
+
+    fn take_for(&self, name: &str, takes: &Takes) -> Result<Option<Take>> {
+        self.document.take_for(name, takes)
+    }
+
     fn rig(&self, _: &Takes) -> Result<Rig> {
         Ok(self.posable.rig.clone())
     }
 
-    fn meshes(&self, takes: &Takes, _: &Rig, textures: Textures, notes: &mut Vec<Note>) -> Result<Vec<Mesh>> {
-        let mut meshes = self.document.meshes(takes, &self.posable.stored, textures, notes)?;
+    fn meshes(
+        &self,
+        takes: &Takes,
+        _: &Rig,
+        textures: Textures,
+        notes: &mut Vec<Note>,
+    ) -> Result<Vec<Mesh>> {
+        let mut meshes = self
+            .document
+            .meshes(takes, &self.posable.stored, textures, notes)?;
         self.posable.rebind(&mut meshes);
         Ok(meshes)
     }

@@ -20,10 +20,9 @@ pub(super) struct Performer {
 }
 
 impl Performer {
-    pub(super) fn new(
-        document: &dyn Document,
-        model: &Takes) -> Result<Self> {
-        let character = document.character_with(&model.with([]), Textures::Skip, &mut Vec::new())?;
+    pub(super) fn new(document: &dyn Document, model: &Takes) -> Result<Self> {
+        let character =
+            document.character_with(&model.with([]), Textures::Skip, &mut Vec::new())?;
         let posable = Posable::of(document, model)?;
         let names = |rig: &Rig| names::distinct(rig.bones().iter().map(|it| &*it.name), "bone");
         Ok(Self {

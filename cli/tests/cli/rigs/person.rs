@@ -69,15 +69,48 @@ impl Person {
             }
         };
         let hips = DVec3::Y * (0.08 + thigh + shin);
-        chain(&names[..5], "", None, hips, &[0.12, 0.16, 0.24, 0.08, 0.24].map(|it| DVec3::Y * it));
+        chain(
+            &names[..5],
+            "",
+            None,
+            hips,
+            &[0.12, 0.16, 0.24, 0.08, 0.24].map(|it| DVec3::Y * it),
+        );
         for (side, out) in [(sides[0], 1.0), (sides[1], -1.0)] {
             let along = dvec3(out * self.arms_out.sin(), -self.arms_out.cos(), 0.0);
-            let arm = [DVec3::X * out * 0.14, along * upper, along * lower, along * 0.1];
-            chain(&names[5..9], side, Some(2), hips + dvec3(out * 0.05, 0.48, 0.0), &arm);
-            let leg = [DVec3::NEG_Y * thigh, DVec3::NEG_Y * shin, dvec3(0.0, -0.04, 0.16)];
-            chain(&names[9..], side, Some(0), hips + DVec3::X * out * self.hip_width / 2.0, &leg);
+            let arm = [
+                DVec3::X * out * 0.14,
+                along * upper,
+                along * lower,
+                along * 0.1,
+            ];
+            chain(
+                &names[5..9],
+                side,
+                Some(2),
+                hips + dvec3(out * 0.05, 0.48, 0.0),
+                &arm,
+            );
+            let leg = [
+                DVec3::NEG_Y * thigh,
+                DVec3::NEG_Y * shin,
+                dvec3(0.0, -0.04, 0.16),
+            ];
+            chain(
+                &names[9..],
+                side,
+                Some(0),
+                hips + DVec3::X * out * self.hip_width / 2.0,
+                &leg,
+            );
         }
-        chain(&["tail"], "", Some(0), hips - DVec3::Z * 0.06, &[DVec3::NEG_Z * 0.2]);
+        chain(
+            &["tail"],
+            "",
+            Some(0),
+            hips - DVec3::Z * 0.06,
+            &[DVec3::NEG_Z * 0.2],
+        );
         parts
     }
 
@@ -94,17 +127,36 @@ impl Person {
             let local = parent.map_or(DAffine3::IDENTITY, place).inverse() * place(bone);
             let rest = Trs::new(local.translation, DQuat::from_affine3(&local));
             bones.push(Bone { name, parent, rest });
-            let (least, greatest, first) = (joint.min(end) - 0.04, joint.max(end) + 0.04, 8 * bone as u32);
+            let (least, greatest, first) = (
+                joint.min(end) - 0.04,
+                joint.max(end) + 0.04,
+                8 * bone as u32,
+            );
             mesh.vertices.extend((0..8).map(|corner| {
                 let side = DVec3::from([0, 1, 2].map(|axis| f64::from(corner >> axis & 1)));
-                Vertex::rigid(heading * (least + side * (greatest - least)), [200; 3], bone as u16)
+                Vertex::rigid(
+                    heading * (least + side * (greatest - least)),
+                    [200; 3],
+                    bone as u16,
+                )
             }));
-            let faces = [[0, 4, 6], [1, 3, 7], [0, 1, 5], [2, 6, 7], [0, 2, 3], [4, 5, 7]];
-            mesh.triangles.extend(faces.map(|face| face.map(|corner| first + corner)));
+            let faces = [
+                [0, 4, 6],
+                [1, 3, 7],
+                [0, 1, 5],
+                [2, 6, 7],
+                [0, 2, 3],
+                [4, 5, 7],
+            ];
+            mesh.triangles
+                .extend(faces.map(|face| face.map(|corner| first + corner)));
         }
         let sway = Motion::from_fn(30.0, 9, bones.len(), |frame, bone| {
             let swing = DQuat::from_rotation_x(0.02 * frame as f64 * (bone as f64).cos());
-            Trs::new(bones[bone].rest.translation, bones[bone].rest.rotation * swing)
+            Trs::new(
+                bones[bone].rest.translation,
+                bones[bone].rest.rotation * swing,
+            )
         });
         let mut character = Character::new(Rig::new(bones).unwrap(), Axes::GLTF);
         (character.meshes, character.motions) = (vec![mesh], vec![sway.named("sway")]);
@@ -116,11 +168,18 @@ impl Person {
         let mut character = self.character();
         let (rig, motion) = (&character.rig, &character.motions[0]);
         let rest = rig.to_model_space(&[]);
-        character.motions = vec![Motion::from_fn(motion.rate, motion.frame_count(), rest.len(), |frame, bone| {
-            let above = rig.bones()[bone].parent.map_or(DAffine3::IDENTITY, |parent| rest[parent]);
-            let local = above * motion.pose(frame)[bone].to_affine() * rest[bone].inverse();
-            Trs::new(local.translation, DQuat::from_affine3(&local))
-        })];
+        character.motions = vec![Motion::from_fn(
+            motion.rate,
+            motion.frame_count(),
+            rest.len(),
+            |frame, bone| {
+                let above = rig.bones()[bone]
+                    .parent
+                    .map_or(DAffine3::IDENTITY, |parent| rest[parent]);
+                let local = above * motion.pose(frame)[bone].to_affine() * rest[bone].inverse();
+                Trs::new(local.translation, DQuat::from_affine3(&local))
+            },
+        )];
         let at_origin = |bone: &Bone| Bone {
             rest: Trs::IDENTITY,
             ..bone.clone()

@@ -57,7 +57,10 @@ fn assert_moves_as_stored(gltf: &Gltf, file: &Path) {
         let stored = stored.map(|it| model.axes.carry_point(it.skinned(&moves), &Axes::GLTF));
         let found = gltf.vertices(&gltf.world(&channels, frame as f64 / motion.rate));
         for point in stored.step_by(7) {
-            assert!(found.iter().any(|it| it.distance(point) < 1e-4), "{file:?}, frame {frame}: {point}");
+            assert!(
+                found.iter().any(|it| it.distance(point) < 1e-4),
+                "{file:?}, frame {frame}: {point}"
+            );
         }
     }
 }
@@ -69,7 +72,9 @@ fn bones_point_at_their_children_and_the_mesh_moves_as_in_the_game() {
         let gltf = export(&sandbox, file);
         assert!(assert_bones_point_at_children(&gltf) >= 8, "{file}");
         assert_moves_as_stored(&gltf, &sandbox.path(file));
-        sandbox.line(&format!("import out.glb --into {file} -o back --force")).fine();
+        sandbox
+            .line(&format!("import out.glb --into {file} -o back --force"))
+            .fine();
         assert!(sandbox.read("back") == sandbox.read(file), "{file}");
     }
 }
@@ -82,7 +87,11 @@ fn acl_keeps_its_own_axes() {
     let gltf = export(&sandbox, "a.acl");
     for bone in character.rig.bones() {
         let rest = DQuat::from_slice(&gltf.rest(gltf.node(&bone.name), "rotation"));
-        assert!(rest.angle_between(bone.rest.rotation) < 1e-3, "{}", bone.name);
+        assert!(
+            rest.angle_between(bone.rest.rotation) < 1e-3,
+            "{}",
+            bone.name
+        );
     }
 }
 
@@ -90,9 +99,15 @@ fn acl_keeps_its_own_axes() {
 fn parts_modelled_in_one_space_get_named_bones_at_their_joints() {
     let (sandbox, person) = (Sandbox::new(), Person::STOCKY);
     sandbox.ship("a.x8pc", Format::X8pc, person.in_one_space());
-    let (gltf, wanted) = (export(&sandbox, "a.x8pc"), person.character().rig.to_model_space(&[]));
+    let (gltf, wanted) = (
+        export(&sandbox, "a.x8pc"),
+        person.character().rig.to_model_space(&[]),
+    );
     let (arm, leg) = (["upper_arm", "forearm", "hand"], ["thigh", "shin", "foot"]);
-    for (bones, (names, side)) in LIMBS.iter().zip([(arm, "L"), (arm, "R"), (leg, "L"), (leg, "R")]) {
+    for (bones, (names, side)) in LIMBS
+        .iter()
+        .zip([(arm, "L"), (arm, "R"), (leg, "L"), (leg, "R")])
+    {
         for (&bone, name) in bones.iter().zip(names) {
             assert_eq!(gltf.node(&format!("{name}.{side}")), bone);
             let miss = joint(gltf.world(&[], 0.0)[bone]).distance(wanted[bone].translation);
@@ -103,12 +118,18 @@ fn parts_modelled_in_one_space_get_named_bones_at_their_joints() {
 
 /// Blender mirrors a pose by negating Y and Z of each local rotation, which needs mirrored axes.
 fn assert_mirrors_in_blender(gltf: &Gltf, parts: &[&str]) {
-    let (rest, mirror) = (gltf.world(&[], 0.0), DMat4::from_scale(DVec3::new(-1.0, 1.0, 1.0)));
+    let (rest, mirror) = (
+        gltf.world(&[], 0.0),
+        DMat4::from_scale(DVec3::new(-1.0, 1.0, 1.0)),
+    );
     for part in parts {
         let [left, right] = ["L", "R"].map(|side| rest[gltf.node(&part.replace('#', side))]);
         let (mirrored, mut right) = (mirror * left * mirror, right);
         right.w_axis.x += 2.0 * rest[gltf.node("hips")].w_axis.x;
-        assert!(mirrored.abs_diff_eq(right, 0.05), "{part}: {mirrored} and {right}");
+        assert!(
+            mirrored.abs_diff_eq(right, 0.05),
+            "{part}: {mirrored} and {right}"
+        );
     }
 }
 
@@ -116,7 +137,15 @@ fn assert_mirrors_in_blender(gltf: &Gltf, parts: &[&str]) {
 fn left_and_right_bones_have_mirrored_axes() {
     let sandbox = Sandbox::new();
     sandbox.ship("a.x8pc", Format::X8pc, Person::STOCKY.in_one_space());
-    let parts = ["chest", "upper_arm.#", "forearm.#", "hand.#", "thigh.#", "shin.#", "foot.#"];
+    let parts = [
+        "chest",
+        "upper_arm.#",
+        "forearm.#",
+        "hand.#",
+        "thigh.#",
+        "shin.#",
+        "foot.#",
+    ];
     assert_mirrors_in_blender(&export(&sandbox, "a.x8pc"), &parts);
 }
 
@@ -139,7 +168,10 @@ fn a_map_takes_a_bones_name_or_its_number() {
 #[test]
 fn an_export_still_imports_after_its_first_frame_was_changed_in_place() {
     let sandbox = Sandbox::new();
-    let person = Person { names: &NAMES[2], ..Person::STOCKY };
+    let person = Person {
+        names: &NAMES[2],
+        ..Person::STOCKY
+    };
     sandbox.ship("a.x8pc", Format::X8pc, person.in_one_space());
     sandbox.ship("a.lzs", Format::Ff7Psx, demo::scene(&Axes::GLTF, 30.0));
     for file in ["a.x8pc", "a.lzs"] {
@@ -147,9 +179,18 @@ fn an_export_still_imports_after_its_first_frame_was_changed_in_place() {
         gltf.turn(0, gltf.node("upper_arm.R"), DQuat::from_rotation_x(0.4));
         sandbox.write("edit.glb", gltf.glb());
         let import = format!("import edit.glb --into {file} -o {file} --force");
-        assert!(sandbox.line(&import).fine().last_line().ends_with(" 1 changed"));
+        assert!(
+            sandbox
+                .line(&import)
+                .fine()
+                .last_line()
+                .ends_with(" 1 changed")
+        );
         let run = sandbox.line(&import).fine();
-        assert!(run.worst_error() < 0.01 * Opened::new(sandbox.path(file)).model().rig.size(), "{run:?}");
+        assert!(
+            run.worst_error() < 0.01 * Opened::new(sandbox.path(file)).model().rig.size(),
+            "{run:?}"
+        );
         assert!(run.stdout.matches(": changed").count() <= 1, "{run:?}");
     }
 }
@@ -158,12 +199,26 @@ fn an_export_still_imports_after_its_first_frame_was_changed_in_place() {
 #[ignore = "needs the corpus"]
 fn real_characters_are_named_symmetric_and_move_as_in_the_game() {
     let (sandbox, ff7, x8an) = (Sandbox::new(), corpus("ff7"), corpus("x8an"));
-    let limbs = ["head", "upper_arm.#", "forearm.#", "thigh.#", "shin.#", "foot.#"];
-    for (file, forearm) in [(ff7.path("models/CLOUD.LZS"), 12), (ff7.path("models/BARRETT.LZS"), 12), (x8an.path("X8PC00A.BIN"), 12)] {
+    let limbs = [
+        "head",
+        "upper_arm.#",
+        "forearm.#",
+        "thigh.#",
+        "shin.#",
+        "foot.#",
+    ];
+    for (file, forearm) in [
+        (ff7.path("models/CLOUD.LZS"), 12),
+        (ff7.path("models/BARRETT.LZS"), 12),
+        (x8an.path("X8PC00A.BIN"), 12),
+    ] {
         let gltf = export(&sandbox, &file);
         assert_eq!(gltf.node("forearm.R"), forearm);
         assert!(assert_bones_point_at_children(&gltf) >= 9, "{file:?}");
-        assert_mirrors_in_blender(&gltf, &limbs[usize::from(file.starts_with(x8an.path("")))..]);
+        assert_mirrors_in_blender(
+            &gltf,
+            &limbs[usize::from(file.starts_with(x8an.path("")))..],
+        );
         assert_moves_as_stored(&gltf, &file);
     }
 }
@@ -174,18 +229,28 @@ fn clouds_sword_follows_an_edit_of_his_arm_into_its_own_clip() {
     let (sandbox, cloud) = (Sandbox::new(), corpus("ff7").path("models/CLOUD.LZS"));
     let mut gltf = export(&sandbox, &cloud);
     let (weapon, hand) = (gltf.node("weapon"), gltf.node("hand.R"));
-    assert_eq!((gltf.parents()[weapon], gltf.node("root"), hand), (Some(hand), 0, 13));
+    assert_eq!(
+        (gltf.parents()[weapon], gltf.node("root"), hand),
+        (Some(hand), 0, 13)
+    );
     assert_eq!(gltf.json["animations"][0]["name"], "clip_00_idle");
     gltf.turn(0, gltf.node("upper_arm.R"), DQuat::from_rotation_x(1.0));
     sandbox.write("edit.glb", gltf.glb());
-    ossicle!(sandbox, "import", "edit.glb", "--into", cloud, "-o", "new.lzs").fine();
+    ossicle!(
+        sandbox, "import", "edit.glb", "--into", cloud, "-o", "new.lzs"
+    )
+    .fine();
 
     let differences = ossicle!(sandbox, "diff", cloud, "new.lzs").stdout;
     assert_eq!(differences.matches(" differs").count(), 2, "{differences}");
-    let player = ossicle_test_support::reference::Player::open("ff7-psx", &sandbox.path("new.lzs"), 0);
+    let player =
+        ossicle_test_support::reference::Player::open("ff7-psx", &sandbox.path("new.lzs"), 0);
     let wanted = gltf.world(&gltf.channels(0), 0.2);
     assert!(joint(player.world(0.2)[hand]).distance(joint(wanted[hand])) < 0.005);
     let opened = Opened::new(sandbox.path("new.lzs"));
-    let stored = Axes::FF7.carry(opened.motion(&opened.takes()[0]).pose(3)[weapon], &Axes::GLTF);
+    let stored = Axes::FF7.carry(
+        opened.motion(&opened.takes()[0]).pose(3)[weapon],
+        &Axes::GLTF,
+    );
     assert!(stored.translation.distance(joint(wanted[weapon])) < 0.005);
 }

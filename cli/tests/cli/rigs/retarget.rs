@@ -42,14 +42,23 @@ fn times(clip: usize) -> impl Iterator<Item = f64> {
 fn worst_mean_angle(source: &[Limbs], target: &[Limbs], turn: DQuat) -> f64 {
     let mean = |(limb, bone): (usize, usize)| {
         let along = |it: &Limbs| it[limb][bone + 1] - it[limb][bone];
-        let angles = source.iter().zip(target).map(|(a, b)| (turn * along(a)).angle_between(along(b)));
+        let angles = source
+            .iter()
+            .zip(target)
+            .map(|(a, b)| (turn * along(a)).angle_between(along(b)));
         angles.sum::<f64>().to_degrees() / source.len() as f64
     };
-    (0..8).map(|bone| (bone / 2, bone % 2)).map(mean).fold(0.0, f64::max)
+    (0..8)
+        .map(|bone| (bone / 2, bone % 2))
+        .map(mean)
+        .fold(0.0, f64::max)
 }
 
 fn pairs(run: &Run) -> Vec<&str> {
-    run.stdout.lines().filter(|line| !line.starts_with('#')).collect()
+    run.stdout
+        .lines()
+        .filter(|line| !line.starts_with('#'))
+        .collect()
 }
 
 #[test]
@@ -63,27 +72,44 @@ fn limbs_take_the_sources_directions_whatever_the_names_axes_and_bind_pose() {
             ..[Person::LANKY, Person::STOCKY][number % 2]
         };
         sandbox.write_gltf("person.glb", &person.character());
-        sandbox.line("retarget robot.glb --onto person.glb -o out.glb --force").fine();
+        sandbox
+            .line("retarget robot.glb --onto person.glb -o out.glb --force")
+            .fine();
         // And back again, so that each is a source too.
-        sandbox.line("retarget out.glb --onto robot.glb -o back.glb --force").fine();
+        sandbox
+            .line("retarget out.glb --onto robot.glb -o back.glb --force")
+            .fine();
         for clip in 0..3 {
             let source = played(&sandbox, "robot.glb", clip, ROBOT_LIMBS);
             let target = played(&sandbox, "out.glb", clip, LIMBS);
             let angle = worst_mean_angle(&source, &target, DQuat::from_rotation_y(person.heading));
             assert!(angle < 8.0, "person {number}, clip {clip}: {angle}°");
             let back = played(&sandbox, "back.glb", clip, ROBOT_LIMBS);
-            assert!(worst_mean_angle(&source, &back, DQuat::IDENTITY) < 8.0, "person {number}, clip {clip}");
+            assert!(
+                worst_mean_angle(&source, &back, DQuat::IDENTITY) < 8.0,
+                "person {number}, clip {clip}"
+            );
             for (limb, joints) in target.iter().flat_map(|limbs| limbs.iter().enumerate()) {
                 let lengths = [0, 1].map(|bone| joints[bone].distance(joints[bone + 1]));
                 let wanted = &person.lengths[limb / 2 * 2..];
-                assert!((0..2).all(|bone| (lengths[bone] - wanted[bone]).abs() < 1e-5), "{lengths:?}");
+                assert!(
+                    (0..2).all(|bone| (lengths[bone] - wanted[bone]).abs() < 1e-5),
+                    "{lengths:?}"
+                );
             }
         }
         let gltf = Gltf::parse(&sandbox.read("out.glb"));
-        let tail = gltf.channels(0).into_iter().filter(|channel| channel.node == TAIL);
+        let tail = gltf
+            .channels(0)
+            .into_iter()
+            .filter(|channel| channel.node == TAIL);
         for channel in tail {
             let rest = gltf.rest(TAIL, &channel.path);
-            assert!(channel.values.iter().all(|key| key.iter().zip(&rest).all(|(a, b)| (a.abs() - b.abs()).abs() < 1e-6)));
+            assert!(channel.values.iter().all(|key| {
+                key.iter()
+                    .zip(&rest)
+                    .all(|(a, b)| (a.abs() - b.abs()).abs() < 1e-6)
+            }));
         }
     }
 }
@@ -98,12 +124,15 @@ fn planted_feet_stay_on_the_floor_and_travel_goes_by_the_length_of_the_legs() {
     sandbox.write_gltf("robot.glb", &robot);
     for person in [Person::LANKY, Person::STOCKY] {
         sandbox.write_gltf("person.glb", &person.character());
-        sandbox.line("retarget robot.glb --onto person.glb -o out.glb --force").fine();
+        sandbox
+            .line("retarget robot.glb --onto person.glb -o out.glb --force")
+            .fine();
         let travel = |frames: Vec<Limbs>| {
             let hips = |it: &Limbs| it[2][0].midpoint(it[3][0]).z;
             hips(frames.last().unwrap()) - hips(&frames[0])
         };
-        let wanted = travel(played(&sandbox, "robot.glb", 0, ROBOT_LIMBS)) * person.leg() / ROBOT_LEG;
+        let wanted =
+            travel(played(&sandbox, "robot.glb", 0, ROBOT_LIMBS)) * person.leg() / ROBOT_LEG;
         assert!((travel(played(&sandbox, "out.glb", 0, LIMBS)) - wanted).abs() < 1e-3);
 
         // The robot waves, and crouches to jump, without moving its feet.
@@ -111,7 +140,10 @@ fn planted_feet_stay_on_the_floor_and_travel_goes_by_the_length_of_the_legs() {
             let target = &played(&sandbox, "out.glb", clip, LIMBS)[..frames];
             for (limbs, leg) in target.iter().flat_map(|limbs| [(limbs, 2), (limbs, 3)]) {
                 let (ankle, first) = (limbs[leg][2], target[0][leg][2]);
-                assert!(ankle.distance(first) < 1e-3 && (ankle.y - 0.08).abs() < 1e-3, "clip {clip}: {ankle}, {first}");
+                assert!(
+                    ankle.distance(first) < 1e-3 && (ankle.y - 0.08).abs() < 1e-3,
+                    "clip {clip}: {ankle}, {first}"
+                );
             }
         }
     }
@@ -121,32 +153,64 @@ fn planted_feet_stay_on_the_floor_and_travel_goes_by_the_length_of_the_legs() {
 fn a_clip_goes_into_each_game_with_no_map_and_the_others_keep_their_bytes() {
     let sandbox = with_robot();
     let source = played(&sandbox, "robot.glb", 1, ROBOT_LIMBS);
-    for (format, file) in [(Format::Ff7Psx, "a.lzs"), (Format::X8pc, "a.x8pc"), (Format::Ala2, "a.ala"), (Format::Acl, "a.acl")] {
-        let person = Person { names: &NAMES[3], ..Person::STOCKY };
+    for (format, file) in [
+        (Format::Ff7Psx, "a.lzs"),
+        (Format::X8pc, "a.x8pc"),
+        (Format::Ala2, "a.ala"),
+        (Format::Acl, "a.acl"),
+    ] {
+        let person = Person {
+            names: &NAMES[3],
+            ..Person::STOCKY
+        };
         let mut character = person.character();
         let has_slots = format.fixed_rate().is_some();
         if has_slots {
-            character.motions.push(character.motions[0].clone().named("other"));
+            character
+                .motions
+                .push(character.motions[0].clone().named("other"));
         }
         sandbox.write_gltf("person.glb", &character);
-        sandbox.line(&format!("convert person.glb --to {format} -o {file}")).fine();
+        sandbox
+            .line(&format!("convert person.glb --to {format} -o {file}"))
+            .fine();
         sandbox.write("old", sandbox.read(file));
-        let slot = if format == Format::X8pc { "model0_action00" } else { "0" };
-        let line = format!("retarget robot.glb --clip wave --onto {file} --as {slot} -o {file} --force");
+        let slot = if format == Format::X8pc {
+            "model0_action00"
+        } else {
+            "0"
+        };
+        let line =
+            format!("retarget robot.glb --clip wave --onto {file} --as {slot} -o {file} --force");
         let run = sandbox.line(&line).fine();
-        assert!(run.worst_error() < 0.05 * format.axes().units_per_metre, "{run:?}");
+        assert!(
+            run.worst_error() < 0.05 * format.axes().units_per_metre,
+            "{run:?}"
+        );
 
         // Each format numbers the bones anew, so they are told by where they start.
         let name = format.facts().name;
         let player = Player::open(name, &sandbox.path(file), 0);
         sandbox.write(file, sandbox.read("old"));
-        let (old, rest) = (Player::open(name, &sandbox.path(file), 0), character.rig.to_model_space(&[]));
-        let at = |bone: usize| old.world(0.0).iter().rposition(|it| it.w_axis.truncate().distance(rest[bone].translation) < 0.01).unwrap();
+        let (old, rest) = (
+            Player::open(name, &sandbox.path(file), 0),
+            character.rig.to_model_space(&[]),
+        );
+        let at = |bone: usize| {
+            old.world(0.0)
+                .iter()
+                .rposition(|it| it.w_axis.truncate().distance(rest[bone].translation) < 0.01)
+                .unwrap()
+        };
         let bones = LIMBS.map(|limb| limb.map(at));
         let target = Vec::from_iter(times(1).map(|time| limbs(&player.world(time), bones)));
         let angle = worst_mean_angle(&source, &target, DQuat::IDENTITY);
         assert!(angle < 8.0, "{format}: {angle}°");
-        assert!((player.period() - SECONDS[1]).abs() < 0.07, "{format}: {}", player.period());
+        assert!(
+            (player.period() - SECONDS[1]).abs() < 0.07,
+            "{format}: {}",
+            player.period()
+        );
         if has_slots {
             let other = |file: &str| Player::open(name, &sandbox.path(file), 1).local(2.0);
             let before = other(file);
@@ -161,16 +225,31 @@ fn the_same_skeleton_changes_nothing() {
     let sandbox = Sandbox::new();
     for format in [Format::Ff7Psx, Format::X8pc, Format::Ala2, Format::Acl] {
         let file = sandbox.robot(format, format.facts().name);
-        let clip = if format == Format::X8pc { "model0_action01" } else { "0" };
-        let out = file.with_file_name("new").with_extension(file.extension().unwrap());
-        ossicle!(sandbox, "retarget", file, "--clip", clip, "--onto", file, "--as", clip, "-o", out).fine();
+        let clip = if format == Format::X8pc {
+            "model0_action01"
+        } else {
+            "0"
+        };
+        let out = file
+            .with_file_name("new")
+            .with_extension(file.extension().unwrap());
+        ossicle!(
+            sandbox, "retarget", file, "--clip", clip, "--onto", file, "--as", clip, "-o", out
+        )
+        .fine();
         assert!(sandbox.read(&out) == sandbox.read(&file), "{format}");
     }
     sandbox.write_gltf("a.glb", &Person::LANKY.character());
-    sandbox.line("retarget a.glb --onto a.glb -o out.glb").fine();
+    sandbox
+        .line("retarget a.glb --onto a.glb -o out.glb")
+        .fine();
     let [old, new] = ["a.glb", "out.glb"].map(|file| Gltf::parse(&sandbox.read(file)));
     let [old, new] = [old, new].map(|gltf| gltf.world(&gltf.channels(0), 0.2));
-    assert!(old.iter().zip(new).all(|(old, new)| old.abs_diff_eq(new, 1e-5)));
+    assert!(
+        old.iter()
+            .zip(new)
+            .all(|(old, new)| old.abs_diff_eq(new, 1e-5))
+    );
 }
 
 #[test]
@@ -183,20 +262,41 @@ fn what_is_printed_reads_back_as_a_map_however_it_was_saved() {
     sandbox.write_gltf("person.glb", &character);
     let line = "retarget robot.glb --clip 0 --onto person.glb -o out.glb --force";
     let run = sandbox.line(line).fine();
-    assert!(pairs(&run).contains(&"left_forearm,\"'=elbow, \"\"left\"\"\""), "{run:?}");
+    assert!(
+        pairs(&run).contains(&"left_forearm,\"'=elbow, \"\"left\"\"\""),
+        "{run:?}"
+    );
     let (text, first) = (&run.stdout, sandbox.read("out.glb"));
-    let wide = Vec::from_iter(format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes));
-    let texts = [text.clone(), text.replace('\n', ",,\r\n"), "Note;Target;Source\n\nx;P2;LEFT_ARM".into(), "hips\ta".into()];
+    let wide = Vec::from_iter(
+        format!("\u{feff}{text}")
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes),
+    );
+    let texts = [
+        text.clone(),
+        text.replace('\n', ",,\r\n"),
+        "Note;Target;Source\n\nx;P2;LEFT_ARM".into(),
+        "hips\ta".into(),
+    ];
     for map in texts.map(String::into_bytes).into_iter().chain([wide]) {
         sandbox.write("map.csv", map);
-        assert_eq!(pairs(&sandbox.line(&format!("{line} --map-file map.csv")).fine()), pairs(&run));
+        assert_eq!(
+            pairs(&sandbox.line(&format!("{line} --map-file map.csv")).fine()),
+            pairs(&run)
+        );
         assert!(sandbox.read("out.glb") == first);
     }
     let unpaired = sandbox.line(&format!("{line} --map =e")).fine();
     assert_eq!(pairs(&unpaired).len(), pairs(&run).len() - 1);
-    for (map, cause) in [("hips", "line 1: expected two cells"), ("hips,toe", "the target has no bone `toe`"), ("hips,a\nhead,a", "`a` two sources")] {
+    for (map, cause) in [
+        ("hips", "line 1: expected two cells"),
+        ("hips,toe", "the target has no bone `toe`"),
+        ("hips,a\nhead,a", "`a` two sources"),
+    ] {
         sandbox.write("map.csv", map);
-        sandbox.line(&format!("{line} --map-file map.csv")).refused(cause);
+        sandbox
+            .line(&format!("{line} --map-file map.csv"))
+            .refused(cause);
     }
 }
 
@@ -205,11 +305,20 @@ fn what_is_no_humanoid_is_refused_until_a_map_pairs_it() {
     let sandbox = with_robot();
     let line = "retarget robot.glb --clip wave --onto reed.glb -o out.glb";
     let reed = Gltf::parse(&sandbox.input("reed.glb").read("reed.glb"));
-    sandbox.line(line).refused("which bones of the target are a humanoid's");
+    sandbox
+        .line(line)
+        .refused("which bones of the target are a humanoid's");
     let joints = reed.joints();
     let name = |joint: usize| reed.json["nodes"][joints[joint]]["name"].as_str().unwrap();
-    let map = format!("--map right_arm={} --map right_forearm={}", name(0), name(1));
-    assert_eq!(pairs(&sandbox.line(&format!("{line} {map}")).fine()).len(), 3);
+    let map = format!(
+        "--map right_arm={} --map right_forearm={}",
+        name(0),
+        name(1)
+    );
+    assert_eq!(
+        pairs(&sandbox.line(&format!("{line} {map}")).fine()).len(),
+        3
+    );
     let out = Gltf::parse(&sandbox.read("out.glb"));
     let [from, to] = [0, 1].map(|joint| out.node(name(joint)));
     for (time, source) in times(0).zip(played(&sandbox, "robot.glb", 1, ROBOT_LIMBS)) {
@@ -223,7 +332,12 @@ fn what_is_no_humanoid_is_refused_until_a_map_pairs_it() {
 fn a_missing_or_unclear_clip_is_refused_by_name() {
     let sandbox = with_robot();
     let file = sandbox.robot(Format::Ff7Psx, "ff7");
-    let run = |flags: &str| sandbox.line(&format!("retarget robot.glb --onto {} -o out.lzs {flags}", file.display()));
+    let run = |flags: &str| {
+        sandbox.line(&format!(
+            "retarget robot.glb --onto {} -o out.lzs {flags}",
+            file.display()
+        ))
+    };
     run("--clip dance --as 0").refused("no clip `dance`: it has `walk`, `wave`, `jump`");
     run("--as 0").refused("the source has 3 clips");
     run("--clip walk").refused("--as");
@@ -234,20 +348,51 @@ fn a_missing_or_unclear_clip_is_refused_by_name() {
 fn the_robot_waves_as_cloud_the_rifleman_and_synbios() {
     let sandbox = with_robot();
     let source = played(&sandbox, "robot.glb", 1, ROBOT_LIMBS);
-    let parts = ["upper_arm.#", "forearm.#", "hand.#", "thigh.#", "shin.#", "foot.#"];
-    let biped = ["UpperArm", "Forearm", "Hand", "Thigh", "Calf", "Foot"].map(|it| format!("Bip01 # {it}"));
+    let parts = [
+        "upper_arm.#",
+        "forearm.#",
+        "hand.#",
+        "thigh.#",
+        "shin.#",
+        "foot.#",
+    ];
+    let biped =
+        ["UpperArm", "Forearm", "Hand", "Thigh", "Calf", "Foot"].map(|it| format!("Bip01 # {it}"));
     for (file, names) in [
         (corpus("ff7").path("models/CLOUD.LZS"), parts),
         (corpus("x8an").path("X8PC00A.BIN"), parts),
-        (corpus("ala").path("rifleman.alo"), biped.each_ref().map(String::as_str)),
+        (
+            corpus("ala").path("rifleman.alo"),
+            biped.each_ref().map(String::as_str),
+        ),
     ] {
-        ossicle!(sandbox, "retarget", "robot.glb", "--onto", file, "-o", "out.glb", "--force").fine();
+        ossicle!(
+            sandbox,
+            "retarget",
+            "robot.glb",
+            "--onto",
+            file,
+            "-o",
+            "out.glb",
+            "--force"
+        )
+        .fine();
         let gltf = Gltf::parse(&sandbox.read("out.glb"));
-        let limb = |(first, side)| [0, 1, 2].map(|bone: usize| gltf.node(&names[first + bone].replace('#', side)));
-        let target = played(&sandbox, "out.glb", 1, [(0, "L"), (0, "R"), (3, "L"), (3, "R")].map(limb));
+        let limb = |(first, side)| {
+            [0, 1, 2].map(|bone: usize| gltf.node(&names[first + bone].replace('#', side)))
+        };
+        let target = played(
+            &sandbox,
+            "out.glb",
+            1,
+            [(0, "L"), (0, "R"), (3, "L"), (3, "R")].map(limb),
+        );
         let angle = worst_mean_angle(&source, &target, DQuat::IDENTITY);
         assert!(angle < 8.0, "{file:?}: {angle}°");
-        let soles = gltf.vertices(&gltf.world(&gltf.channels(1), 0.0)).into_iter().map(|it| it.y);
+        let soles = gltf
+            .vertices(&gltf.world(&gltf.channels(1), 0.0))
+            .into_iter()
+            .map(|it| it.y);
         let floor = soles.fold(f64::MAX, f64::min);
         assert!(floor.abs() < 0.03, "{file:?}: {floor}");
     }
