@@ -1,6 +1,6 @@
 //! A game file as glTF.
 
-use crate::document::Takes;
+use crate::document::{Take, Takes};
 use crate::posable::Posable;
 use crate::{Document, Format, Output, Result, gltf, limits, naming};
 use ossicle_encoders::Axes;
@@ -19,25 +19,45 @@ pub fn usual_scale(format: Format) -> f64 {
 /// # Errors
 /// The document's, and as [`gltf::write()`].
 pub fn export(document: &dyn Document, takes: &Takes, scale: f64, path: &Path) -> Result<Output> {
-    takes.check_limits()?;
-    let frames: u64 = takes.list.iter().map(|take| take.frames).sum();
-    limits::EXPORTED_POSES.check(frames * takes.bone_count as u64)?;
+    check_size(takes)?;
+    let labelled = |take: &Take| Take {
+        name: take.label(),
+        ..take.clone()
+    };
+    let posable = Posable::of(document, takes)?;
+    let view = posable.as_ref().map(|posable| posable.view(document));
+    let takes = takes.with(takes.list.iter().map(labelled));
+    export_as_stored(view.as_deref().unwrap_or(document), &takes, scale, path)
+}
+
+/// As [`export`], but with the bones and the clips' names as the game's files have them.
+///
+/// # Errors
+/// As [`export`].
+pub fn export_as_stored(
+    document: &dyn Document,
+    takes: &Takes,
+    scale: f64,
+    path: &Path,
+) -> Result<Output> {
+    check_size(takes)?;
     let mut notes = Vec::new();
-    let mut character = match &Posable::of(document, takes)? {
-        Some(posable) => posable.view(document).character(takes, &mut notes),
-        None => document.character(takes, &mut notes),
-    }?;
-    (character.motions.iter_mut().zip(&takes.list))
-        .for_each(|(motion, take)| motion.name = take.label());
+    let mut character = document.character(takes, &mut notes)?;
     character.axes = character.axes.with_units_per_metre(scale.recip());
     Ok(Output::of(path, gltf::write(&character.carried(&Axes::GLTF))?).with_notes(notes))
+}
+
+fn check_size(takes: &Takes) -> Result<()> {
+    takes.check_limits()?;
+    let frames: u64 = takes.list.iter().map(|take| take.frames).sum();
+    limits::EXPORTED_POSES.check(frames * takes.bone_count as u64)
 }
 
 /// A file for each of `takes`: `OUT_NAME.glb`, or `OUT/NAME.glb` if `output` is a folder or has no
 /// extension.
 pub fn split_paths(output: &Path, takes: &Takes) -> Vec<PathBuf> {
     let mut taken = HashSet::new();
-    let path = |take: &crate::document::Take| {
+    let path = |take: &Take| {
         let mut label = naming::label(&take.name);
         while !taken.insert(label.to_lowercase()) {
             label += &format!("_{}", take.index);

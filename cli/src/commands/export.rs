@@ -6,7 +6,7 @@ use crate::flags::{Destination, Reading, commit, positive};
 use crate::walk;
 use anyhow::{Result, ensure};
 use ossicle_tools::document::Takes;
-use ossicle_tools::export::{export, split_paths, usual_scale};
+use ossicle_tools::export::{export, export_as_stored, split_paths, usual_scale};
 use ossicle_tools::text::{count, shown};
 use ossicle_tools::walk::Entry;
 use ossicle_tools::{Document, Format, Output, limits};
@@ -28,6 +28,9 @@ pub(crate) struct Args {
     /// One file for each clip: OUT_CLIP.glb, or OUT/CLIP.glb if OUT has no extension
     #[arg(long)]
     split: bool,
+    /// Keep the bones' axes, parents and numbers as the game stores them, in place of a rig to pose
+    #[arg(long)]
+    stored_rig: bool,
     #[command(flatten)]
     reading: Reading,
 }
@@ -102,6 +105,11 @@ fn export_model(
                 .zip(takes.list.chunks(1)),
         ),
         false => vec![(takes.path_for(output), &takes.list[..])],
+    };
+    let export = if args.stored_rig {
+        export_as_stored
+    } else {
+        export
     };
     let mut outputs = Vec::new();
     for (path, list) in files {

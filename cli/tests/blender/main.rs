@@ -5,6 +5,7 @@
 mod library;
 mod round_trip;
 mod validator;
+mod whole_character;
 
 use library::create_files;
 use ossicle_encoders::demo;
@@ -19,6 +20,11 @@ fn script(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR"))
         .join("tests/blender")
         .join(name)
+}
+
+/// The Python that has Blender as a module.
+fn python() -> Command {
+    Command::new(Path::new(env!("CARGO_MANIFEST_DIR")).join("../.tools/blender/bin/python"))
 }
 
 /// Runs `command`, which must succeed, and returns what it printed.

@@ -1,7 +1,7 @@
 //! Through headless Blender and back. Each test starts Blender once, for all of its files.
 
 use crate::library::read_gltf;
-use crate::{export, robot, run, script};
+use crate::{export, python, robot, run, script};
 use ossicle_encoders::glam::DQuat;
 use ossicle_test_support::corpus;
 use ossicle_tools::diff::{DiffOptions, diff};
@@ -13,7 +13,6 @@ use serde_json::{Value, json};
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use tempfile::TempDir;
 
 const EDIT_RADIANS: f64 = 0.5;
@@ -190,8 +189,7 @@ fn travel(trips: &[Trip]) {
         .map(|(number, trip)| trip.job(&path(number)));
     let list = folder.path().join("jobs.json");
     fs::write(&list, Value::from_iter(jobs).to_string()).unwrap();
-    let python = Path::new(env!("CARGO_MANIFEST_DIR")).join("../.tools/blender/bin/python");
-    run(Command::new(python).args([script("round_trip.py"), list]));
+    run(python().args([script("round_trip.py"), list]));
     (trips.iter().enumerate()).for_each(|(number, trip)| trip.check(&path(number)));
 }
 

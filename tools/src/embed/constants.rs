@@ -19,8 +19,8 @@ use ossicle_encoders::{Axes, Rig, name_to_bytes};
 /// A slice, and an `embedded::Clip`, on the 32-bit chips that sizes are told for.
 const SLICE_BYTES: usize = 8;
 const CLIP_BYTES: usize = 56;
-/// An animator's own fields on such a chip, rounded up.
-const ANIMATOR_BYTES: usize = 1500;
+/// An animator's own fields on such a chip, with every format's feature on.
+const ANIMATOR_BYTES: usize = 1112;
 /// The most whole units that a figure spans in the PlayStation's matrices.
 const PSX_SIZE: f64 = 2048.0;
 

@@ -45,7 +45,8 @@ impl Posable {
             }
         }
 
-        let (stored, humanoid) = (&character.rig, Humanoid::find(&character));
+        let humanoid = humanoid_of(&mut character, takes)?;
+        let stored = &character.rig;
         let has_names = family == Family::Ala;
         let has_bind_pose = has_names || !takes.former_names.is_empty();
         let mut figure = match has_bind_pose {
@@ -175,6 +176,16 @@ impl Held {
             &unit(&pose[self.weapon]),
         )
     }
+}
+
+/// The parts of `character`, told by the names that its bones had, if its format dropped them.
+pub(crate) fn humanoid_of(character: &mut Character, takes: &Takes) -> Result<Option<Humanoid>> {
+    let mut bones = character.rig.bones().to_vec();
+    (bones.iter_mut().zip(&takes.former_names)).for_each(|(bone, name)| bone.name.clone_from(name));
+    let stored = std::mem::replace(&mut character.rig, Rig::new(bones)?);
+    let humanoid = Humanoid::find(character);
+    character.rig = stored;
+    Ok(humanoid)
 }
 
 pub(crate) fn in_model_space(rig: &Rig, pose: &[Trs], bone: usize) -> Trs {

@@ -3,7 +3,7 @@
 use crate::document::{Held, Takes};
 use crate::format::Family;
 use crate::gltf::names;
-use crate::posable::Posable;
+use crate::posable::{Posable, humanoid_of};
 use crate::{Document, Result, Textures};
 use ossicle_encoders::glam::{DQuat, DVec3};
 use ossicle_encoders::{Character, Figure, Humanoid, Limb, Rig};
@@ -21,7 +21,7 @@ pub(super) struct Performer {
 
 impl Performer {
     pub(super) fn new(document: &dyn Document, model: &Takes) -> Result<Self> {
-        let character =
+        let mut character =
             document.character_with(&model.with([]), Textures::Skip, &mut Vec::new())?;
         let posable = Posable::of(document, model)?;
         let names = |rig: &Rig| names::distinct(rig.bones().iter().map(|it| &*it.name), "bone");
@@ -31,7 +31,7 @@ impl Performer {
                 &character.rig,
             ]
             .map(names),
-            humanoid: Humanoid::find(&character),
+            humanoid: humanoid_of(&mut character, model)?,
             family: document.format().family(),
             held: model.held,
             character,

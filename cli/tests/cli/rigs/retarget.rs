@@ -378,7 +378,7 @@ fn the_robot_waves_as_cloud_the_rifleman_and_synbios() {
         )
         .fine();
         let gltf = Gltf::parse(&sandbox.read("out.glb"));
-        let limb = |(first, side)| {
+        let limb = |(first, side): (usize, &str)| {
             [0, 1, 2].map(|bone: usize| gltf.node(&names[first + bone].replace('#', side)))
         };
         let target = played(

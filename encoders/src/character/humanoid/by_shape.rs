@@ -56,7 +56,7 @@ pub(super) fn limbs(figure: &Figure<'_>, axes: &Axes) -> Option<Limbs> {
     let are_legs = |pair: &&Pair<'_>| {
         pair.iter().all(is_leg)
             && pair[0].limb.end.is_some() == pair[1].limb.end.is_some()
-            && girdles(figure, **pair)[0] < pair[0].lengths()[0]
+            && girdles(figure, **pair)[0] < pair[0].length()
     };
     let legs = best(figure, pairs.iter().filter(are_legs), |pair| {
         // A skirt or a cape stops short of the floor.
@@ -126,11 +126,11 @@ fn are_twins(figure: &Figure<'_>, pair @ [a, b]: Pair<'_>) -> bool {
         let [a, b] = pair.map(|chain| chain.lengths()[bone]);
         a.max(b) < TWIN_RATIO * a.min(b)
     };
-    // A collarbone runs outwards, and is shorter than the arm that follows it.
+    // A collarbone runs outwards, and starts at the spine or is shorter than the arm that follows it.
     let is_girdle = |chain: &Chain, outwards: DVec3| {
         let (along, [upper, lower]) = (chain.joints[1] - chain.joints[0], chain.lengths());
         along.normalize().dot(outwards.normalize()) > 0.7
-            && lower > 1.2 * upper
+            && (lower > 1.2 * upper || outwards.length() < 0.6 * upper)
             && chain.limb.end.is_some()
     };
     let (gap, uppers) = (across(pair), [a.limb.upper, b.limb.upper]);

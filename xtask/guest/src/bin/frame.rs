@@ -17,6 +17,10 @@ const MEMORY_WORDS: usize = 50_000;
 const TICK_MICROS: u32 = 16_667;
 const BATCH_LEN: usize = 64;
 
+// `ossicle embed` prints an animator's RAM from this size.
+#[cfg(target_os = "none")]
+const _: () = assert!(size_of::<ossicle::Animator<0, 0>>() == 1112);
+
 fn main() {
     match input(0) {
         b"invert" => invert(),
