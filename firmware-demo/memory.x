@@ -7,3 +7,7 @@ MEMORY {
 SECTIONS {
   .boot2 ORIGIN(BOOT2) : { KEEP(*(.boot2)) } > BOOT2
 } INSERT BEFORE .text;
+
+INCLUDE ram.x
+
+ASSERT(_stack_start - _stack_end >= 12K, "the characters leave too little RAM for the stack");

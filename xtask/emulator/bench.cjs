@@ -5,35 +5,14 @@
 
 const fs = require('node:fs');
 const path = require('node:path');
-const { Chip, FLASH_START, RAM_START, RAM_END, hex } = require('./chip.cjs');
+const { CACHE_LINE_BYTES, Cache, Chip, FLASH_START, RAM_START, RAM_END, hex } = require('./chip.cjs');
 
 const PROGRAM_BYTES = 0x100000;
 const INPUTS_START = FLASH_START + PROGRAM_BYTES;
 const RETURN_ADDRESS = INPUTS_START - 2;
-const CACHE_LINE_BYTES = 8;
-const CACHE_SETS = (16 * 1024) / CACHE_LINE_BYTES / 2;
-/** 28 clocks of a QSPI bus at half the core's speed. It is derived, and not measured. */
-const MISS_CYCLES = 56;
 const CYCLE_LIMIT = 4e9;
 /** The breakpoint numbers of `guest/src/emulated.rs`. */
 const Request = { INPUT: 1, BEGIN: 2, END: 3, OUTPUT: 4, ABORT: 5 };
-
-/** The RP2040's flash cache, empty at first: two ways, of which the older is replaced. */
-class Cache {
-  newer = new Int32Array(CACHE_SETS);
-  older = new Int32Array(CACHE_SETS);
-  waitCycles = 0;
-
-  /** @param {number} address */
-  read(address) {
-    const line = (address / CACHE_LINE_BYTES) | 0;
-    const set = line % CACHE_SETS;
-    if (this.newer[set] === line) return;
-    if (this.older[set] !== line) this.waitCycles += MISS_CYCLES;
-    this.older[set] = this.newer[set];
-    this.newer[set] = line;
-  }
-}
 
 /** What all the calls of one name cost. */
 class Span {

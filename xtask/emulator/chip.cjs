@@ -9,6 +9,10 @@ const FLASH_CONTROL_END = 0x19000000;
 const RAM_START = 0x20000000;
 const RAM_END = 0x20042000;
 const PERIPHERALS_START = 0x40000000;
+const CACHE_LINE_BYTES = 8;
+const CACHE_SETS = (16 * 1024) / CACHE_LINE_BYTES / 2;
+/** 28 clocks of a QSPI bus at half the core's speed. It is derived, and not measured. */
+const MISS_CYCLES = 56;
 
 /** @param {number} address @returns {string} */
 const hex = (address) => `0x${(address >>> 0).toString(16)}`;
@@ -29,6 +33,23 @@ function checkAccess(address, size, lowest) {
   }
 }
 
+/** The RP2040's flash cache, empty at first: two ways, of which the older is replaced. */
+class Cache {
+  newer = new Int32Array(CACHE_SETS);
+  older = new Int32Array(CACHE_SETS);
+  waitCycles = 0;
+
+  /** @param {number} address */
+  read(address) {
+    const line = (address / CACHE_LINE_BYTES) | 0;
+    const set = line % CACHE_SETS;
+    if (this.newer[set] === line) return;
+    if (this.older[set] !== line) this.waitCycles += MISS_CYCLES;
+    this.older[set] = this.newer[set];
+    this.newer[set] = line;
+  }
+}
+
 class Chip extends RP2040 {
   logger = {
     debug() {},
@@ -43,8 +64,8 @@ class Chip extends RP2040 {
   /** Called on each read, instruction fetches included. @param {number} _address */
   onRead(_address) {}
 
-  /** Called on each write. */
-  onWrite() {}
+  /** Called on each write. @param {number} _address @param {number} _value */
+  onWrite(_address, _value) {}
 
   /** @param {number} address @returns {number} */
   readUint8(address) {
@@ -72,21 +93,21 @@ class Chip extends RP2040 {
   /** @param {number} address @param {number} value */
   writeUint8(address, value) {
     checkAccess(address, 1, FLASH_END);
-    this.onWrite();
+    this.onWrite(address, value);
     super.writeUint8(address, value);
   }
 
   /** @param {number} address @param {number} value */
   writeUint16(address, value) {
     checkAccess(address, 2, FLASH_END);
-    this.onWrite();
+    this.onWrite(address, value);
     super.writeUint16(address, value);
   }
 
   /** @param {number} address @param {number} value */
   writeUint32(address, value) {
     checkAccess(address, 4, FLASH_END);
-    this.onWrite();
+    this.onWrite(address, value);
     super.writeUint32(address, value);
   }
 
@@ -104,4 +125,4 @@ class Chip extends RP2040 {
   }
 }
 
-module.exports = { Chip, FLASH_START, RAM_START, RAM_END, hex };
+module.exports = { CACHE_LINE_BYTES, Cache, Chip, FLASH_START, RAM_START, RAM_END, hex };

@@ -48,6 +48,7 @@ const OTHER_WORKSPACES: &[Workspace] = &[
             "--bin",
             "harness",
             "--tests",
+            "--examples",
         ],
     },
 ];

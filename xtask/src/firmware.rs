@@ -9,8 +9,9 @@ use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 use xshell::{Shell, cmd};
 
-const FLASH_LIMIT_BYTES: u32 = 128 * 1024;
-const RAM_LIMIT_BYTES: u32 = 16 * 1024;
+const FLASH_LIMIT_BYTES: u32 = 192 * 1024;
+/// What `memory.x` keeps free.
+const STACK_LIMIT_BYTES: u32 = 12 * 1024;
 
 /// Selecting every package keeps the build script's many dependencies the same for all commands.
 const WORKSPACE: [&str; 3] = [
@@ -19,20 +20,27 @@ const WORKSPACE: [&str; 3] = [
     "--manifest-path=firmware-demo/Cargo.toml",
 ];
 
-/// Each format has its turn. Each gets another clip, and the last press comes during a fade.
+/// Each format has its turn, and so has each clip.
 const WHOLE_SHOW: Script = Script {
-    end: 15_000,
-    presses: &[2_500, 6_000, 9_000, 12_000, 12_250],
-    unplug_display: None,
+    end: 9_950,
+    presses: &[2_400, 5_300, 8_300],
+    display: Some(Display::St7789),
+    fault: None,
 };
-const ONE_TURN: Script = Script {
-    end: 4_200,
-    presses: &[2_000],
-    unplug_display: None,
+const TWO_CLIPS: Script = Script {
+    end: 4_500,
+    presses: &[2_400],
+    ..WHOLE_SHOW
+};
+/// The show starts after 0.3 s, and the second press comes during a fade.
+const GLIMPSE: Script = Script {
+    end: 1_200,
+    presses: &[500, 750],
+    ..WHOLE_SHOW
 };
 
-const REAL_FILES: [&str; 4] = [
-    "ff7/models/CLOUD.LZS",
+/// The draw benchmark runs Cloud and the fox. The last of these has no mesh.
+const REAL_FILES: [&str; 3] = [
     "x8an/X8PC00A.BIN",
     "ala/rifleman_move.ala",
     "acl/fox_walk_names.acl",
@@ -43,17 +51,55 @@ pub struct Options {
     /// Play this file, with the skeleton beside it, instead of the demo character
     #[arg(long, value_name = "FILE")]
     clip: Option<PathBuf>,
+    /// The display to emulate. The UF2 is the same for both
+    #[arg(long, value_enum, default_value = "st7789")]
+    display: Display,
     /// The folder to leave the UF2 and the GIF in [default: target/firmware]
     #[arg(short, long, value_name = "DIR")]
     output: Option<PathBuf>,
 }
 
 /// What happens to the emulated board, in milliseconds from power-on.
-#[derive(Serialize)]
-struct Script {
-    end: u32,
-    presses: &'static [u32],
-    unplug_display: Option<u32>,
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Script {
+    pub end: u32,
+    pub presses: &'static [u32],
+    pub display: Option<Display>,
+    pub fault: Option<(Fault, u32)>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, clap::ValueEnum)]
+pub enum Display {
+    St7789,
+    Ssd1306,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub enum Fault {
+    /// The SSD1306 is pulled off.
+    Unplugged,
+    /// Both I²C lines are held low.
+    StuckBus,
+    /// The core stops.
+    Hang,
+}
+
+/// What the emulator counted in a run.
+#[derive(Deserialize)]
+pub struct Counts {
+    pub costs: Vec<Cost>,
+    /// The cycles at each address of RAM.
+    pub profile: Vec<(u32, f64)>,
+    stack_bytes: u32,
+}
+
+/// One frame, from its start to its last pixel.
+#[derive(Deserialize)]
+pub struct Cost {
+    pub cycles: f64,
+    /// Those in which the core did not wait for the bus.
+    pub work_cycles: f64,
+    pub bus_cycles: f64,
 }
 
 pub fn run(options: &Options) -> Result<()> {
@@ -62,49 +108,89 @@ pub fn run(options: &Options) -> Result<()> {
         None => project::root().join("target/firmware"),
     };
     let firmware = Firmware::build(options.clip.as_deref(), &folder)?;
-    firmware.play(if options.clip.is_some() {
-        &ONE_TURN
+    let script = if options.clip.is_some() {
+        TWO_CLIPS
     } else {
-        &WHOLE_SHOW
-    })?;
+        WHOLE_SHOW
+    };
+    firmware.show(
+        &Script {
+            display: Some(options.display),
+            ..script
+        },
+        Some(&firmware.gif),
+    )?;
     println!("\nTo flash: {}", firmware.uf2.display());
     println!("To watch: {}", firmware.gif.display());
     Ok(())
 }
 
-/// The drawing and servo tests, and the shipped UF2 with and without its display.
+/// The tests on the host, and the shipped UF2 with each display, with none, and with faults.
 pub fn check() -> Result<()> {
     let sh = shell()?;
     cmd!(sh, "cargo test {WORKSPACE...} --tests").run()?;
+    cmd!(sh, "cargo test {WORKSPACE...} --doc").run()?;
+    cmd!(
+        sh,
+        "cargo build --quiet {WORKSPACE...} --profile test --example arm"
+    )
+    .run()?;
+    let example = target_dir().join("debug/examples/arm");
+    capture(cmd!(sh, "{example}"))?;
 
     let folder = TempDir::new()?;
     let firmware = Firmware::build(None, folder.path())?;
-    let used = firmware.play(&WHOLE_SHOW)?;
+    let flash_bytes = elf::Size::of(&firmware.elf)?.flash_bytes;
     ensure!(
-        used.flash_bytes <= FLASH_LIMIT_BYTES,
+        flash_bytes <= FLASH_LIMIT_BYTES,
         "over {FLASH_LIMIT_BYTES} bytes of flash"
     );
-    ensure!(
-        used.ram_bytes <= RAM_LIMIT_BYTES,
-        "over {RAM_LIMIT_BYTES} bytes of RAM"
-    );
-    for millis in [0, 500] {
-        println!("\nWith the display unplugged at {millis} ms:");
-        firmware.play(&Script {
-            unplug_display: Some(millis),
-            ..ONE_TURN
-        })?;
+    firmware.show(&WHOLE_SHOW, None)?;
+    for (display, fault) in [
+        (Some(Display::Ssd1306), None),
+        (Some(Display::Ssd1306), Some((Fault::Unplugged, 800))),
+        (Some(Display::Ssd1306), Some((Fault::StuckBus, 800))),
+        (Some(Display::St7789), Some((Fault::StuckBus, 0))),
+        (None, None),
+    ] {
+        println!("\nDisplay: {display:?}. Fault: {fault:?}");
+        firmware.show(
+            &Script {
+                display,
+                fault,
+                ..GLIMPSE
+            },
+            display.and(Some(&firmware.gif)),
+        )?;
     }
-    firmware.does_not_boot_when_damaged()
+    let hang = Script {
+        end: 3_000,
+        fault: Some((Fault::Hang, 400)),
+        ..GLIMPSE
+    };
+    firmware.stops(&firmware.uf2, &hang, "watchdog")?;
+
+    // The first byte of boot2 follows a block's header.
+    const UF2_HEADER_BYTES: usize = 32;
+    let (damaged, mut bytes) = (folder.path().join("damaged.uf2"), fs::read(&firmware.uf2)?);
+    bytes[UF2_HEADER_BYTES] ^= 1;
+    fs::write(&damaged, bytes)?;
+    firmware.stops(&damaged, &GLIMPSE, "checksum")
 }
 
-/// `--clip` on a real file of each format.
+/// `--clip` on real files, and on one that a Pico has no room for.
 pub fn check_real_files() -> Result<()> {
     let (corpus, folder) = (project::corpus()?, TempDir::new()?);
     for file in REAL_FILES {
         println!("\n{file}:");
-        Firmware::build(Some(&corpus.join(file)), folder.path())?.play(&ONE_TURN)?;
+        Firmware::build(Some(&corpus.join(file)), folder.path())?.show(&GLIMPSE, None)?;
     }
+    let refusal =
+        Firmware::build(Some(&corpus.join("acl/civ_v1_474x192.anim")), folder.path()).err();
+    ensure!(
+        refusal.is_some_and(|error| error.to_string().contains("to animate 474 bones")),
+        "a character that is too large was not refused with its numbers"
+    );
     Ok(())
 }
 
@@ -120,16 +206,16 @@ pub fn shell() -> Result<Shell> {
     Ok(sh)
 }
 
-struct Firmware {
+pub struct Firmware {
     sh: Shell,
-    elf: PathBuf,
+    pub elf: PathBuf,
     uf2: PathBuf,
     gif: PathBuf,
 }
 
 impl Firmware {
     /// Builds the firmware, and the harness with the same characters.
-    fn build(clip: Option<&Path>, folder: &Path) -> Result<Self> {
+    pub fn build(clip: Option<&Path>, folder: &Path) -> Result<Self> {
         let sh = shell()?;
         let (clip, name) = match clip {
             Some(clip) => (
@@ -142,12 +228,10 @@ impl Firmware {
             sh.set_var("OSSICLE_CLIP", clip);
         }
         let config = "--config=firmware-demo/.cargo/config.toml";
-        cmd!(
+        capture(cmd!(
             sh,
             "cargo build --quiet {WORKSPACE...} {config} --bin firmware-demo"
-        )
-        .quiet()
-        .run()?;
+        ))?;
         cmd!(
             sh,
             "cargo build --quiet {WORKSPACE...} --profile test --bin harness"
@@ -164,33 +248,38 @@ impl Firmware {
         Ok(Self { sh, elf, uf2, gif })
     }
 
-    /// Runs the UF2, prints its log, holds it to the host's run and writes the GIF. Returns the
-    /// memory used, with the stack.
-    fn play(&self, script: &Script) -> Result<elf::Size> {
-        let Self { sh, gif, .. } = self;
+    /// Plays `script`, and prints the log, the checks and the sizes.
+    fn show(&self, script: &Script, gif: Option<&Path>) -> Result<()> {
+        let (report, Counts { stack_bytes, .. }) = self.play(script, gif)?;
+        let elf::Size {
+            flash_bytes,
+            ram_bytes,
+        } = elf::Size::of(&self.elf)?;
+        let code_bytes = elf::section(&self.elf, ".ram_code")?.len();
+        println!(
+            "{report}flash: {flash_bytes} bytes; RAM: {code_bytes} of code, {ram_bytes} of data and {stack_bytes} of stack"
+        );
+        ensure!(
+            stack_bytes <= STACK_LIMIT_BYTES,
+            "over {STACK_LIMIT_BYTES} bytes of stack"
+        );
+        Ok(())
+    }
+
+    /// Runs the UF2 and holds it to the host's run. Returns the log and what the checks found.
+    pub fn play(&self, script: &Script, gif: Option<&Path>) -> Result<(String, Counts)> {
         let scratch = TempDir::new()?;
         let folder = scratch.path();
-        // After a panic, the log has the message.
         let ran = self.emulate(&self.uf2, folder, script);
-        self.decode_log(folder)?;
-        ran?;
-
+        let log = self.decode_log(folder)?;
         let harness = target_dir().join("debug/harness");
-        cmd!(sh, "{harness} {folder} {gif}").quiet().run()?;
-
-        #[derive(Deserialize)]
-        struct Recording {
-            stack_bytes: u32,
-        }
-        let Recording { stack_bytes } =
-            serde_json::from_str(&sh.read_file(folder.join("recording.json"))?)?;
-        let mut used = elf::Size::of(&self.elf)?;
-        used.ram_bytes += stack_bytes;
-        println!(
-            "flash: {} bytes; RAM: {} bytes, of which {stack_bytes} are stack",
-            used.flash_bytes, used.ram_bytes
-        );
-        Ok(used)
+        let checked = ran.and_then(|()| capture(cmd!(self.sh, "{harness} {folder} {gif...}")));
+        // After a panic, the log has the message.
+        let report = log.clone() + &checked.inspect_err(|_| eprint!("{log}"))?;
+        Ok((
+            report,
+            serde_json::from_slice(&fs::read(folder.join("recording.json"))?)?,
+        ))
     }
 
     fn emulate(&self, uf2: &Path, folder: &Path, script: &Script) -> Result<()> {
@@ -203,32 +292,27 @@ impl Firmware {
         .map(drop)
     }
 
-    /// Turns `log.bin` into `log.txt`, and prints all but the line of each frame.
-    fn decode_log(&self, folder: &Path) -> Result<()> {
+    /// Turns `log.bin` into `log.txt`, and returns all but the line of each frame.
+    fn decode_log(&self, folder: &Path) -> Result<String> {
         let Ok(stream) = fs::read(folder.join("log.bin")) else {
-            return Ok(());
+            return Ok(String::new());
         };
         let (defmt_print, elf) = (setup::DEFMT_PRINT.fetch()?, &self.elf);
         let decode = cmd!(self.sh, "{defmt_print} -e {elf}").args(["--log-format", "{L} {s}"]);
         let log = capture(decode.env("NO_COLOR", "1").stdin(stream))?;
-        for line in log.lines().filter(|line| !line.starts_with("DEBUG")) {
-            println!("{line}");
-        }
-        Ok(fs::write(folder.join("log.txt"), log)?)
+        fs::write(folder.join("log.txt"), &log)?;
+        Ok(log
+            .split_inclusive('\n')
+            .filter(|line| !line.starts_with("DEBUG"))
+            .collect())
     }
 
-    /// Shows that the emulator does check boot2, whose first byte follows a block's header.
-    fn does_not_boot_when_damaged(&self) -> Result<()> {
-        const UF2_HEADER_BYTES: usize = 32;
-        let folder = TempDir::new()?;
-        let damaged = folder.path().join("damaged.uf2");
-        let mut bytes = fs::read(&self.uf2)?;
-        bytes[UF2_HEADER_BYTES] ^= 1;
-        fs::write(&damaged, bytes)?;
-        let refusal = self.emulate(&damaged, folder.path(), &ONE_TURN).err();
+    /// Requires the emulator to end the run, and to name `cause`.
+    fn stops(&self, uf2: &Path, script: &Script, cause: &str) -> Result<()> {
+        let end = self.emulate(uf2, TempDir::new()?.path(), script).err();
         ensure!(
-            refusal.is_some_and(|error| error.to_string().contains("checksum")),
-            "a damaged boot2 was not refused"
+            end.is_some_and(|error| error.to_string().contains(cause)),
+            "the {cause} did not end the run"
         );
         Ok(())
     }

@@ -40,6 +40,8 @@ const BENCH: &[Tool] = &[
     setup::EMULATOR,
     setup::VALGRIND,
     setup::ARM_BINUTILS,
+    setup::ELF2UF2,
+    setup::DEFMT_PRINT,
 ];
 const FIRMWARE: &[Tool] = &[
     CORTEX_M0,
@@ -71,7 +73,7 @@ pub const STEPS: &[Step] = {
         step(Desk, "oldest", "The oldest Rust that the packages claim", OLDEST, package::check_oldest_rust),
         step(Device, "bench", "Cycles and sizes against their record", BENCH, bench::check),
         step(Device, "firmware", "The demo's UF2 in the emulator, against the host", FIRMWARE, firmware::check),
-        step(Device, "clips", "The firmware on a real file of each format", FIRMWARE, firmware::check_real_files),
+        step(Device, "clips", "The firmware on real files", FIRMWARE, firmware::check_real_files),
         step(Device, "capi", "The C library under AddressSanitizer and on five targets", capi::TOOLS, capi::check),
         step(Device, "harness", "The benchmark harness, on work of known cost", BENCH, checks::harness),
     ]

@@ -1,59 +1,29 @@
 //! What must hold of a run. Each check says what it found.
 
-use crate::recording::{Pulse, Recording};
+use crate::recording::{Display, Fault, Pulse, Recording, Script};
 use crate::replay::Replay;
 use anyhow::{Context, Result, ensure};
-use puppet::servo::{CHANNELS, Channel, PERIOD_MICROS};
-use puppet::{Event, FADE_MICROS};
+use puppet::Event;
+use servos::{Channel, PERIOD_MICROS};
 
 type Check = fn(&Recording, &Replay) -> Result<String>;
 
-pub const ALL: [Check; 6] = [clock, poses, display, servos, button, led];
+pub const ALL: [Check; 8] = [clock, display, bus, cost, ram, servos, button, led];
 
-/// The show begins within this time of power-on, and a frame takes less.
-const SLACK_MILLIS: u32 = 250;
-const MICROS_PER_DEGREE: f64 = 2000.0 / 180.0;
+/// The start after power-on and one frame take less than this.
+const SLACK_MILLIS: u32 = 450;
+const CYCLES_PER_MICRO: f64 = 125.0;
 
 fn clock(recording: &Recording, _: &Replay) -> Result<String> {
-    let micros: u32 = recording.frames.iter().map(|frame| frame.tick.micros).sum();
+    let micros: u32 = recording.ticks.iter().map(|tick| tick.micros).sum();
     let (played, powered) = (micros / 1000, recording.pins.script.end);
     ensure!(
-        played <= powered && powered - played <= 2 * SLACK_MILLIS,
+        played <= powered && powered - played <= SLACK_MILLIS,
         "the firmware played {played} ms of motion in {powered} ms"
     );
     Ok(format!(
         "{} frames follow the clock for {played} ms",
-        recording.frames.len()
-    ))
-}
-
-fn poses(recording: &Recording, replay: &Replay) -> Result<String> {
-    let logged = recording
-        .messages
-        .iter()
-        .filter(|line| line.contains(", checksum "));
-    let turns = replay.events.iter().filter_map(|(_, event)| match event {
-        Event::Played { format, tally } => Some((*format, tally)),
-        _ => None,
-    });
-    let mut formats = Vec::new();
-    for (line, (format, tally)) in logged.zip(turns) {
-        let checksum = format!("{:#010x}", tally.checksum);
-        ensure!(tally.frame_count > 0, "{format} played nothing");
-        ensure!(
-            line.contains(format) && line.ends_with(&checksum),
-            "the host's checksum for {format} is {checksum}, but the firmware logged: {line}"
-        );
-        formats.push(format);
-    }
-    let whole_turns = (recording.pins.script.end - SLACK_MILLIS) * 1000 / puppet::TURN_MICROS;
-    ensure!(
-        formats.len() >= whole_turns.max(1) as usize,
-        "only {formats:?} logged a checksum"
-    );
-    Ok(format!(
-        "the poses equal the host's for {}",
-        formats.join(", ")
+        recording.ticks.len()
     ))
 }
 
@@ -65,33 +35,88 @@ fn display(recording: &Recording, replay: &Replay) -> Result<String> {
         wrong.is_none(),
         "frame {wrong:?} on the display differs from the host's"
     );
-
-    let warnings = recording
-        .messages
-        .iter()
-        .filter(|line| line.contains("no display"))
-        .count();
-    if recording.pins.script.unplug_display.is_some() {
-        ensure!(
-            warnings == 1,
-            "the missing display was logged {warnings} times"
-        );
-        return Ok(format!("after {shown} frames the display is missed, once"));
-    }
-    ensure!(warnings == 0, "the firmware missed its display");
-    // The last frame may have been on its way.
-    let drawn = replay.screens.len();
+    let due = match recording.pins.script {
+        Script {
+            display: Some(Display::Ssd1306),
+            fault: Some(_),
+            ..
+        } => 1,
+        // The last frame may have been on its way.
+        _ => replay.screens.len().saturating_sub(1),
+    };
     ensure!(
-        shown + 1 >= drawn,
-        "only {shown} of {drawn} frames reached the display"
+        shown >= due,
+        "only {shown} of {due} frames reached the display"
     );
     Ok(format!("{shown} frames on the display equal the host's"))
 }
 
+fn bus(recording: &Recording, _: &Replay) -> Result<String> {
+    let due: &[&str] = match recording.pins.script {
+        Script {
+            fault: Some((Fault::StuckBus, _)),
+            ..
+        } => &["the I2C bus is stuck"],
+        Script {
+            display: Some(Display::Ssd1306),
+            fault: None,
+            ..
+        } => &[],
+        _ => &["no I2C device answers"],
+    };
+    let logged = Vec::from_iter(
+        recording
+            .messages
+            .iter()
+            .filter(|line| line.contains("I2C")),
+    );
+    let is_due =
+        logged.len() == due.len() && logged.iter().zip(due).all(|(line, due)| line.contains(due));
+    ensure!(is_due, "the firmware logged {logged:?} in place of {due:?}");
+    Ok(format!("of the I2C bus, the log says {due:?}"))
+}
+
+/// The cost that the caption shows is the next tick's. Bringing a character on counts in it too.
+fn cost(recording: &Recording, _: &Replay) -> Result<String> {
+    let pairs = recording
+        .pins
+        .costs
+        .iter()
+        .zip(recording.ticks.iter().skip(1));
+    let mut worst = 0.0_f64;
+    for (frame, (cost, tick)) in pairs.enumerate() {
+        let (counted, told) = (cost.cycles / CYCLES_PER_MICRO, f64::from(tick.cost_micros));
+        ensure!(
+            (-10.0..2000.0).contains(&(told - counted)),
+            "frame {frame} took {counted} µs, and not {told}"
+        );
+        worst = worst.max(counted);
+    }
+    Ok(format!(
+        "the firmware times its frames as the emulator does: at most {worst:.0} µs"
+    ))
+}
+
+fn ram(recording: &Recording, _: &Replay) -> Result<String> {
+    let shares = recording
+        .pins
+        .costs
+        .iter()
+        .map(|cost| cost.flash_code_cycles / cost.work_cycles);
+    let percent = 100.0 * shares.fold(0.0, f64::max);
+    ensure!(
+        percent < 2.0,
+        "{percent:.1}% of a frame's work ran from flash"
+    );
+    Ok(format!(
+        "at most {percent:.1}% of a frame's work runs from flash"
+    ))
+}
+
 fn servos(recording: &Recording, replay: &Replay) -> Result<String> {
-    for (index, (channel, pulses)) in CHANNELS.iter().zip(&recording.pins.servos).enumerate() {
-        let wanted = replay.pulses.iter().map(|pulses| pulses.0[index]).collect();
-        within_limits(channel, pulses)
+    for (index, (servo, pulses)) in cast::SERVOS.iter().zip(&recording.pins.servos).enumerate() {
+        let wanted = replay.pulses.iter().map(|pulses| pulses[index].0).collect();
+        within_limits(servo.channel(), pulses)
             .and_then(|()| follows_host(pulses, wanted))
             .with_context(|| format!("servo {index}"))?;
     }
@@ -103,12 +128,17 @@ fn servos(recording: &Recording, replay: &Replay) -> Result<String> {
 
 /// Holds pulses to the table alone. Each may be rounded by half a microsecond.
 fn within_limits(channel: &Channel, pulses: &[Pulse]) -> Result<()> {
+    let [shortest, longest] =
+        [channel.pulse_micros.start(), channel.pulse_micros.end()].map(|&it| f64::from(it));
+    let per_degree = (longest - shortest) / f64::from(channel.travel_degrees);
     let width = |degrees: i16| {
-        1500.0 + f64::from(channel.trim_micros) + f64::from(degrees) * MICROS_PER_DEGREE
+        shortest.midpoint(longest)
+            + f64::from(channel.trim_micros)
+            + f64::from(degrees) * per_degree
     };
     let (low, high) = (width(*channel.range.start()), width(*channel.range.end()));
     let period = f64::from(PERIOD_MICROS);
-    let longest_step = f64::from(channel.degrees_per_second) * MICROS_PER_DEGREE * period / 1e6;
+    let longest_step = f64::from(channel.degrees_per_second) * per_degree * period / 1e6;
 
     let (mut last_start, mut last_width) = (None, width(0).clamp(low, high));
     for &Pulse {
@@ -151,14 +181,13 @@ fn follows_host(pulses: &[Pulse], mut wanted: Vec<u16>) -> Result<()> {
 }
 
 fn button(recording: &Recording, replay: &Replay) -> Result<String> {
-    // A clip that only starts a turn follows `Played`, and not a frame.
-    let changes = replay.events.windows(2).filter_map(|pair| match pair {
-        [
-            (_, Event::Frame { .. }),
-            (micros, Event::Playing { format, clip }),
-        ] => Some((micros / 1000, format!("{format}: playing {clip}"))),
-        _ => None,
-    });
+    let changes = replay
+        .events
+        .iter()
+        .filter_map(|(micros, event)| match event {
+            Event::Fading { clip } => Some((micros / 1000, format!("fading to {clip}"))),
+            _ => None,
+        });
     let changes: Vec<_> = changes.collect();
     let presses = &recording.pins.script.presses;
     ensure!(
@@ -167,7 +196,7 @@ fn button(recording: &Recording, replay: &Replay) -> Result<String> {
         presses.len()
     );
     for ((millis, message), &press) in changes.iter().zip(presses) {
-        let is_prompt = millis.abs_diff(press) <= SLACK_MILLIS + FADE_MICROS / 1000;
+        let is_prompt = millis.abs_diff(press) <= SLACK_MILLIS;
         ensure!(
             is_prompt,
             "the press at {press} ms took effect at {millis} ms"

@@ -1,56 +1,58 @@
 //! The firmware's show, on the host.
 
-use crate::recording::Frame;
+use crate::recording::{Display, Recording};
 use crate::screen::Screen;
-use embedded_graphics::Drawable;
-use puppet::servo::Pulses;
+use ossicle::Error;
 use puppet::{Board, Event, Picture, Tick};
+use servos::Pulse;
 use std::collections::VecDeque;
 
 /// A board that takes its time from a log, and keeps all that it is given.
 #[derive(Default)]
 pub struct Replay {
-    coming: VecDeque<Frame>,
-    cycles: u32,
+    coming: VecDeque<Tick>,
+    display: Option<Display>,
     micros: u32,
     /// Each with the microseconds since the show began.
     pub events: Vec<(u32, Event)>,
-    pub pulses: Vec<Pulses>,
+    pub pulses: Vec<Vec<Pulse>>,
     pub screens: Vec<Screen>,
 }
 
 impl Replay {
-    pub fn of(frames: &[Frame]) -> Self {
+    pub fn of(recording: &Recording) -> Result<Self, Error> {
         let mut replay = Self {
-            coming: frames.iter().copied().collect(),
+            coming: recording.ticks.iter().copied().collect(),
+            display: recording.pins.script.display,
             ..Self::default()
         };
-        let mut room = cast::Room::EMPTY;
-        puppet::perform(cast::CHARACTERS, &mut room, &mut replay);
-        replay
+        let (mut servos, mut memory) = (
+            cast::SERVOS,
+            vec![0; puppet::memory_words(cast::CHARACTERS)],
+        );
+        puppet::perform(cast::CHARACTERS, &mut servos, &mut memory, &mut replay)?;
+        Ok(replay)
     }
 }
 
 impl Board for Replay {
     fn tick(&mut self) -> Option<Tick> {
-        let Frame { tick, cycles } = self.coming.pop_front()?;
-        self.cycles = cycles;
-        self.micros += tick.micros;
-        Some(tick)
+        self.coming
+            .pop_front()
+            .inspect(|tick| self.micros += tick.micros)
     }
 
-    fn count_cycles<T>(&mut self, work: impl FnOnce() -> T) -> (T, u32) {
-        (work(), self.cycles)
+    fn move_servos(&mut self, pulses: impl Iterator<Item = Pulse>) {
+        self.pulses.push(pulses.collect());
     }
 
-    fn move_servos(&mut self, pulses: Pulses) {
-        self.pulses.push(pulses);
-    }
-
-    fn show(&mut self, picture: &Picture) {
-        let mut screen = Screen::DARK;
-        let Ok(()) = picture.draw(&mut screen);
-        self.screens.push(screen);
+    fn show(&mut self, picture: Picture<'_>) -> Result<(), Error> {
+        match self.display {
+            Some(Display::St7789) => self.screens.push(Screen::in_color(picture)?),
+            Some(Display::Ssd1306) => self.screens.push(Screen::dithered(picture)?),
+            None => {}
+        }
+        Ok(())
     }
 
     fn tell(&mut self, event: Event) {

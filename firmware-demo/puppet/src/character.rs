@@ -1,65 +1,84 @@
-//! A skeleton and its clips, in flash.
+//! A character in flash, and the memory that playing it takes.
 
-use core::ops::Neg;
-use ossicle::{Error, Skeleton, any};
+use crate::picture::CANVAS_PIXELS;
+use ossicle::embedded::{self, Axes, Clip, Mesh};
+use ossicle::{AnimatorIn, Error, Skeleton};
+use renderer::{Face, Vertex};
 
-/// What `ossicle embed` writes, and how to stand it upright.
+/// What `ossicle embed --mesh` writes, with a name for the display.
 #[derive(Clone, Copy, Debug)]
 pub struct Character {
-    /// The name on the display.
-    pub format: &'static str,
-    /// Which way is up in its files.
-    pub up: Up,
-    /// The bones that the clips move.
-    pub skeleton: &'static Skeleton<'static>,
-    /// Each clip's name, and a file that holds it alone.
-    pub clips: &'static [(&'static str, &'static [u8])],
-    /// For each bone that a servo's channel may name, its number in `skeleton`, to which a format
-    /// may have added bones. Empty if the numbers are the same.
-    pub bone_numbers: &'static [u16],
-    /// The bone of `skeleton` on top of the head. The limb that ends there is drawn round.
-    pub crown: Option<u16>,
+    pub(crate) name: &'static str,
+    pub(crate) skeleton: Skeleton<'static>,
+    pub(crate) clips: &'static [Clip<'static>],
+    pub(crate) axes: Axes,
+    pub(crate) mesh: &'static Mesh<'static>,
+    scratch_words: usize,
 }
 
-/// The axis that points up in a format's files.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Up {
-    /// Facing +Z: glTF and ACL.
-    Y,
-    /// Facing −Z: Final Fantasy VII and Shining Force III.
-    MinusY,
-    /// Facing −Y: Petroglyph.
-    Z,
+/// The show's memory, divided for one character.
+pub(crate) struct Room<'a> {
+    pub(crate) animator: AnimatorIn<'a, &'a mut [u32]>,
+    pub(crate) vertices: &'a mut [Vertex],
+    pub(crate) faces: &'a mut [Face],
+    pub(crate) canvas: &'a mut [u16],
 }
 
 impl Character {
-    pub(crate) fn clip(&self, index: usize) -> Result<any::Clip<'static>, Error> {
-        any::File::parse(self.clips[index].1)?
-            .clip(0)?
-            .bind(*self.skeleton)
-    }
-
-    /// The number in the skeleton of a servo channel's `bone`, if there is such a bone.
-    pub(crate) fn bone_number(&self, bone: usize) -> Option<usize> {
-        match self.bone_numbers {
-            [] => (bone < self.skeleton.bone_count()).then_some(bone),
-            numbers => numbers.get(bone).copied().map(usize::from),
+    /// From an embedded module's `CHARACTER` and `MESH`.
+    pub const fn new<const BONES: usize, const SCRATCH: usize>(
+        name: &'static str,
+        character: &embedded::Character<'static, BONES, SCRATCH>,
+        mesh: &'static Mesh<'static>,
+    ) -> Self {
+        Self {
+            name,
+            skeleton: character.skeleton,
+            clips: character.clips,
+            axes: character.axes,
+            mesh,
+            scratch_words: SCRATCH,
         }
     }
 
-    pub(crate) fn parent(&self, bone: usize) -> Option<usize> {
-        let parent = self.skeleton.parents()[bone];
-        (parent != Skeleton::NO_PARENT).then_some(parent.into())
+    /// The words for the animator, the vertices, the faces and the canvas.
+    const fn words(&self) -> [usize; 4] {
+        [
+            28 * self.skeleton.bone_count() + 2 * self.scratch_words,
+            self.mesh.vertex_count() * size_of::<Vertex>() / 4,
+            self.mesh.triangles.len() * size_of::<Face>() / 4,
+            CANVAS_PIXELS / 2,
+        ]
+    }
+
+    pub(crate) fn room<'a>(&self, memory: &'a mut [u32]) -> Result<Room<'a>, Error> {
+        let needed = memory_words(&[*self]);
+        let mut rest = memory
+            .get_mut(..needed)
+            .ok_or(Error::BufferTooSmall { needed })?;
+        let [animator, vertices, faces, canvas] = self
+            .words()
+            .map(|len| rest.split_off_mut(..len).unwrap_or_default());
+        Ok(Room {
+            animator: AnimatorIn::with_memory(
+                self.skeleton,
+                self.axes.up,
+                self.scratch_words,
+                animator,
+            )?,
+            vertices: bytemuck::cast_slice_mut(vertices),
+            faces: bytemuck::cast_slice_mut(faces),
+            canvas: bytemuck::cast_slice_mut(canvas),
+        })
     }
 }
 
-impl Up {
-    /// A vector of the files, with X to the figure's left, Y up and Z ahead.
-    pub(crate) fn upright<T: Neg<Output = T>>(self, [x, y, z]: [T; 3]) -> [T; 3] {
-        match self {
-            Self::Y => [x, y, z],
-            Self::MinusY => [x, -y, -z],
-            Self::Z => [x, z, -y],
-        }
-    }
+/// The memory that [`perform`](crate::perform) needs for `characters`, in words.
+pub const fn memory_words(characters: &[Character]) -> usize {
+    let [first, others @ ..] = characters else {
+        return 0;
+    };
+    let [animator, vertices, faces, canvas] = first.words();
+    let (own, others) = (animator + vertices + faces + canvas, memory_words(others));
+    if own > others { own } else { others }
 }

@@ -1,9 +1,10 @@
 //! `cargo xtask bench`: a module for each suite, measuring the program of the same name in
-//! `xtask/guest`.
+//! `xtask/guest`, or the firmware.
 
 mod acl;
 mod ala;
 mod compression;
+mod draw;
 mod ff7;
 mod frame;
 mod pose;
@@ -18,9 +19,10 @@ use std::collections::BTreeMap;
 
 type Suite = fn(&mut Bench) -> Result<()>;
 
-const SUITES: [(&str, Suite); 8] = [
+const SUITES: [(&str, Suite); 9] = [
     ("frame", frame::measure),
     ("flash", frame::measure_flash),
+    ("draw", draw::measure),
     ("ff7", ff7::measure),
     ("x8an", x8an::measure),
     ("ala", ala::measure),

@@ -18,10 +18,14 @@ pub struct Profile(BTreeMap<(PathBuf, String), CyclesByAddress>);
 impl Profile {
     pub(super) fn add(&mut self, program: &Path, run: &Run) {
         for (name, span) in &run.spans {
-            let sums = self.0.entry((program.into(), name.clone())).or_default();
-            for &(address, cycles) in &span.cycles_by_address {
-                *sums.entry(address).or_default() += cycles;
-            }
+            self.add_span(program, name, &span.cycles_by_address);
+        }
+    }
+
+    pub fn add_span(&mut self, program: &Path, name: &str, cycles_by_address: &[(u32, f64)]) {
+        let sums = self.0.entry((program.into(), name.into())).or_default();
+        for &(address, cycles) in cycles_by_address {
+            *sums.entry(address).or_default() += cycles;
         }
     }
 

@@ -1,6 +1,5 @@
-//! The show, its drawing and its servos, with no hardware.
+//! The show, its pictures and its servos, with no hardware.
 
-mod drawing;
-mod servo;
+mod pictures;
 mod show;
 mod stage;

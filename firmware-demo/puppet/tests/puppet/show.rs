@@ -1,61 +1,43 @@
 use crate::stage::Stage;
-use cast::CHARACTERS;
-use puppet::servo::CHANNELS;
-use puppet::{Character, Event};
-
-const JUNK: (&str, &[u8]) = ("junk", b"not a clip");
+use cast::{CHARACTERS, SERVOS};
+use ossicle::Error;
+use servos::{Channel, Servo};
 
 #[test]
 fn formats_take_turns_and_keep_the_chosen_clip() {
-    let stage = Stage::new(100, 15_000).press(4000..4100).run(CHARACTERS);
+    let stage = Stage::new(100, 10_000).press(3000..3100).run(CHARACTERS);
     let expected = [
         "0 FF7 walk",
-        "3600 SF III walk",
-        "4000 SF III wave",
-        "7200 ALA wave",
-        "10800 Civ VII wave",
-        "14400 FF7 wave",
+        "2400 SF III walk",
+        "3000 wave",
+        "4800 ALA wave",
+        "7200 Civ VII wave",
+        "9600 FF7 wave",
     ];
-    assert_eq!(stage.programme(), expected);
+    assert_eq!(stage.log, expected);
 }
 
 #[test]
-fn a_held_button_counts_once_and_a_press_during_a_fade_waits_for_it() {
+fn a_held_button_counts_once_and_a_fade_can_be_interrupted_and_outlasts_its_turn() {
     let stage = Stage::new(50, 3000)
         .press(100..1500)
-        .press(2000..2050)
-        .press(2100..2150);
+        .press(2100..2150)
+        .press(2200..2250);
     let expected = [
         "0 FF7 walk",
-        "100 FF7 wave",
-        "2000 FF7 jump",
-        "2400 FF7 walk",
+        "100 wave",
+        "2100 jump",
+        "2200 walk",
+        "2550 SF III walk",
     ];
-    assert_eq!(stage.run(CHARACTERS).programme(), expected);
-}
-
-#[test]
-fn a_change_of_clip_fades() {
-    let walking = Stage::new(20, 1500).run(CHARACTERS).pictures;
-    let changing = Stage::new(20, 1500)
-        .press(600..700)
-        .run(CHARACTERS)
-        .pictures;
-    let apart = |frame: usize| {
-        walking[frame]
-            .figure()
-            .symmetric_difference(&changing[frame].figure())
-            .count()
-    };
-    assert_eq!(apart(29), 0);
-    assert!(apart(30) * 3 < apart(55), "{} {}", apart(30), apart(55));
+    assert_eq!(stage.run(CHARACTERS).log, expected);
 }
 
 #[test]
 fn motion_follows_the_clock_at_any_frame_rate() {
     // The chest turns slowly enough for its servo to keep up at both rates.
     let chest = |tick_millis| {
-        Stage::new(tick_millis, 5000)
+        Stage::new(tick_millis, 4000)
             .run(CHARACTERS)
             .pulses
             .pop()
@@ -75,7 +57,7 @@ fn every_format_moves_the_servos_alike() {
             .pulses
     };
     let first = pulses(CHARACTERS[0]);
-    for servo in 0..CHANNELS.len() {
+    for servo in 0..SERVOS.len() {
         let widths = first.iter().map(|pulses| pulses[servo]);
         assert!(
             widths.clone().max().unwrap() - widths.min().unwrap() > 200,
@@ -84,11 +66,11 @@ fn every_format_moves_the_servos_alike() {
     }
     for &character in &CHARACTERS[1..] {
         let other = pulses(character);
-        for servo in 0..CHANNELS.len() {
-            let apart = |(a, b): (&[u16; 4], &[u16; 4])| usize::from(a[servo].abs_diff(b[servo]));
+        for servo in 0..SERVOS.len() {
+            let apart = |(a, b): (&Vec<u16>, &Vec<u16>)| usize::from(a[servo].abs_diff(b[servo]));
             let mean = first.iter().zip(&other).map(apart).sum::<usize>() / first.len();
             // Three degrees: the formats have different keys, and cut corners differently.
-            assert!(mean <= 33, "{} servo {servo}: {mean} µs", character.format);
+            assert!(mean <= 33, "servo {servo}: {mean} µs");
         }
     }
 }
@@ -108,9 +90,9 @@ fn no_servo_jumps_at_the_start_or_between_clips_and_formats_or_after_a_stall() {
         let stage = presses.fold(Stage::new(tick_millis, 15_000), |stage, at| {
             stage.press(at..at + 100)
         });
-        let mut before = [1500; 4];
+        let mut before = vec![1500; 4];
         for pulses in stage.run(CHARACTERS).pulses {
-            for (servo, channel) in CHANNELS.iter().enumerate() {
+            for (servo, channel) in SERVOS.iter().map(Servo::channel).enumerate() {
                 let limit = (channel.degrees_per_second * 2).div_ceil(9);
                 assert!(
                     pulses[servo].abs_diff(before[servo]) <= limit,
@@ -123,48 +105,28 @@ fn no_servo_jumps_at_the_start_or_between_clips_and_formats_or_after_a_stall() {
 }
 
 #[test]
-fn a_bad_clip_is_told_and_skipped() {
-    let robot = CHARACTERS[2];
-    let cut = ("cut", &robot.clips[1].1[..100]);
-    let clips = vec![JUNK, robot.clips[0], cut, robot.clips[2]].leak();
-    let stage = Stage::new(50, 1000)
-        .press(500..600)
-        .run(&[Character { clips, ..robot }]);
-    let expected = [
-        "0 ALA skips junk",
-        "0 ALA walk",
-        "500 ALA skips cut",
-        "500 ALA jump",
-    ];
-    assert_eq!(stage.programme(), expected);
-    assert_eq!(stage.pictures.len(), 20);
+fn a_servo_whose_bone_is_missing_is_told_and_stays_parked() {
+    let (mut stage, mut memory) = (
+        Stage::new(20, 500),
+        vec![0; puppet::memory_words(CHARACTERS)],
+    );
+    let mut servos = [Servo::new(Channel {
+        bone: "tail",
+        ..Channel::USUAL
+    })];
+    puppet::perform(CHARACTERS, &mut servos, &mut memory, &mut stage).unwrap();
+    assert_eq!(stage.log, ["0 no tail", "0 FF7 walk"]);
+    assert_eq!(stage.pulses, [[1500]; 25]);
 }
 
 #[test]
-fn a_character_with_nothing_to_play_waits_out_its_turn() {
-    let broken = Character {
-        clips: &[JUNK],
-        ..CHARACTERS[0]
-    };
-    let stage = Stage::new(100, 4000).run(&[broken, CHARACTERS[2]]);
-    assert_eq!(stage.programme()[0], "0 FF7 skips junk");
-    assert_eq!(stage.programme()[1..], ["3600 ALA walk"]);
-    assert_eq!(stage.pulses[..36], [[1500; 4]; 36]);
-}
-
-#[test]
-fn the_checksum_tells_poses_apart() {
-    let checksum = |tick_millis| {
-        let events = Stage::new(tick_millis, 4000).run(CHARACTERS).events;
-        events.iter().find_map(|(_, event)| match event {
-            Event::Played { tally, .. } => {
-                Some((tally.frame_count, tally.mean_cycles(), tally.checksum))
-            }
-            _ => None,
-        })
-    };
-    let (one, other) = (checksum(400).unwrap(), checksum(401).unwrap());
-    assert_eq!((one.0, one.1), (9, 12_345));
-    assert_eq!(other.0, 9);
-    assert_ne!(one.2, other.2);
+fn too_little_memory_is_refused_with_what_is_needed() {
+    let needed = puppet::memory_words(&CHARACTERS[..1]);
+    let result = puppet::perform(
+        CHARACTERS,
+        &mut [],
+        &mut vec![0; needed - 1],
+        &mut Stage::new(20, 20),
+    );
+    assert_eq!(result, Err(Error::BufferTooSmall { needed }));
 }

@@ -1,28 +1,29 @@
 //! A board with a steady clock and a scripted button.
 
-use embedded_graphics::pixelcolor::BinaryColor;
-use embedded_graphics::prelude::*;
-use puppet::servo::Pulses;
+use embedded_graphics::pixelcolor::IntoStorage;
+use ossicle::Error;
+use puppet::picture::{FLOOR, SIDE, SKY};
 use puppet::{Board, Character, Event, Picture, Tick};
+use servos::Pulse;
 use std::collections::BTreeSet;
-use std::convert::Infallible;
 use std::ops::Range;
+
+/// The rows above the caption.
+pub const FIGURE_ROWS: usize = 216;
 
 #[derive(Default)]
 pub struct Stage {
     tick_millis: u32,
     end_millis: u32,
     presses: Vec<Range<u32>>,
+    has_display: bool,
     millis: u32,
-    /// All but the frames, each with its time in milliseconds.
-    pub events: Vec<(u32, Event)>,
-    pub pulses: Vec<[u16; 4]>,
-    pub pictures: Vec<Lit>,
+    /// Each event, after its time in milliseconds.
+    pub log: Vec<String>,
+    pub pulses: Vec<Vec<u16>>,
+    /// The column and row of each pixel that is not sky or floor.
+    pub figures: Vec<BTreeSet<(usize, usize)>>,
 }
-
-/// The lit pixels of a picture, on the screen or off it.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Lit(pub BTreeSet<(i32, i32)>);
 
 impl Stage {
     pub fn new(tick_millis: u32, end_millis: u32) -> Self {
@@ -38,20 +39,17 @@ impl Stage {
         self
     }
 
-    pub fn run(mut self, characters: &[Character]) -> Self {
-        let mut room = cast::Room::EMPTY;
-        puppet::perform(characters, &mut room, &mut self);
-        self
+    pub fn with_display(self) -> Self {
+        Self {
+            has_display: true,
+            ..self
+        }
     }
 
-    /// When each clip started, as `millis format clip`.
-    pub fn programme(&self) -> Vec<String> {
-        let line = |(millis, event): &(u32, Event)| match event {
-            Event::Playing { format, clip } => Some(format!("{millis} {format} {clip}")),
-            Event::Skipped { format, clip, .. } => Some(format!("{millis} {format} skips {clip}")),
-            _ => None,
-        };
-        self.events.iter().filter_map(line).collect()
+    pub fn run(mut self, characters: &[Character]) -> Self {
+        let (mut servos, mut memory) = (cast::SERVOS, vec![0; puppet::memory_words(characters)]);
+        puppet::perform(characters, &mut servos, &mut memory, &mut self).unwrap();
+        self
     }
 }
 
@@ -60,6 +58,7 @@ impl Board for Stage {
         self.millis += self.tick_millis;
         (self.millis <= self.end_millis).then(|| Tick {
             micros: self.tick_millis * 1000,
+            cost_micros: 12_345,
             is_button_down: self
                 .presses
                 .iter()
@@ -67,59 +66,31 @@ impl Board for Stage {
         })
     }
 
-    fn count_cycles<T>(&mut self, work: impl FnOnce() -> T) -> (T, u32) {
-        (work(), 12_345)
+    fn move_servos(&mut self, pulses: impl Iterator<Item = Pulse>) {
+        self.pulses.push(pulses.map(|pulse| pulse.0).collect());
     }
 
-    fn move_servos(&mut self, pulses: Pulses) {
-        self.pulses.push(pulses.0);
-    }
-
-    fn show(&mut self, picture: &Picture) {
-        let mut lit = Lit::default();
-        let Ok(()) = picture.draw(&mut lit);
-        self.pictures.push(lit);
+    fn show(&mut self, picture: Picture<'_>) -> Result<(), Error> {
+        if !self.has_display {
+            return Ok(());
+        }
+        let (mut strips, mut pixels) = (picture.in_color()?, vec![0; SIDE * FIGURE_ROWS]);
+        for (number, colors) in pixels.as_chunks_mut().0.iter_mut().enumerate() {
+            strips.draw(number, colors)?;
+        }
+        let backdrop = [SKY, FLOOR].map(IntoStorage::into_storage);
+        let figure = (0..pixels.len()).filter(|&at| !backdrop.contains(&pixels[at]));
+        self.figures
+            .push(figure.map(|at| (at % SIDE, at / SIDE)).collect());
+        Ok(())
     }
 
     fn tell(&mut self, event: Event) {
-        if !matches!(event, Event::Frame { .. }) {
-            self.events.push((self.millis, event));
-        }
-    }
-}
-
-impl Lit {
-    /// The pixels to the right of the caption.
-    pub fn figure(&self) -> BTreeSet<(i32, i32)> {
-        self.0.range((56, i32::MIN)..).copied().collect()
-    }
-}
-
-impl OriginDimensions for Lit {
-    fn size(&self) -> Size {
-        Size::new(128, 64)
-    }
-}
-
-impl DrawTarget for Lit {
-    type Color = BinaryColor;
-    type Error = Infallible;
-
-    fn draw_iter<I: IntoIterator<Item = Pixel<BinaryColor>>>(
-        &mut self,
-        pixels: I,
-    ) -> Result<(), Infallible> {
-        for Pixel(Point { x, y }, color) in pixels {
-            match color {
-                BinaryColor::On => self.0.insert((x, y)),
-                BinaryColor::Off => self.0.remove(&(x, y)),
-            };
-        }
-        Ok(())
-    }
-
-    fn clear(&mut self, _: BinaryColor) -> Result<(), Infallible> {
-        self.0.clear();
-        Ok(())
+        let text = match event {
+            Event::Entered { name, clip } => format!("{name} {clip}"),
+            Event::Fading { clip } => clip.into(),
+            Event::NoBone { bone } => format!("no {bone}"),
+        };
+        self.log.push(format!("{} {text}", self.millis));
     }
 }
