@@ -23,8 +23,7 @@ pub static SKELETON: ossicle::Skeleton<'static> = match ossicle::Skeleton::new(&
 
 /// The `units` that suit this character in `psx_matrices`.
 #[allow(dead_code)]
-pub const PSX_UNITS: ossicle::fixed::types::I16F16 =
-    ossicle::fixed::types::I16F16::from_bits(67108864);
+pub const PSX_UNITS: ossicle::fixed::types::I16F16 = ossicle::fixed::types::I16F16::from_bits(67108864);
 
 /// Clip 0.
 #[allow(dead_code)]
@@ -171,9 +170,8 @@ pub static INVERSE_BIND: [ossicle::playback::InverseBind; 16] = [
 pub const VERTEX_COUNT: usize = 160;
 
 /// The triangles, and what moves their vertices.
-pub static MESH: ossicle::embedded::Mesh =
-    ossicle::embedded::Mesh::new(&TRIANGLES, &POSITIONS, &BATCHES)
-        .with_influences(&INFLUENCES, &INFLUENCE_BATCHES);
+pub static MESH: ossicle::embedded::Mesh = ossicle::embedded::Mesh::new(&TRIANGLES, &POSITIONS, &BATCHES)
+    .with_influences(&INFLUENCES, &INFLUENCE_BATCHES);
 
 use ossicle::embedded::{Batch, Influence, Triangle};
 #[rustfmt::skip]

@@ -1,6 +1,7 @@
 //! A 270° servo follows the robot's right arm as it waves.
 
 #[allow(dead_code, reason = "the mesh is not needed")]
+#[rustfmt::skip]
 #[path = "../../../examples/character/robot.rs"]
 mod robot;
 
