@@ -8,7 +8,7 @@ use ossicle_encoders::glam::DVec3;
 use ossicle_encoders::{Axes, bake_textures, demo};
 use ossicle_test_support::corpus;
 use ossicle_test_support::gltf::Gltf;
-use ossicle_tools::embed::{Constants, EmbedOptions, embed};
+use ossicle_tools::embed::{Constants, EmbedOptions, embed, embed_character};
 use ossicle_tools::{Format, Source, formats, gltf};
 use std::path::Path;
 
@@ -111,6 +111,23 @@ fn the_foxs_vertices_follow_its_gltf_in_every_format() {
 }
 
 #[test]
+fn a_double_sided_mesh_gets_a_back_for_each_triangle() {
+    let (mut robot, mut options) = (demo::scene(&Axes::GLTF, 5.0), EmbedOptions::default());
+    (robot.meshes[0].is_double_sided, options.has_mesh) = (true, true);
+    let mesh = embed_character(&robot, &options)
+        .unwrap()
+        .constants
+        .mesh
+        .unwrap();
+    let corners = Vec::from_iter(mesh.view().triangles.iter().map(|it| it.corners));
+    let (fronts, backs) = corners.split_at(robot.meshes[0].triangles.len());
+    assert_eq!(
+        Vec::from_iter(fronts.iter().map(|&[a, b, c]| [a, c, b])),
+        backs
+    );
+}
+
+#[test]
 fn a_huge_figure_and_a_tiny_one_are_scaled_to_suit_or_refused() {
     for times in [1e5, 1e-3] {
         let robot = robot(times);
@@ -134,6 +151,9 @@ fn game_files_move_their_meshes_as_their_exports_do_with_any_weapon() {
         let source = Source::read(&corpus(folder).path(name)).unwrap();
         let (mut character, _) = formats::load(&source, &Default::default(), &[]).unwrap();
         character.meshes = bake_textures(&character.meshes).into_owned();
+        for mesh in character.meshes.iter_mut().filter(|it| it.is_double_sided) {
+            mesh.triangles.extend_from_within(..);
+        }
         let export = Source::from_bytes(
             "export.glb",
             gltf::write(&character.carried(&Axes::GLTF)).unwrap(),

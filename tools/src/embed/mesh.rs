@@ -11,6 +11,7 @@ use std::collections::{BTreeMap, HashMap};
 const MOST_VERTICES: u64 = u16::MAX as u64;
 
 /// The lists of an [`embedded::Mesh`]. Triangles keep the order of the input, and textures become their colours.
+/// Those of a double-sided mesh are followed by their backs.
 #[derive(Clone, Debug, Default)]
 pub struct Mesh {
     pub(super) triangles: Vec<Triangle>,
@@ -46,7 +47,9 @@ impl Mesh {
         let mut corners = Vec::new();
         meshes.iter().try_for_each(|mesh| mesh.check(rig))?;
         for source in bake_textures(meshes).iter() {
-            for triangle in &source.triangles {
+            let backs = source.triangles.iter().filter(|_| source.is_double_sided);
+            let backs = backs.map(|&[a, b, c]| [a, c, b]);
+            for triangle in source.triangles.iter().copied().chain(backs) {
                 let triangle = triangle.map(|corner| &source.vertices[corner as usize]);
                 corners.push(triangle.map(|vertex| {
                     let key = (
