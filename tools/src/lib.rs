@@ -24,6 +24,7 @@ pub mod convert;
 pub mod diff;
 pub mod document;
 pub mod dump;
+pub mod edit;
 pub mod embed;
 pub mod error;
 pub mod export;
@@ -57,3 +58,8 @@ pub use note::Note;
 pub use output::{ClipReport, Outcome, Output, WriteOptions};
 pub use source::Source;
 pub use textures::Textures;
+
+/// The guide's examples are run as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/editing.md")]
+struct EditingGuide;

@@ -60,6 +60,15 @@ pub enum Outcome {
     NotStored,
 }
 
+impl From<Tolerance> for WriteOptions {
+    fn from(tolerance: Tolerance) -> Self {
+        Self {
+            tolerance,
+            ..Self::default()
+        }
+    }
+}
+
 impl Output {
     /// One file.
     pub(crate) fn of(path: &Path, bytes: Vec<u8>) -> Self {

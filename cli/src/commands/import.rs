@@ -78,7 +78,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     Ok(Status::Fine)
 }
 
-fn describe(clip: &ClipReport) -> String {
+pub(super) fn describe(clip: &ClipReport) -> String {
     let outcome = match clip.outcome {
         Outcome::Unchanged => "unchanged",
         Outcome::NotStored => "unchanged, as the format cannot store the edit",

@@ -4,6 +4,7 @@ mod convert;
 mod demo;
 mod diff;
 mod dump;
+mod edit;
 mod embed;
 mod export;
 mod import;
@@ -37,7 +38,9 @@ pub(crate) enum Command {
     Convert(convert::Args),
     /// Say which clips differ, and by how much
     Diff(diff::Args),
-    /// Write the same motion at a multiple of the frame rate
+    /// Trim, reverse, mirror or speed up a clip
+    Edit(edit::Args),
+    /// Write the same motion at another frame rate
     Retime(retime::Args),
     /// Draw the moving model as a GIF
     Preview(preview::Args),
@@ -63,6 +66,7 @@ impl Command {
             Self::Import(args) => import::run(args),
             Self::Convert(args) => convert::run(args),
             Self::Diff(args) => diff::run(args),
+            Self::Edit(args) => edit::run(args),
             Self::Retime(args) => retime::run(args),
             Self::Preview(args) => preview::run(args),
             Self::Embed(args) => embed::run(args),

@@ -2,15 +2,15 @@
 
 use super::Status;
 use crate::console::{mention, print};
-use crate::flags::{Destination, GameLimits, Reading, commit};
+use crate::flags::{Destination, GameLimits, Reading, commit, positive};
 use crate::walk;
 use anyhow::{Context, Result, ensure};
 use ossicle::Seam;
 use ossicle_tools::document::Looping;
-use ossicle_tools::retime::retime;
+use ossicle_tools::retime::{retime, retime_to};
 use ossicle_tools::text::{count, shown};
 use ossicle_tools::walk::{Entry, is_container};
-use ossicle_tools::{ClipReport, Document, Output};
+use ossicle_tools::{ClipReport, Document, Output, Source};
 use std::collections::{BTreeMap, HashSet};
 use std::fs::{self, File};
 use std::io;
@@ -21,8 +21,11 @@ pub(crate) struct Args {
     /// A file, a folder or an LGP archive; what holds no clips is copied as it is
     file: PathBuf,
     /// Frame i becomes frame i × K
-    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u32).range(1..=1000))]
-    factor: u32,
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u32).range(1..=1000), required_unless_present = "fps")]
+    factor: Option<u32>,
+    /// Frames a second, from whatever rate each clip has
+    #[arg(long, value_name = "R", value_parser = positive, conflicts_with = "factor")]
+    fps: Option<f64>,
     /// Whether clips loop, and so also gain frames from their last to their first
     #[arg(long = "loop", value_name = "WHEN", value_enum, default_value_t)]
     looping: Loop,
@@ -58,7 +61,11 @@ pub(super) fn run(args: &Args) -> Result<Status> {
         return copy_container(args);
     }
     let (source, format, output) = (args.reading).open(&args.file, |source, document| {
-        Ok((source.clone(), document.format(), args.retime(document)?))
+        Ok((
+            source.clone(),
+            document.format(),
+            args.retime(source, document)?,
+        ))
     })?;
     mention(&args.file, &output.notes);
     (args.destination).write_version(args.destination.staging(), &source, format, &output)?;
@@ -67,18 +74,17 @@ pub(super) fn run(args: &Args) -> Result<Status> {
 }
 
 impl Args {
-    fn retime(&self, document: &dyn Document) -> Result<Output> {
+    fn retime(&self, source: &Source, document: &dyn Document) -> Result<Output> {
         let looping = match self.looping {
             Loop::Auto if self.loop_clips.is_empty() => Looping::AsInGame,
             Loop::Yes => Looping::All,
             Loop::Auto | Loop::No => Looping::Only(self.loop_clips.clone()),
         };
-        Ok(retime(
-            document,
-            self.factor,
-            &looping,
-            &self.limits.options(),
-        )?)
+        let options = &self.limits.options();
+        Ok(match self.fps {
+            Some(rate) => retime_to(source, &self.reading.options(), rate, &looping, options),
+            None => retime(document, self.factor.unwrap_or(1), &looping, options),
+        }?)
     }
 
     /// Where the copy of something under the input goes.
@@ -98,8 +104,9 @@ fn describe(clip: &ClipReport) -> String {
         Some(Seam::Closed) => "as a loop, closed by its first frame",
         None => "with its duration kept",
     };
+    let error = (clip.error.as_ref()).map_or(String::new(), |error| format!(", {error}"));
     format!(
-        "{}: from {} to {}, {seam}",
+        "{}: from {} to {}, {seam}{error}",
         clip.name,
         clip.frames.0,
         count(clip.frames.1, "frame")
@@ -117,7 +124,9 @@ fn copy_container(args: &Args) -> Result<Status> {
             .or_insert_with(BTreeMap::new);
     }
     let retime = |entry: &Entry| {
-        (walk::open(entry, &args.reading)?.map(|(_, document)| args.retime(&*document))).transpose()
+        (walk::open(entry, &args.reading)?
+            .map(|(source, document)| args.retime(&source, &*document)))
+        .transpose()
     };
     let tally = walk::run(&listing.entries, retime, |entry, mut output: Output| {
         mention(&entry.path, &output.notes);

@@ -6,6 +6,7 @@ mod bind_pose;
 mod bounds;
 mod characters;
 mod common;
+mod editing;
 mod embed;
 mod ff7;
 mod files;

@@ -15,6 +15,7 @@ mod note;
 mod resampling;
 mod rig;
 mod rigid;
+mod symmetry;
 mod texture;
 mod timing;
 mod trs;
@@ -31,6 +32,7 @@ pub use motion::Motion;
 pub use name::{name_from_bytes, name_to_bytes};
 pub use note::Note;
 pub use rig::{Bone, Rig};
+pub use symmetry::Symmetry;
 pub use texture::{Alpha, Image, Mapping, Texture, Wrap};
 pub use trs::Trs;
 pub(crate) use {

@@ -44,6 +44,8 @@ pub enum Cause {
     BadSpeed,
     /// at that speed the clip is past the limit of {0} frames
     TooSlow(usize),
+    /// the rig has no left and right: no bones pair by their names, such as `hand.L` and `hand.R`, nor by their shape
+    NoSides,
     /// the edit changes a channel that it does not mark as touched
     NotTouched,
     /// the largest error and the shell distance must be numbers above zero

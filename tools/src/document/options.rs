@@ -69,6 +69,11 @@ impl OpenOptions {
 }
 
 impl Looping {
+    /// The same for a file of its own that holds `clip`, in a game with no loops.
+    pub(crate) fn of_clip(&self, clip: usize) -> Self {
+        Self::Only(Vec::from_iter(self.includes(clip, false).then_some(0)))
+    }
+
     /// Whether `clip` loops, given whether its game plays it so.
     pub(crate) fn includes(&self, clip: usize, loops_in_game: bool) -> bool {
         match self {

@@ -42,6 +42,8 @@ pub enum GameFault {
     NoWeaponSlot,
     /// the clip has {0} bones, so edits to later ones have no place: name its model with --skeleton
     BonesPastClip(usize),
+    /// actions and their clips are retimed only by a whole factor: choose a multiple of {0} frames a second
+    NeedsWholeFactor(f64),
     /// an overlay cannot grow, as its code would break: it has room for {0} bytes of model and clips, and this needs {1} more
     OverlayFull(usize, usize),
     /// its frames are not ACL tracks: the uncompressed layout of .anm.pxd is not supported

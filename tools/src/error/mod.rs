@@ -56,6 +56,14 @@ pub enum Cause {
     EmptySlot(usize),
     /// it has no clip that can be played
     NothingToPlay,
+    /// there is no clip called `{0}`: there are {1}
+    NoClipCalled(String, String),
+    /// {0} could be meant: choose one with --clip or --action, or by its name
+    SeveralClips(String),
+    /// no skeleton was found, so its left and right are not known: name one with --skeleton
+    NoSkeletonToMirror,
+    /// the edit changes {0}, so it is not one file's bytes: save it instead
+    SeveralFiles(String),
     /// it has no bones
     NoBones,
     /// it passes ±32,768, which the player cannot hold: give a smaller --scale

@@ -72,6 +72,13 @@ impl Label {
     }
 }
 
+/// The side in a bone's `name`, 0 for the left, and what its twin's name has in common with it.
+pub(in crate::character) fn side_and_rest(name: &str) -> Option<(usize, String)> {
+    let Label { side, words } = Label::of(name);
+    let digits = String::from_iter(name.chars().filter(char::is_ascii_digit));
+    Some((side?, words.concat() + &digits))
+}
+
 pub(super) fn limbs(figure: &Figure<'_>, character: &Character) -> Option<Limbs> {
     let rig = figure.rig();
     let labels = Vec::from_iter(rig.bones().iter().map(|bone| Label::of(&bone.name)));

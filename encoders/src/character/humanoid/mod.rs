@@ -5,6 +5,8 @@ mod by_shape;
 mod t_pose;
 mod trunk;
 
+pub(super) use by_name::side_and_rest;
+
 use super::{Axes, Character, Figure, Rig};
 use alloc::{format, string::String, vec::Vec};
 use glam::{DQuat, DVec3};

@@ -266,9 +266,10 @@ impl Document for Alo {
     fn retime(&self, factor: u32, looping: &Looping) -> Result<Output> {
         let mut whole = Output::default().with_notes(self.misfits.clone());
         for (number, clip) in self.clips.iter().enumerate() {
-            let looping =
-                Looping::Only(Vec::from_iter(looping.includes(number, false).then_some(0)));
-            let (name, mut output) = (self.name_of(clip), clip.retime(factor, &looping)?);
+            let (name, mut output) = (
+                self.name_of(clip),
+                clip.retime(factor, &looping.of_clip(number))?,
+            );
             whole.clips.push(ClipReport {
                 name,
                 ..output.clips.remove(0)
