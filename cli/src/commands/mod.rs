@@ -4,6 +4,7 @@ mod convert;
 mod demo;
 mod diff;
 mod dump;
+mod edit;
 mod embed;
 mod export;
 mod import;
@@ -38,7 +39,9 @@ pub(crate) enum Command {
     Convert(convert::Args),
     /// Say which clips differ, and by how much
     Diff(diff::Args),
-    /// Write the same motion at a multiple of the frame rate
+    /// Trim, reverse, mirror or speed up a clip
+    Edit(edit::Args),
+    /// Write the same motion at another frame rate
     Retime(retime::Args),
     /// Put one character's clips on another's skeleton
     Retarget(retarget::Args),
@@ -66,6 +69,7 @@ impl Command {
             Self::Import(args) => import::run(args),
             Self::Convert(args) => convert::run(args),
             Self::Diff(args) => diff::run(args),
+            Self::Edit(args) => edit::run(args),
             Self::Retime(args) => retime::run(args),
             Self::Retarget(args) => retarget::run(args),
             Self::Preview(args) => preview::run(args),

@@ -4,11 +4,12 @@ use super::Status;
 use super::import::{describe, pair};
 use crate::console::{mention, print};
 use crate::flags::{Destination, Fitting, Reading, commit};
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use ossicle_tools::document::OpenOptions;
 use ossicle_tools::retarget::{COMMENT, RetargetOptions, read_map, retarget, write_map};
-use ossicle_tools::text::shown;
-use ossicle_tools::{Source, formats};
+use ossicle_tools::text::{count, shown};
+use ossicle_tools::{Format, Source, formats};
+use std::ffi::OsStr;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -60,15 +61,33 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     let retargeted = retarget(&*clips, &*model, &options).with_context(both)?;
     staging.protect(source.files_read());
 
-    let output = retargeted.export(path, &options).with_context(both)?;
     staging.protect(target.files_read());
-    staging.add(path, &output.files[0].1)?;
+    let is_gltf = |it: &OsStr| it.eq_ignore_ascii_case("glb") || it.eq_ignore_ascii_case("gltf");
+    let (output, paths) = if path.extension().is_some_and(is_gltf) || model.format() == Format::Gltf
+    {
+        ensure!(
+            options.write.tolerance == Default::default(),
+            "--max-error and --shell-distance are for game files, and OUT is glTF"
+        );
+        let output = retargeted.export(path, &options).with_context(both)?;
+        staging.add(path, &output.files[0].1)?;
+        (output, vec![path.clone()])
+    } else {
+        let output = retargeted.store(&target, &options).with_context(both)?;
+        let paths =
+            formats::stage_version(&mut staging, &target, model.format(), &output.files, path)?;
+        (output, paths)
+    };
     commit(staging)?;
 
     mention(path, &output.notes);
     // All of it can be saved and given back as --map-file.
     write_map(&retargeted.pairs)?.lines().try_for_each(print)?;
-    (output.clips.iter())
-        .try_for_each(|clip| print(format_args!("{COMMENT}{}", describe(clip))))?;
+    let files = paths
+        .iter()
+        .zip(&output.files)
+        .map(|(path, (_, bytes))| format!("{}: {}", shown(path), count(bytes.len(), "byte")));
+    let mut report = output.clips.iter().map(describe).chain(files);
+    report.try_for_each(|line| print(format_args!("{COMMENT}{line}")))?;
     Ok(Status::Fine)
 }

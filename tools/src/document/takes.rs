@@ -88,6 +88,10 @@ impl Take {
         }
     }
 
+    pub(crate) fn is_called(&self, name: &str) -> bool {
+        self.name == name || self.label() == name
+    }
+
     /// Its name in an export, such as `clip_00_idle`.
     pub(crate) fn label(&self) -> String {
         match self.role {

@@ -125,7 +125,7 @@ fn claims(
         numbers.entry(UNNAMED).or_insert(0);
     }
     let by_name_or_clip = |name: &str| {
-        let with_role = |take: &Take| take.role.is_some() && take.label() == name;
+        let with_role = |take: &Take| take.role.is_some() && take.is_called(name);
         let named = (numbers.get(name).copied()).or_else(|| takes.iter().position(with_role));
         named.map(Ok).or_else(|| take_of(takes, name.parse().ok()?))
     };

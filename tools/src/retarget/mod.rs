@@ -10,9 +10,12 @@ mod transfer;
 pub use map_file::{COMMENT, read_map, write_map};
 
 use crate::document::{OpenOptions, Take, Takes};
+use crate::edit::{Clip, File};
 use crate::error::{RetargetFault, Within, ensure};
 use crate::text::list;
-use crate::{ClipReport, Document, Note, Outcome, Output, Result, WriteOptions, gltf, limits};
+use crate::{
+    ClipReport, Document, Format, Note, Outcome, Output, Result, Source, WriteOptions, gltf, limits,
+};
 use ossicle_encoders::{Axes, Motion};
 use pairs::Map;
 use performer::Performer;
@@ -64,11 +67,9 @@ pub fn retarget<'a>(
     options: &RetargetOptions,
 ) -> Result<Retargeted<'a>> {
     let takes = chosen(source, &options.clips)?;
-    let slot = options
-        .as_clip
-        .as_ref()
-        .and_then(|name| find(target, name).ok()?);
-    let mut model = target.takes(slot.as_ref().map_or(&[], |take| &take.clips[..1]))?;
+    let slots = options.as_clip.iter().map(|name| find(target, name));
+    let slots = slots.collect::<Result<Vec<_>>>()?.concat();
+    let mut model = target.takes(slots.first().map_or(&[], |take| &take.clips[..1]))?;
     // They are about the target's clips.
     model.notes.clear();
     ensure!(takes.has_skeleton, RetargetFault::NoSkeleton("source"));
@@ -156,6 +157,28 @@ impl Retargeted<'_> {
         })
     }
 
+    /// The files that change when the one clip goes into `target`, which was opened as its document.
+    ///
+    /// # Errors
+    /// If it is unclear which clip to take or to replace, or as [`File::replace`].
+    pub fn store(&self, target: &Source, options: &RetargetOptions) -> Result<Output> {
+        let (motion, mut file) = (self.only()?, File::new(target, &options.open)?);
+        let clip = match (options.as_clip.as_deref(), &self.model.list[..]) {
+            (Some(name), _) => name.parse().map_or(Clip::Name(name), Clip::Number),
+            (None, _) if self.document.format() == Format::Alo => Clip::Name(&motion.name),
+            (None, [only]) => Clip::Name(&only.name),
+            (None, all) => {
+                let names = list(all.iter().map(Take::label)).unwrap_or_default();
+                return Err(RetargetFault::NoSlot(names).into());
+            }
+        };
+        let report = file.replace(clip, motion, options.write)?;
+        let mut output = file.output()?;
+        output.clips.push(report);
+        output.notes.splice(..0, self.notes.clone());
+        Ok(output)
+    }
+
     fn only(&self) -> Result<&Motion> {
         let names = || list(self.motions.iter().map(|it| &it.name)).unwrap_or_default();
         match &self.motions[..] {
@@ -165,28 +188,33 @@ impl Retargeted<'_> {
     }
 }
 
-/// The take that has this name or plays the clip of this number.
-fn find(document: &dyn Document, name: &str) -> Result<Option<Take>> {
-    let models = document.models()?;
-    let all = || models.iter().flat_map(|model| &model.list);
-    let found = (all().find(|take| take.name == name || take.label() == name))
-        .or_else(|| all().find(|take| name.parse().is_ok_and(|clip| take.clips.contains(&clip))))
-        .or_else(|| all().find(|take| take.name.eq_ignore_ascii_case(name)));
-    Ok(found.cloned())
+/// The take that has this name, or else those that play the clip of this number.
+fn find(document: &dyn Document, name: &str) -> Result<Vec<Take>> {
+    let takes = Vec::from_iter(document.models()?.into_iter().flat_map(|model| model.list));
+    let tests: [&dyn Fn(&&Take) -> bool; 3] = [
+        &|take| take.is_called(name),
+        &|take| name.parse().is_ok_and(|clip| take.clips.contains(&clip)),
+        &|take| take.name.eq_ignore_ascii_case(name),
+    ];
+    let mut found = tests
+        .into_iter()
+        .map(|test| Vec::from_iter(takes.iter().filter(test).cloned()));
+    Ok(found.find(|takes| !takes.is_empty()).unwrap_or_default())
 }
 
 /// The takes that `names` choose, which must be of one model.
 fn chosen(source: &dyn Document, names: &[String]) -> Result<Takes> {
-    let clip = |name: &String| {
-        let Some(take) = find(source, name)? else {
+    let mut wanted = Vec::new();
+    for name in names {
+        let found = find(source, name)?;
+        if found.is_empty() {
             let known = list(source.takes(&[])?.list.iter().map(Take::label));
             return Err(
                 RetargetFault::NoSuchSource(name.clone(), known.unwrap_or_default()).into(),
             );
-        };
-        Ok(take)
-    };
-    let wanted: Vec<Take> = names.iter().map(clip).collect::<Result<_>>()?;
+        }
+        wanted.extend(found);
+    }
     let takes = source.takes(&Vec::from_iter(wanted.iter().map(|take| take.clips[0])))?;
     match wanted.is_empty() {
         true => takes.selected(&[]),
