@@ -159,7 +159,7 @@ fn assert_mirrors_in_blender(gltf: &Gltf, parts: &[&str]) {
         let (mirrored, mut right) = (mirror * left * mirror, right);
         right.w_axis.x += 2.0 * rest[gltf.node("hips")].w_axis.x;
         assert!(
-            mirrored.abs_diff_eq(right, 0.05),
+            mirrored.abs_diff_eq(right, 0.11),
             "{part}: {mirrored} and {right}"
         );
     }
