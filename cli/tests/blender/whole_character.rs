@@ -62,8 +62,8 @@ fn editing_one_action_of_the_robot_and_adding_one_changes_two_files() {
     let folder = TempDir::new().unwrap();
     let model = robot(Format::Ala2, folder.path()).with_file_name("robot.alo");
     assert_eq!(
-        changed_files(&model, "walk_00", "right_arm"),
-        ["robot_attack_00.ala", "robot_walk_00.ala"]
+        changed_files(&model, "wave_00", "left_arm"),
+        ["robot_attack_00.ala", "robot_wave_00.ala"]
     );
 }
 

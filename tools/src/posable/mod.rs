@@ -67,6 +67,15 @@ impl Posable {
             }
         };
         let mut bind_pose = figure.pose().to_vec();
+        if let Some(humanoid) = humanoid
+            .as_ref()
+            .filter(|_| family == Family::X8an && !has_bind_pose)
+        {
+            let first = takes.with(takes.list.first().cloned());
+            for motion in document.motions(&first, stored).unwrap_or_default() {
+                place_props(&mut bind_pose, &figure, humanoid, motion.pose(0));
+            }
+        }
         if let Some(held) = takes.held {
             let grip = held.grip(stored, &stored.rest_pose());
             bind_pose[held.weapon] = compose(&in_model_space(stored, &bind_pose, held.hand), &grip);
@@ -175,6 +184,24 @@ impl Held {
             &invert(&in_model_space(rig, pose, self.hand)),
             &unit(&pose[self.weapon]),
         )
+    }
+}
+
+/// A shield or the like may be modelled anywhere, so it goes where the `first` frame has it.
+fn place_props(bind_pose: &mut [Trs], figure: &Figure<'_>, humanoid: &Humanoid, first: &[Trs]) {
+    let parts = Vec::from_iter(humanoid.names().into_iter().map(|(bone, _)| bone));
+    let is_prop = |bone: &usize| figure.children(*bone).is_empty() && !parts.contains(bone);
+    for bone in (0..bind_pose.len()).filter(is_prop) {
+        let Some(tip) = figure.tip(bone) else {
+            continue;
+        };
+        let tip = figure.matrices()[bone].inverse().transform_point3(tip);
+        let (middle, rotation) = (
+            tip.midpoint(figure.pivot(bone)),
+            first[bone].unit_rotation(),
+        );
+        let place = first[bone].to_affine().transform_point3(middle);
+        bind_pose[bone] = Trs::new(place - rotation * middle, rotation);
     }
 }
 
