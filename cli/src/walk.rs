@@ -48,10 +48,10 @@ pub(crate) fn open(
 ///
 /// `work` skips an entry with `None`. Its errors get a line each and do not stop the walk; an
 /// error from `report` does.
-pub(crate) fn run<T: Send>(
-    entries: &[Entry],
+pub(crate) fn run<'a, T: Send>(
+    entries: &'a [Entry],
     work: impl Fn(&Entry) -> Result<Option<T>> + Sync,
-    mut report: impl FnMut(&Entry, T) -> Result<()>,
+    mut report: impl FnMut(&'a Entry, T) -> Result<()>,
 ) -> Result<Tally> {
     let progress = progress_bar(entries.len());
     let mut tally = Tally::default();

@@ -167,11 +167,15 @@ impl Entry {
         })
     }
 
-    /// As [`open`](Self::open), with the characters that play `clips`, or for none all. Over a
+    /// As [`read`](Self::read), and opens it with the characters that play `clips`, or for none all. Over a
     /// whole walk each character comes once: clips that belong to a model come with that model.
-    pub fn characters(&self, options: &OpenOptions, clips: &[usize]) -> Result<Option<Characters>> {
-        let Some((source, document)) = self.open_if(options, |format| format != Format::Gltf)?
-        else {
+    pub fn characters(
+        &self,
+        options: &OpenOptions,
+        clips: &[usize],
+        is_wanted: fn(Format) -> bool,
+    ) -> Result<Option<Characters>> {
+        let Some((source, document)) = self.open_if(options, is_wanted)? else {
             return Ok(None);
         };
         let mut models = document.selection(clips)?;

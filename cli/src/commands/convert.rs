@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use ossicle_tools::convert::{ConvertOptions, convert};
 use ossicle_tools::text::{count, shown};
 use ossicle_tools::walk::Entry;
-use ossicle_tools::{Format, Output, formats, staging};
+use ossicle_tools::{Format, Note, Output, formats, staging};
 use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
@@ -85,7 +85,13 @@ pub(super) fn run(args: &Args) -> Result<Status> {
                 );
                 return Ok(());
             }
-            mention(&entry.path, &output.notes);
+            // Many files of clips may share a model, and so its textures.
+            let is_of_model = |note: &Note| {
+                matches!(note, Note::MissingTextures(_) | Note::UnreadableTexture(..))
+            };
+            let (shared, own) = output.notes.iter().cloned().partition(is_of_model);
+            args.reading.warn(&entry.path, shared);
+            mention(&entry.path, own);
             staging.protect(inputs);
             for clip in &output.clips {
                 lines.extend(

@@ -53,7 +53,8 @@ pub(super) fn run(args: &Args) -> Result<Status> {
             .push(entry);
     }
     let work = |entry: &Entry| {
-        let Some(found) = entry.characters(&args.reading.options(), &args.clips)? else {
+        let Some(found) = entry.characters(&args.reading.options(), &args.clips, is_exported)?
+        else {
             return Ok(None);
         };
         let (document, mut outputs) = (&*found.document, Vec::new());
@@ -88,6 +89,10 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     commit(staging)?;
     lines.iter().try_for_each(print)?;
     Ok(Status::fine_if(tally.refused == 0))
+}
+
+fn is_exported(format: Format) -> bool {
+    format != Format::Gltf
 }
 
 /// The glTF files of one character, each with the line that tells of it.
@@ -140,7 +145,7 @@ fn target(args: &Args, entry: &Entry, namesakes: &[&Entry]) -> PathBuf {
         return output.clone();
     }
     let is_rival = |other: &&Entry| {
-        let open = || other.characters(&args.reading.options(), &args.clips);
+        let open = || other.characters(&args.reading.options(), &args.clips, is_exported);
         other.path != entry.path && matches!(open(), Ok(Some(found)) if !found.models.is_empty())
     };
     let mut name = match namesakes.iter().any(is_rival) {

@@ -45,7 +45,7 @@ pub(crate) enum Command {
     Retime(retime::Args),
     /// Put one character's clips on another's skeleton
     Retarget(retarget::Args),
-    /// Draw the moving model as a GIF
+    /// Draw the moving model as a GIF, or many clips as a page
     Preview(preview::Args),
     /// Write clips and their skeleton as Rust or C constants
     Embed(embed::Args),

@@ -1,9 +1,10 @@
 //! The Khronos validator finds no error and no warning.
 
 use crate::{export, robot, run, script};
+use ossicle_encoders::{Alpha, Axes, Image, Mapping, Texture, demo};
 use ossicle_test_support::corpus;
 use ossicle_tools::document::OpenOptions;
-use ossicle_tools::{Format, Source, formats, walk};
+use ossicle_tools::{Format, Source, formats, gltf, walk};
 use rayon::prelude::*;
 use std::fs;
 use std::path::Path;
@@ -29,6 +30,32 @@ fn the_robot_is_valid_from_every_format() {
     assert_valid(exports.path());
 }
 
+#[test]
+#[ignore = "needs the glTF validator"]
+fn every_kind_of_texture_is_valid() {
+    let (exports, mut robot) = (TempDir::new().unwrap(), demo::scene(&Axes::GLTF, 5.0));
+    let image = Image::new("stripes".into(), 2, vec![[200, 100, 0, 90]; 4]).unwrap();
+    let alphas = [Alpha::Opaque, Alpha::Mask(128), Alpha::Blend, Alpha::Add];
+    let mappings = [
+        Mapping::Triangles,
+        Mapping::Decal,
+        Mapping::Quads,
+        Mapping::Triangles,
+    ];
+    for (alpha, mapping) in alphas.into_iter().zip(mappings) {
+        let (mut mesh, mut texture) = (robot.meshes[0].clone(), Texture::new(image.clone(), alpha));
+        texture.mapping = mapping;
+        mesh.texture = Some(texture);
+        robot.meshes.push(mesh);
+    }
+    fs::write(
+        exports.path().join("robot.glb"),
+        gltf::write(&robot).unwrap(),
+    )
+    .unwrap();
+    assert_valid(exports.path());
+}
+
 /// The clips of each model that `source` holds or plays on, or none if it is refused.
 fn clips_of_each_model(source: &Source) -> Vec<Vec<usize>> {
     let models = formats::open(source, &OpenOptions::default()).and_then(|file| file.models());
@@ -41,7 +68,7 @@ fn clips_of_each_model(source: &Source) -> Vec<Vec<usize>> {
 fn every_export_from_the_corpus_is_valid() {
     let exports = TempDir::new().unwrap();
     let mut paths = Vec::new();
-    for folder in ["ff7", "x8an", "ala", "acl"] {
+    for folder in ["ff7", "x8an", "ala", "ala-mod", "acl"] {
         let entries = walk::list(&corpus(folder).path("")).entries;
         paths.extend(entries.into_iter().map(|entry| entry.path));
     }

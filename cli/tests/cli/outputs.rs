@@ -70,7 +70,7 @@ fn a_clip_that_is_not_there_is_named() {
 }
 
 /// The total delay, and the first picture's red, green, blue and alpha.
-fn decode_gif(bytes: &[u8]) -> (u16, Vec<[u8; 4]>) {
+pub fn decode_gif(bytes: &[u8]) -> (u16, Vec<[u8; 4]>) {
     let mut options = gif::DecodeOptions::new();
     options.set_color_output(gif::ColorOutput::RGBA);
     let pictures: Vec<_> = options
@@ -115,6 +115,22 @@ fn a_preview_is_upright_framed_and_on_time_in_every_space() {
             "{format}: the antenna is on top"
         );
     }
+}
+
+#[test]
+fn a_figure_that_is_hidden_throughout_gives_a_plain_background() {
+    let (sandbox, mut robot) = (Sandbox::new(), demo::scene(&Axes::ALA, 2.5));
+    for frame in 0..robot.motions[0].frame_count() {
+        robot.motions[0]
+            .visibility_mut(frame)
+            .fill(ossicle::Visibility::Hidden);
+    }
+    for (path, bytes) in crate::library::create_files(&robot, Format::Ala2, "robot.ala") {
+        sandbox.write(path, bytes);
+    }
+    sandbox.line("preview robot.ala -o a.gif").fine();
+    let (_, pixels) = decode_gif(&sandbox.read("a.gif"));
+    assert!(pixels.iter().all(|&pixel| pixel == [196, 208, 220, 255]));
 }
 
 #[test]

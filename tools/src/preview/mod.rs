@@ -3,8 +3,11 @@
 mod camera;
 mod canvas;
 mod figure;
+mod page;
 mod palette;
 mod spans;
+
+pub use page::{Listed, Page};
 
 use crate::document::{Take, Takes};
 use crate::{Result, limits};

@@ -23,17 +23,13 @@ impl Palette {
                 .filter(|&&color| color != BACKGROUND)
         };
         // An odd step does not keep to the same columns.
-        let samples = figure()
-            .step_by((figure().count() / SAMPLE_COUNT) | 1)
-            .chain([&BACKGROUND]);
-        let samples = Vec::from_iter(
-            samples
-                .cycle()
-                .take(SAMPLE_COUNT)
-                .flat_map(|&color| opaque(color)),
-        );
+        let step = (figure().count() / SAMPLE_COUNT) | 1;
+        let mut samples = Vec::from_iter(figure().step_by(step).map(|&color| opaque(color)));
+        samples.push(opaque(BACKGROUND));
+        // The colours settle only after so many samples, however small the figure is.
+        let samples = samples.repeat((SAMPLE_COUNT / samples.len()).max(1));
         Self {
-            chosen: NeuQuant::new(1, 255, &samples),
+            chosen: NeuQuant::new(1, 255, samples.as_flattened()),
             nearest: (0..1 << 18).map(|_| AtomicU8::new(0)).collect(),
         }
     }

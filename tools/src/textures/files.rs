@@ -112,3 +112,23 @@ pub(crate) fn png(texture: &Texture) -> Result<Vec<u8>> {
     (PngEncoder::new(&mut file).write_image(&bytes, width, height, layout)).map_err(bad)?;
     Ok(file)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use ossicle_test_support::corpus;
+
+    #[test]
+    #[ignore = "needs the corpus"]
+    fn real_images_decode_to_their_checksums() {
+        for corpus in ["ala", "ala-mod"].map(corpus) {
+            let rows = corpus.table::<(String, usize, usize, String)>("expected/textures.csv");
+            assert!(!rows.is_empty());
+            for (file, width, _, crc) in rows {
+                let found = decode(&corpus.read(&file), &mut Budget::default()).unwrap();
+                let found_crc = format!("{:08x}", crc32fast::hash(found.1.as_flattened()));
+                assert_eq!((found.0, found_crc), (width, crc), "{file}");
+            }
+        }
+    }
+}

@@ -17,7 +17,7 @@ type Paint = (u32, Blend);
 /// Gathers triangles into a mesh for plain colours and one for each texture.
 struct Gatherer<'a> {
     model: &'a ModelFile,
-    images: Images<Paint>,
+    images: Images<(String, Blend)>,
     meshes: BTreeMap<Option<Paint>, Mesh>,
 }
 
@@ -130,7 +130,7 @@ impl<'a> Gatherer<'a> {
 fn texture(
     model: &ModelFile,
     (number, blend): Paint,
-    images: &mut Images<Paint>,
+    images: &mut Images<(String, Blend)>,
 ) -> Result<Option<Texture>> {
     let (name, wrap) = match model {
         ModelFile::Pc(skeleton) => (
@@ -174,7 +174,9 @@ fn texture(
         texture.is_pixelated = matches!(model, ModelFile::Psx(_));
         texture
     };
-    Ok(images.get((number, blend), &name, read)?.map(textured))
+    Ok(images
+        .get((name.clone(), blend), &name, read)?
+        .map(textured))
 }
 
 /// `vertex` at the place that `corner` has in `texture`.

@@ -1,17 +1,20 @@
 //! `ossicle preview`
 
+mod gallery;
+
 use super::Status;
 use crate::console::{mention, progress_bar};
 use crate::flags::{Destination, Reading, commit};
 use anyhow::Result;
 use ossicle_tools::preview;
-use std::path::PathBuf;
+use ossicle_tools::walk::is_container;
+use std::path::{PathBuf, is_separator};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// A file, or a member as ARCHIVE/MEMBER
+    /// A file or ARCHIVE/MEMBER; or a folder or LGP archive, and OUT is then a folder with a page of every clip
     file: PathBuf,
-    /// The clip to draw; may repeat [default: the first]
+    /// The clip to draw; may repeat [default: the first, or all if OUT is a folder]
     #[arg(long = "clip", value_name = "N")]
     clips: Vec<usize>,
     #[command(flatten)]
@@ -21,6 +24,13 @@ pub(crate) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
+    let output = &args.destination.output;
+    if is_container(&args.file)
+        || output.is_dir()
+        || output.to_string_lossy().ends_with(is_separator)
+    {
+        return gallery::run(args);
+    }
     let (mut staging, mut notes) = (args.destination.staging(), Vec::new());
     let character = args.reading.open(&args.file, |source, document| {
         let mut takes = document.takes(&args.clips)?.selected(&args.clips)?;
@@ -34,7 +44,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     })?;
     mention(&args.file, notes);
     let bar = progress_bar(0);
-    staging.add_with(&args.destination.output, |file| {
+    staging.add_with(output, |file| {
         preview::write_gif(character, file, |done, all| {
             bar.set_length(all as u64);
             bar.set_position(done as u64);
