@@ -80,7 +80,7 @@ pub enum Note {
     ActionsMoved,
     /// events on frames that are gone were moved to the nearest that is left
     EventsMoved,
-    /// no model's action was found for it: one that pairs with it by its old length no longer will (see --skeleton)
+    /// an action that pairs with it by its old length no longer will
     MayUnpair,
     /// retime its {0} files in the same way, so that their actions and clips still pair
     RetimePartners(Format),

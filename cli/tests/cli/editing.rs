@@ -209,6 +209,23 @@ fn an_action_keeps_its_clip_and_its_events_stay_with_their_poses() {
 }
 
 #[test]
+fn a_clip_with_no_model_changes_its_length_only_when_asked() {
+    let (sandbox, name) = with_robot(Format::X8an);
+    sandbox.write(&name, sandbox.read(Path::new("in").join(&name)));
+    let line = "edit robot.x8an --clip 1 --trim 5..15 -o new.x8an";
+    sandbox.line(line).refused("--skeleton");
+    sandbox.line(&format!("{line} --no-game-limits")).fine();
+    assert_eq!(sandbox.frames("new.x8an")[1], 11);
+    sandbox
+        .line(&format!("{line} --skeleton in/robot.model.x8pc"))
+        .fine();
+    assert_eq!(
+        Opened::new(sandbox.path("new.model.x8pc")).takes()[1].frames,
+        11
+    );
+}
+
+#[test]
 fn a_weapon_is_edited_with_its_body() {
     let mut robot = demo::scene(&Format::Ff7.axes(), 15.0);
     let (body, mut bones) = (robot.rig.clone(), robot.rig.bones().to_vec());

@@ -20,7 +20,7 @@ use crate::error::{Cause, Within, ensure};
 use crate::formats::{self, Files};
 use crate::staging::Staging;
 use crate::text::{list, shown};
-use crate::{ClipReport, Document, Format, Note, Output, Result, Source, WriteOptions};
+use crate::{ClipReport, Document, Format, Note, Output, Result, Source, Textures, WriteOptions};
 use ossicle_encoders::{Character, Motion, Symmetry};
 use std::path::{Path, PathBuf};
 
@@ -136,10 +136,15 @@ impl File {
     /// # Errors
     /// As [`character`](Self::character), or if it has no skeleton or no two sides.
     pub fn symmetry<'a>(&self, clip: impl Into<Clip<'a>>) -> Result<Symmetry> {
-        let clip = clip.into();
-        let (model, _) = self.find(clip)?;
+        let (model, take) = self.find(clip.into())?;
         ensure!(model.has_skeleton, Cause::NoSkeletonToMirror);
-        Ok(Symmetry::of(&self.character(clip)?)?)
+        let character =
+            (self.document).character_with(&model.with([]), Textures::Skip, &mut Vec::new())?;
+        let symmetry = Symmetry::of(&character)?;
+        Ok(match model.held.filter(|_| take.clips.len() > 1) {
+            Some(held) => symmetry.holding(&character, held.weapon, held.hand),
+            None => symmetry,
+        })
     }
 
     /// Stores `motion` as `clip`, at that clip's rate, and reports how far the new bytes are from it.

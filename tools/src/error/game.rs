@@ -44,6 +44,8 @@ pub enum GameFault {
     BonesPastClip(usize),
     /// actions and their clips are retimed only by a whole factor: choose a multiple of {0} frames a second
     NeedsWholeFactor(f64),
+    /// the game pairs {0} with its action by their length, and that action was not found to change with it: name the model with --skeleton, or pass --no-game-limits
+    LengthUnpairs(String),
     /// an overlay cannot grow, as its code would break: it has room for {0} bytes of model and clips, and this needs {1} more
     OverlayFull(usize, usize),
     /// its frames are not ACL tracks: the uncompressed layout of .anm.pxd is not supported

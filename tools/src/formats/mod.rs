@@ -103,7 +103,8 @@ pub(crate) fn author(character: &Character, plan: Plan<'_>) -> Result<(Files, Au
 /// Paths, each with its content.
 pub(crate) type Files = Vec<(PathBuf, Vec<u8>)>;
 
-/// Refuses files of `format` that could not be read back, or that their game has no room for.
+/// Refuses files of `format` that could not be read back, or that their game has no room for or
+/// would no longer find.
 pub(crate) fn check_room(
     output: &mut Output,
     format: Format,
@@ -115,7 +116,13 @@ pub(crate) fn check_room(
             ossicle_encoders::ff7::check_room(bytes).map_err(GameFault::NoRoom)?;
         }
     }
-    if options.ignores_game_limits && format.family() != Family::Ff7 {
+    let unpaired = output.notes.iter().find_map(|note| match note {
+        Note::InClip(clip, note) if **note == Note::MayUnpair => Some(clip.clone()),
+        _ => None,
+    });
+    if let Some(clip) = unpaired {
+        ensure!(options.ignores_game_limits, GameFault::LengthUnpairs(clip));
+    } else if options.ignores_game_limits && format.family() != Family::Ff7 {
         output
             .notes
             .push(Note::IdleFlag("--no-game-limits", format));
