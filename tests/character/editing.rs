@@ -238,14 +238,23 @@ fn a_mirrored_bone_deforms_its_skin_as_its_twins_reflection() {
 }
 
 #[test]
-fn a_chain_has_no_sides() {
-    let bone = |number: usize| Bone {
-        parent: number.checked_sub(1),
-        rest: Trs::new(DVec3::ONE, DQuat::IDENTITY),
-        ..Bone::default()
+fn a_nameless_plant_has_sides_only_if_most_of_it_does() {
+    let plant = |leaves: &[f64]| {
+        let leaf = |&x: &f64| Bone {
+            parent: Some(0),
+            rest: Trs::new(DVec3::new(x, 1.0, 0.0), DQuat::IDENTITY),
+            ..Bone::default()
+        };
+        let bones = [Bone::default()].into_iter().chain(leaves.iter().map(leaf));
+        Symmetry::of(&Character::new(
+            Rig::new(bones.collect()).unwrap(),
+            Axes::GLTF,
+        ))
     };
-    let chain = Character::new(Rig::new((0..5).map(bone).collect()).unwrap(), Axes::GLTF);
-    assert_eq!(Symmetry::of(&chain).unwrap_err().cause, Cause::NoSides);
+    assert_eq!(plant(&[1.0, 0.0, -1.0]).unwrap().twin(1), Some(3));
+    for leaves in [&[0.0][..], &[1.0, 2.0], &[1.0, -1.0, 2.0, 3.0]] {
+        assert_eq!(plant(leaves).unwrap_err().cause, Cause::NoSides);
+    }
 }
 
 #[test]

@@ -63,7 +63,7 @@ impl Symmetry {
         };
         let normal = DVec3::AXES[normal.abs().max_position()];
         let twins = twins::all(&figure, &pairs, normal);
-        if (twins.iter().enumerate()).all(|(bone, twin)| twin.is_none_or(|twin| twin == bone)) {
+        if pairs.is_empty() && !twins::are_most(&figure, &twins, normal) {
             return Err(Cause::NoSides.into());
         }
 

@@ -82,3 +82,14 @@ pub(super) fn all(
     }
     twins
 }
+
+/// Whether most joints that are off the middle have a twin. In a lopsided pose a few have by chance.
+pub(super) fn are_most(figure: &Figure<'_>, twins: &[Option<usize>], normal: DVec3) -> bool {
+    let offsets = Vec::from_iter((0..twins.len()).map(|bone| figure.joint(bone).dot(normal).abs()));
+    let widest = offsets.iter().copied().fold(0.0, f64::max);
+    let aside = (0..twins.len()).filter(|&bone| offsets[bone] > MISS_SHARE * widest);
+    let paired = aside
+        .clone()
+        .filter(|&bone| twins[bone].is_some_and(|twin| twin != bone));
+    3 * paired.count() > 2 * aside.count()
+}
