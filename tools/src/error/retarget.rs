@@ -12,6 +12,8 @@ pub enum RetargetFault {
     PairedTwice(String),
     /// the map leaves no bone paired
     NoPairs,
+    /// it has no pair of bones
+    EmptyMap,
     /// expected two cells: the source's bone, then the target's
     NotAPair,
     /// no skeleton was found for the {0}

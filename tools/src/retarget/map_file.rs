@@ -11,7 +11,7 @@ pub const COMMENT: &str = "# ";
 /// The pairs in a map file. Its header is optional, and may put the columns in any order, among others.
 ///
 /// # Errors
-/// If a line has only one cell, or there are more pairs than a rig has bones.
+/// If a line has only one cell, or there are no pairs or more than a rig has bones.
 pub fn read_map(bytes: &[u8]) -> Result<Vec<(String, String)>> {
     let is_pair = |(_, row): &(u64, Vec<String>)| !row[0].starts_with(COMMENT);
     let most = 2 * limits::BONES.most as usize;
@@ -22,6 +22,7 @@ pub fn read_map(bytes: &[u8]) -> Result<Vec<(String, String)>> {
         Some((place + 1, [from?, to?]))
     });
     let (first, columns) = header.unwrap_or((0, [0, 1]));
+    ensure!(rows.len() > first, RetargetFault::EmptyMap);
     limits::BONES.check((rows.len() - first) as u64)?;
     let pair = |(line, row): (u64, Vec<String>)| {
         let read = || -> Result<_> {

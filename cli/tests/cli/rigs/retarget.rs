@@ -290,6 +290,7 @@ fn what_is_printed_reads_back_as_a_map_however_it_was_saved() {
     assert_eq!(pairs(&unpaired).len(), pairs(&run).len() - 1);
     for (map, cause) in [
         ("hips", "line 1: expected two cells"),
+        ("source,target", "no pair"),
         ("hips,toe", "the target has no bone `toe`"),
         ("hips,a\nhead,a", "`a` two sources"),
     ] {
