@@ -287,3 +287,28 @@ fn clouds_sword_follows_an_edit_of_his_arm_into_its_own_clip() {
     );
     assert!(stored.translation.distance(joint(wanted[weapon])) < 0.005);
 }
+
+#[test]
+fn a_figure_keeps_its_names_when_its_first_clip_lies_down() {
+    let (sandbox, mut robot) = (Sandbox::new(), demo::scene(&Axes::GLTF, 30.0));
+    sandbox.ship("a.lzs", Format::Ff7Psx, robot.clone());
+    let mut gltf = export(&sandbox, "a.lzs");
+    gltf.list("animations").remove(0);
+    sandbox.write("later.glb", gltf.glb());
+
+    for frame in 0..robot.motions[0].frame_count() {
+        robot.motions[0].pose_mut(frame)[0].rotation = DQuat::from_rotation_x(1.6);
+    }
+    sandbox.write_gltf("lying.glb", &robot);
+    sandbox
+        .line("retarget lying.glb --clip 0 --onto a.lzs --as 0 -o b.lzs")
+        .fine();
+    assert_eq!(
+        export(&sandbox, "b.lzs").node("shin.R"),
+        gltf.node("shin.R")
+    );
+    let run = sandbox
+        .line("import later.glb --into b.lzs -o c.lzs")
+        .fine();
+    assert_eq!(run.last_line(), "2 clips, 0 changed");
+}

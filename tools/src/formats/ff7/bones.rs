@@ -11,7 +11,10 @@ use ossicle::ff7::{Container, Kind};
 use ossicle_encoders::ff7::{
     WEAPON_BONE, loops_by_scripts, loops_by_slot_numbers, role_of_slot, weapon_hand,
 };
-use ossicle_encoders::{Bone, Trs};
+use ossicle_encoders::{Axes, Bone, Character, Humanoid, Rig, Trs};
+
+/// The clips that are searched for a pose to stand in for the bind pose.
+const MOST_STANCES: usize = 12;
 
 impl File {
     /// The table that was written with the file. It is of no use without the skeleton.
@@ -29,7 +32,7 @@ impl File {
 
     /// The skeleton's bones, and one more root for the weapon if any take has one.
     ///
-    /// The game's files have no bind pose, so without a table the start of the first clip stands in.
+    /// The game's files have no bind pose, so without a table the start of a clip stands in.
     pub(super) fn all_bones(&self) -> Result<Vec<Bone>> {
         let view = self.view()?;
         let bone = |(number, joint): (usize, ossicle::Joint<'_>)| Bone {
@@ -41,19 +44,30 @@ impl File {
             rest: joint.rest.into(),
         };
         let mut bones: Vec<_> = self.skeleton()?.joints().enumerate().map(bone).collect();
-        let first = view.filled_slots().next().map(|(number, _)| number);
-        if let Some(first) = first.filter(|&number| number < view.first_weapon_slot()) {
-            (bones.iter_mut().zip(self.first_pose(first)?))
-                .for_each(|(bone, rest)| bone.rest = rest);
+        let bind_pose = self.table()?.and_then(|table| table.bind_pose());
+        let bodies = view.filled_slots().map(|(number, _)| number);
+        let bodies = Vec::from_iter(
+            bodies
+                .filter(|&number| number < view.first_weapon_slot())
+                .take(MOST_STANCES),
+        );
+        let is_needed = bind_pose.is_none() && matches!(self.bones, Bones::Model(_));
+        let standing = is_needed
+            .then(|| self.standing_clip(&bones, &bodies))
+            .flatten();
+        let stance = standing.or(bodies.first().copied());
+        if let Some(clip) = stance {
+            bones = at_rest_in(&bones, self.first_pose(clip)?);
         }
-        if let Some(clip) = self.first_weapon_clip()? {
+        if let Some(first) = self.first_weapon_clip()? {
+            let own = stance.map(|body| view.first_weapon_slot() + body);
+            let clip = own.filter(|&clip| view.clip(clip).is_ok()).unwrap_or(first);
             bones.push(Bone {
                 name: WEAPON_BONE.into(),
                 parent: None,
                 rest: self.first_pose(clip)?[0],
             });
         }
-        let bind_pose = self.table()?.and_then(|table| table.bind_pose());
         for (bone, rest) in bones.iter_mut().zip(bind_pose.unwrap_or_default()) {
             // Below a root, the skeleton's own lengths hold.
             let translation = bone
@@ -62,6 +76,26 @@ impl File {
             bone.rest = Trs::new(translation, rest.rotation);
         }
         Ok(bones)
+    }
+
+    /// The first of `clips` that starts in a pose which shows the same humanoid as another's does. So a
+    /// figure stays one when its first clip is replaced by one that sits or lies.
+    fn standing_clip(&self, bones: &[Bone], clips: &[usize]) -> Option<usize> {
+        let mut seen = Vec::new();
+        let humanoids = clips.iter().filter_map(|&clip| {
+            let rig = Rig::new(at_rest_in(bones, self.first_pose(clip).ok()?)).ok()?;
+            Some((
+                clip,
+                Humanoid::find(&Character::new(rig, Axes::FF7))?.names(),
+            ))
+        });
+        for (clip, parts) in humanoids {
+            if let Some(&(earlier, _)) = seen.iter().find(|(_, known)| *known == parts) {
+                return Some(earlier);
+            }
+            seen.push((clip, parts));
+        }
+        None
     }
 
     /// The first weapon clip that has a body clip.
@@ -150,4 +184,12 @@ impl File {
         };
         decode().within(format_args!("clip {number}"))
     }
+}
+
+fn at_rest_in(bones: &[Bone], pose: Vec<Trs>) -> Vec<Bone> {
+    let posed = |(bone, rest): (&Bone, Trs)| Bone {
+        rest,
+        ..bone.clone()
+    };
+    bones.iter().zip(pose).map(posed).collect()
 }
