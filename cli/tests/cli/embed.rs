@@ -164,6 +164,19 @@ fn game_files_move_their_meshes_as_their_exports_do_with_any_weapon() {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
+fn a_model_whose_textures_are_missing_is_grey_and_not_black() {
+    let source = Source::read(&corpus("ala").path("rifleman_move.ala")).unwrap();
+    let mesh = embedded(&source, None).mesh.unwrap();
+    assert!(
+        mesh.view()
+            .triangles
+            .iter()
+            .all(|it| !it.colors.contains(&0))
+    );
+}
+
+#[test]
 fn several_files_make_one_character_if_they_share_a_skeleton() {
     let sandbox = Sandbox::new();
     sandbox.robot(Format::Ala2, "ala");

@@ -105,8 +105,10 @@ fn append(mesh: &mut Mesh, sub_mesh: &SubMesh<'_>, anchor: &Anchor) {
     mesh.triangles.extend(sub_mesh.triangles().map(|[a, b, c]| {
         if is_mirrored { [a, c, b] } else { [a, b, c] }.map(|corner| first + u32::from(corner))
     }));
-    // Vertices that a shader does not colour are white, unless they repeat a texture of plain colours.
-    let is_tinted = |vertex: ala::Vertex| !matches!(rgb(vertex.color), [255, 255, 255] | [0, 0, 0]);
+    // Vertices that a shader does not colour are white or all but black, unless they repeat a
+    // texture of plain colours.
+    let is_tinted =
+        |vertex: ala::Vertex| !matches!(rgb(vertex.color), [255, 255, 255] | [0..=1, 0..=1, 0..=1]);
     let has_colors = (sub_mesh.vertex_format().to_ascii_lowercase()).ends_with(b"c")
         || mesh.texture.is_none() && sub_mesh.vertices().any(is_tinted);
     let tint = |name: &[u8]| color(sub_mesh, name).unwrap_or([u8::MAX; 3]);
