@@ -16,6 +16,7 @@ const MONO_HEIGHT: usize = 64;
 const MONO_GIF_SCALE: usize = 3;
 /// The SSD1306's pixels, dark and lit.
 const MONO_COLORS: [u16; 2] = [0x0842, 0x971F];
+const CLEAR: [u8; 4] = [0; 4];
 
 /// Raw [`Rgb565`], row by row.
 #[derive(PartialEq, Eq)]
@@ -113,23 +114,30 @@ pub fn write_gif<'a>(path: &Path, screens: impl Iterator<Item = (&'a Screen, u32
         let color = Rgb888::from(Rgb565::from(RawU16::new(raw)));
         [color.r(), color.g(), color.b(), u8::MAX]
     }));
-    let (mut owed_micros, mut before) = (0, None::<&Screen>);
+    let (mut owed_micros, mut shown) = (0, vec![CLEAR; width * height]);
     for (screen, micros) in screens {
-        // A pixel that stays as it was is left clear, which packs well.
+        // A pixel that is right already is left clear, which packs well.
         let pixel = |at: usize| {
-            let at = at / width / scale * screen.width + at % width / scale;
-            match before {
-                Some(before) if before.pixels[at] == screen.pixels[at] => [0; 4],
-                _ => rgba[usize::from(screen.pixels[at])],
-            }
+            let raw = screen.pixels[at / width / scale * screen.width + at % width / scale];
+            Some(rgba[usize::from(raw)])
+                .filter(|&due| due != shown[at])
+                .unwrap_or(CLEAR)
         };
         let mut pixels = Vec::from_iter((0..width * height).map(pixel));
         let mut frame =
             gif::Frame::from_rgba(width as u16, height as u16, pixels.as_flattened_mut());
+        // Past 256 colours the palette is only near, and such pixels are drawn again.
+        let (palette, _) = frame.palette.as_deref().unwrap_or_default().as_chunks();
+        for (shown, &index) in shown.iter_mut().zip(&*frame.buffer) {
+            if Some(index) != frame.transparent {
+                let [red, green, blue] = palette[usize::from(index)];
+                *shown = [red, green, blue, u8::MAX];
+            }
+        }
         // A GIF counts hundredths of a second, so what is left over goes to the next frame.
         owed_micros += micros;
         frame.delay = (owed_micros / 10_000) as u16;
-        (owed_micros, before) = (owed_micros % 10_000, Some(screen));
+        owed_micros %= 10_000;
         gif.write_frame(&frame)?;
     }
     fs::write(path, gif.into_inner()?).with_context(|| path.display().to_string())
