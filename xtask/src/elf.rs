@@ -12,6 +12,8 @@ use xshell::cmd;
 pub struct Size {
     /// Code, constants and the first values of statics.
     pub flash_bytes: u32,
+    /// The code among those.
+    pub code_bytes: u32,
     /// Statics, without the stack.
     pub ram_bytes: u32,
 }
@@ -19,7 +21,7 @@ pub struct Size {
 impl Size {
     pub fn of(elf: &Path) -> Result<Self> {
         let bytes = fs::read(elf)?;
-        let (mut flash_bytes, mut ram_bytes) = (0, 0);
+        let (mut flash_bytes, mut code_bytes, mut ram_bytes) = (0, 0, 0);
         for section in object::File::parse(&*bytes)?.sections() {
             let size = u32::try_from(section.size())?;
             let SectionFlags::Elf { sh_flags, .. } = section.flags() else {
@@ -31,12 +33,15 @@ impl Size {
             if section.kind() != SectionKind::UninitializedData {
                 flash_bytes += size;
             }
-            if sh_flags.contains(SHF_WRITE) && !sh_flags.contains(SHF_EXECINSTR) {
+            if sh_flags.contains(SHF_EXECINSTR) {
+                code_bytes += size;
+            } else if sh_flags.contains(SHF_WRITE) {
                 ram_bytes += size;
             }
         }
         Ok(Self {
             flash_bytes,
+            code_bytes,
             ram_bytes,
         })
     }

@@ -254,6 +254,7 @@ impl Firmware {
         let elf::Size {
             flash_bytes,
             ram_bytes,
+            ..
         } = elf::Size::of(&self.elf)?;
         let code_bytes = elf::section(&self.elf, ".ram_code")?.len();
         println!(

@@ -3,6 +3,7 @@
 mod bench;
 mod capi;
 mod checks;
+mod console;
 mod elf;
 mod firmware;
 mod fuzz;
@@ -34,6 +35,8 @@ enum Task {
     Bench(bench::Options),
     /// Builds the C library, in target/capi/TARGET
     Capi(capi::Options),
+    /// Builds the C example for a console, runs it in an emulator and writes a picture
+    Console(console::Options),
     /// Builds the RP2040 demo, runs it in the emulator and writes what it showed as a GIF
     Firmware(firmware::Options),
     /// Fuzzes every parser and encoder, or the named targets
@@ -60,6 +63,7 @@ fn main() -> anyhow::Result<()> {
             bench::run(&options)
         }
         Task::Capi(options) => capi::run(&options),
+        Task::Console(options) => console::run(&options),
         Task::Firmware(options) => firmware::run(&options),
         Task::Fuzz(options) => fuzz::run(&options),
         Task::Scaling => scaling::run(),

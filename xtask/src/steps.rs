@@ -2,7 +2,7 @@
 
 use crate::project::THUMBV6M;
 use crate::setup::{self, Tool};
-use crate::{bench, capi, checks, firmware, fuzz, no_panic, package, suite};
+use crate::{bench, capi, checks, console, firmware, fuzz, no_panic, package, suite};
 use anyhow::Result;
 use clap::builder::{PossibleValue, PossibleValuesParser};
 
@@ -75,6 +75,8 @@ pub const STEPS: &[Step] = {
         step(Device, "firmware", "The demo's UF2 in the emulator, against the host", FIRMWARE, firmware::check),
         step(Device, "clips", "The firmware on real files", FIRMWARE, firmware::check_real_files),
         step(Device, "capi", "The C library under AddressSanitizer and on five targets", capi::TOOLS, capi::check),
+        step(Device, "gba", "The Game Boy Advance example in mGBA, against the host and its record", console::GBA.tools, || bench::check_suites(&["gba"])),
+        step(Device, "psx", "The PlayStation example in Mednafen, against the host and its record", console::PSX.tools, || bench::check_suites(&["psx"])),
         step(Device, "harness", "The benchmark harness, on work of known cost", BENCH, checks::harness),
     ]
 };

@@ -50,10 +50,14 @@ pub fn run_needing(tool: &str) -> Result<()> {
     project::run_aside(test_programs(sh).args(["--ignored", "--exact"]).args(names))
 }
 
-/// The command line as the tests build it. Any other selection of packages would build it again.
+/// The command line as the tests build it. The examples bring in the tests' features, without which
+/// it would be built again.
 pub fn command_line() -> Result<PathBuf> {
     let sh = project::shell()?;
-    project::capture(cmd!(sh, "cargo test {EVERYTHING...} --tests --no-run"))?;
+    project::capture(cmd!(
+        sh,
+        "cargo build {EVERYTHING...} --bin ossicle --examples"
+    ))?;
     Ok(project::target_dir().join("debug/ossicle"))
 }
 

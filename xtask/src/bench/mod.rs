@@ -4,15 +4,17 @@
 mod acl;
 mod ala;
 mod compression;
+mod console;
 mod draw;
 mod ff7;
 mod frame;
 mod pose;
 mod x8an;
 
+use crate::console::CONSOLES;
 use crate::harness::{Bench, Record};
 use crate::project;
-use crate::setup::Unavailable;
+use crate::setup::{Tool, Unavailable};
 use anyhow::{Result, bail, ensure};
 use clap::builder::PossibleValuesParser;
 use std::collections::BTreeMap;
@@ -34,7 +36,7 @@ const SUITES: [(&str, Suite); 9] = [
 #[derive(clap::Args, Default)]
 pub struct Options {
     /// The suites to run [default: all]
-    #[arg(value_name = "SUITE", value_parser = PossibleValuesParser::new(SUITES.map(|suite| suite.0)))]
+    #[arg(value_name = "SUITE", value_parser = PossibleValuesParser::new(names()))]
     suites: Vec<String>,
     /// Print one flat JSON object of names and numbers
     #[arg(long)]
@@ -53,9 +55,21 @@ pub struct Options {
     record: bool,
 }
 
-/// Runs every suite and holds it to its record.
+/// Each console is a suite too.
+fn names() -> impl Iterator<Item = &'static str> {
+    let consoles = CONSOLES.iter().map(|console| console.name);
+    SUITES.iter().map(|suite| suite.0).chain(consoles)
+}
+
+/// Holds every suite to its record, but for the consoles, which have steps of their own.
 pub fn check() -> Result<()> {
+    check_suites(&SUITES.map(|suite| suite.0))
+}
+
+/// Holds the suites of these `names` to their records.
+pub fn check_suites(names: &[&str]) -> Result<()> {
     run(&Options {
+        suites: names.iter().map(ToString::to_string).collect(),
         check: true,
         ..Options::default()
     })
@@ -65,7 +79,20 @@ pub fn check() -> Result<()> {
 pub fn run(options: &Options) -> Result<()> {
     let mut values = BTreeMap::new();
     let mut failures = Vec::new();
+    type Measure = Box<dyn Fn(&mut Bench) -> Result<()>>;
+    let mut suites: Vec<(_, Measure)> = Vec::new();
     for (name, suite) in SUITES {
+        suites.push((name, Box::new(suite)));
+    }
+    for console in CONSOLES {
+        let name = console.name;
+        if options.suites.is_empty() && !console.tools.iter().all(Tool::is_present) {
+            eprintln!("leaving out {name}: run `cargo xtask setup {name}`");
+        } else {
+            suites.push((name, Box::new(|bench| console::measure(console, bench))));
+        }
+    }
+    for (name, suite) in suites {
         if !project::is_chosen(name, &options.suites) {
             continue;
         }

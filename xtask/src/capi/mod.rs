@@ -3,7 +3,7 @@
 mod check;
 mod hazards;
 mod header;
-mod library;
+pub mod library;
 mod platform;
 mod released;
 
@@ -11,6 +11,7 @@ use crate::project;
 use anyhow::Result;
 pub use check::check;
 use clap::builder::PossibleValuesParser;
+pub use header::WARNINGS;
 pub use platform::TOOLS;
 
 const FORMATS: [&str; 4] = ["ff7", "x8an", "ala", "acl"];

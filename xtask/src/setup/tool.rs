@@ -11,6 +11,7 @@ pub const NODE: Tool = Tool::System("node", "nodejs");
 pub const NPM: Tool = Tool::System("npm", "npm");
 pub const PYTHON: Tool = Tool::System("python3.11", "python3.11-venv");
 pub const VALGRIND: Tool = Tool::System("valgrind", "valgrind");
+pub const GCC: Tool = Tool::System("gcc", "gcc");
 pub const GXX: Tool = Tool::System("g++", "g++");
 pub const AR: Tool = Tool::System("ar", "binutils");
 pub const GNU_TIME: Tool = Tool::System("time", "time");
@@ -19,6 +20,8 @@ pub const ARM_BINUTILS: Tool = Tool::System("arm-none-eabi-objdump", "binutils-a
 pub const ARM_GCC: Tool = Tool::System("arm-none-eabi-gcc", "gcc-arm-none-eabi");
 pub const MIPS_GCC: Tool = Tool::System("mipsel-linux-gnu-gcc", "gcc-mipsel-linux-gnu");
 pub const RISCV_GCC: Tool = Tool::System("riscv64-unknown-elf-gcc", "gcc-riscv64-unknown-elf");
+pub const MEDNAFEN: Tool = Tool::System("/usr/games/mednafen", "mednafen");
+pub const MGBA: Tool = Tool::System("/usr/include/mgba/core/core.h", "libmgba-dev");
 pub const EMULATOR: Tool = Tool::Node("rp2040js", "1.4.3");
 pub const VALIDATOR: Tool = Tool::Node("gltf-validator", "2.0.0-dev.3.10");
 pub const CBINDGEN: Tool = Tool::Crate("cbindgen", "0.29.4", &[]);
@@ -29,7 +32,7 @@ const BLENDER_VERSION: &str = "5.0.1";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Tool {
-    /// A program on the path, and the Debian package that has it.
+    /// A program on the path or a file's whole path, and the Debian package that has it.
     System(&'static str, &'static str),
     /// An npm package and its version, which scripts in a [`project::shell`] can `require`.
     Node(&'static str, &'static str),
