@@ -26,6 +26,13 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// Some compilers, such as the Saturn's, align a uint64_t to only 4 bytes.
+#ifdef __GNUC__
+#define OSSICLE_ALIGNED(bytes) __attribute__((aligned(bytes)))
+#else
+#define OSSICLE_ALIGNED(bytes)
+#endif
+
 // Headers from `ossicle embed` define this too.
 #ifndef OSSICLE_TRANSFORM_DEFINED
 #define OSSICLE_TRANSFORM_DEFINED
@@ -139,7 +146,7 @@ typedef int32_t ossicle_status;
 typedef uint32_t ossicle_kind;
 
 // A file's bytes, checked.
-typedef struct {
+typedef struct OSSICLE_ALIGNED(8) {
   uint64_t aligned;
   size_t opaque[62];
 } ossicle_file;
@@ -156,13 +163,13 @@ typedef struct {
 } ossicle_file_info;
 
 // Each bone's parent and rest transform, checked.
-typedef struct {
+typedef struct OSSICLE_ALIGNED(8) {
   uint64_t aligned;
   size_t opaque[22];
 } ossicle_skeleton;
 
 // One animation. Any number of players can share it.
-typedef struct {
+typedef struct OSSICLE_ALIGNED(8) {
   uint64_t aligned;
   size_t opaque[70];
 } ossicle_clip;
@@ -180,7 +187,7 @@ typedef struct {
 } ossicle_clip_info;
 
 // One playback of a clip. Its place depends only on the total time, so it does not drift.
-typedef struct {
+typedef struct OSSICLE_ALIGNED(8) {
   uint64_t aligned;
   size_t opaque[126];
 } ossicle_player;
@@ -192,7 +199,7 @@ typedef uint32_t ossicle_mode;
 typedef uint32_t ossicle_axis;
 
 // Plays a character from `ossicle embed`: its clips and fades, its pose, matrices and vertices.
-typedef struct {
+typedef struct OSSICLE_ALIGNED(8) {
   uint64_t aligned;
   size_t opaque[446];
 } ossicle_animator;
@@ -206,7 +213,7 @@ typedef struct {
 } ossicle_travel;
 
 // A pass over the stored frames of an FF7 clip.
-typedef struct {
+typedef struct OSSICLE_ALIGNED(8) {
   uint64_t aligned;
   size_t opaque[30];
 } ossicle_ff7_decoder;

@@ -16,7 +16,7 @@ use ossicle::{AnimatorIn, Error, Fade, Position, Saturation, Transform};
 pub const OSSICLE_KEEP_PHASE: u32 = 1;
 
 /// Plays a character from `ossicle embed`: its clips and fades, its pose, matrices and vertices.
-#[repr(C)]
+#[repr(C, align(8))]
 pub struct Animator {
     aligned: u64,
     opaque: [usize; 446],
@@ -164,7 +164,7 @@ pub unsafe extern "C" fn ossicle_animator_position(
     // SAFETY: all four promises.
     status::of(|| unsafe {
         let it = storage::get(animator)?;
-        buffer::write(position, it.position().to_fixed().to_bits())
+        buffer::write_u64(position, it.position().to_fixed().to_bits())
     })
 }
 

@@ -59,3 +59,14 @@ pub(crate) unsafe fn write<T>(place: *mut T, value: T) -> Result<(), Failure> {
     unsafe { place.write(value) };
     Ok(())
 }
+
+/// Some compilers align a `uint64_t` to only 4 bytes.
+pub(crate) unsafe fn write_u64(place: *mut u64, value: u64) -> Result<(), Failure> {
+    // SAFETY: passed on from the caller.
+    unsafe {
+        write(
+            place.cast::<[u32; 2]>(),
+            core::mem::transmute::<u64, [u32; 2]>(value),
+        )
+    }
+}

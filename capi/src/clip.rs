@@ -8,7 +8,7 @@ use crate::storage::{self, Kind, OSSICLE_KIND_CLIP, Storage};
 use ossicle::{Animation, Timeline, any};
 
 /// One animation. Any number of players can share it.
-#[repr(C)]
+#[repr(C, align(8))]
 pub struct Clip {
     aligned: u64,
     opaque: [usize; 70],

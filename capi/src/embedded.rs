@@ -12,8 +12,9 @@ use ossicle::{Rate, Seam, Timeline, Transform};
 #[repr(C)]
 pub(crate) struct List<T>(*const T, usize);
 
+/// Packed, as some compilers align a `uint64_t` to only 4 bytes.
 #[derive(Clone, Copy)]
-#[repr(C)]
+#[repr(C, packed(4))]
 pub struct Animation {
     rate: u64,
     name: *const c_char,

@@ -9,7 +9,7 @@ use ossicle::math::psx::Matrix as PsxMatrix;
 use ossicle::{any, ff7};
 
 /// A pass over the stored frames of an FF7 clip.
-#[repr(C)]
+#[repr(C, align(8))]
 pub struct Decoder {
     aligned: u64,
     opaque: [usize; 30],

@@ -41,7 +41,7 @@ const FORMATS: &[(Format, any::Format)] = &[
 ];
 
 /// A file's bytes, checked.
-#[repr(C)]
+#[repr(C, align(8))]
 pub struct File {
     aligned: u64,
     opaque: [usize; 62],

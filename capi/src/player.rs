@@ -32,7 +32,7 @@ const _: () = assert!(
 );
 
 /// One playback of a clip. Its place depends only on the total time, so it does not drift.
-#[repr(C)]
+#[repr(C, align(8))]
 pub struct Player {
     aligned: u64,
     opaque: [usize; 126],
@@ -128,7 +128,7 @@ pub unsafe extern "C" fn ossicle_player_position(
         // SAFETY: the promises of size, lifetime and opacity.
         let frames = unsafe { storage::get(player) }?.position().to_fixed();
         // SAFETY: the promise of size.
-        unsafe { buffer::write(position, frames.to_bits()) }
+        unsafe { buffer::write_u64(position, frames.to_bits()) }
     })
 }
 

@@ -11,7 +11,7 @@ use ossicle::{Error, Joint, Transform};
 pub const OSSICLE_NO_PARENT: u16 = 65535;
 
 /// Each bone's parent and rest transform, checked.
-#[repr(C)]
+#[repr(C, align(8))]
 pub struct Skeleton {
     aligned: u64,
     opaque: [usize; 22],

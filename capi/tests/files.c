@@ -5,7 +5,7 @@
 #define DEMO_FILE(name, path)                                                                      \
     __asm__(".pushsection .rodata\n" #name ": .incbin \"demo/" path "\"\n" #name "_end:\n"         \
             ".popsection");                                                                        \
-    extern const uint8_t name[], name##_end[]
+    extern const uint8_t name[] __asm__(#name), name##_end[] __asm__(#name "_end")
 #define LEN(name) ((size_t)((uintptr_t)name##_end - (uintptr_t)name))
 // The bytes and their length, as two arguments.
 #define AT(name, offset) place(name, LEN(name), offset), LEN(name)

@@ -6,7 +6,7 @@ use ossicle_test_support::Corpus;
 use serde::Deserialize;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
-use std::{env, io, process};
+use std::{env, io, iter, process};
 use xshell::{Cmd, Shell, cmd};
 
 /// The Cortex-M0+ of the RP2040.
@@ -24,6 +24,11 @@ pub fn root() -> &'static Path {
 /// The ignored folder that tools are installed into.
 pub fn tools() -> PathBuf {
     root().join(".tools")
+}
+
+/// Where the SH-2's compiler is installed.
+pub fn superh_programs() -> PathBuf {
+    tools().join("sh-elf/usr/bin")
 }
 
 /// The target directory that all the workspaces share, so that each dependency is built once.
@@ -45,11 +50,15 @@ pub fn corpus() -> Result<PathBuf, Unavailable> {
         .map_err(|_| Unavailable(format!("the corpus at {}", folder.display())))
 }
 
-/// A shell in the top folder, in which `node` finds the installed packages.
+/// A shell in the top folder, in which `node` finds the installed packages, and the SH-2's
+/// compiler is on the path.
 pub fn shell() -> Result<Shell> {
     let shell = Shell::new()?;
     shell.change_dir(root());
     shell.set_var("NODE_PATH", tools().join("node/node_modules"));
+    let path = env::var_os("PATH").unwrap_or_default();
+    let folders = iter::once(superh_programs()).chain(env::split_paths(&path));
+    shell.set_var("PATH", env::join_paths(folders)?);
     shell.set_var("CARGO_TARGET_DIR", target_dir());
     // As in the main workspace, whose dependencies the others can then use again.
     shell.set_var("CARGO_PROFILE_DEV_DEBUG", "false");

@@ -8,16 +8,20 @@
 
 #if defined __arm__
 enum { EXIT = 1, WRITE = 4 };
-#define IN(arm, mips, riscv) __asm__(arm)
+#define IN(arm, mips, riscv, sh) __asm__(arm)
 #define TRAP "svc 0" : "+r"(a) : "r"(n), "r"(b), "r"(c) : "memory"
 #elif defined __mips__
 enum { EXIT = 4001, WRITE = 4004 };
-#define IN(arm, mips, riscv) __asm__(mips)
+#define IN(arm, mips, riscv, sh) __asm__(mips)
 #define TRAP "syscall" : "+r"(n) : "r"(a), "r"(b), "r"(c) : "$3", "$7", "memory"
 #elif defined __riscv
 enum { EXIT = 93, WRITE = 64 };
-#define IN(arm, mips, riscv) __asm__(riscv)
+#define IN(arm, mips, riscv, sh) __asm__(riscv)
 #define TRAP "ecall" : "+r"(a) : "r"(n), "r"(b), "r"(c) : "memory"
+#elif defined __sh__
+enum { EXIT = 1, WRITE = 4 };
+#define IN(arm, mips, riscv, sh) __asm__(sh)
+#define TRAP "trapa #19" : : "r"(n), "r"(a), "r"(b), "r"(c) : "r0", "memory"
 #endif
 
 // Debian has no big-endian libgcc for Arm, whose R profile divides 32 bits by itself.
@@ -28,10 +32,10 @@ typedef uint64_t dividend;
 #endif
 
 static void call_linux(long number, long first, const void *second, long third) {
-    register long n IN("r7", "$2", "a7") = number;
-    register long a IN("r0", "$4", "a0") = first;
-    register const void *b IN("r1", "$5", "a1") = second;
-    register long c IN("r2", "$6", "a2") = third;
+    register long n IN("r7", "$2", "a7", "r3") = number;
+    register long a IN("r0", "$4", "a0", "r4") = first;
+    register const void *b IN("r1", "$5", "a1", "r5") = second;
+    register long c IN("r2", "$6", "a2", "r6") = third;
     __asm__ volatile(TRAP);
 }
 

@@ -1,8 +1,8 @@
 //! The `capi` step of `cargo xtask test`.
 
 use super::hazards::Hazard;
-use super::platform::{self, CORTEX_M0, MIPS_I, PLATFORMS, Platform, Program};
-use super::{FORMATS, header, library, released};
+use super::platform::{self, CORTEX_M0, MIPS_I, PLATFORMS, Platform, Program, RISC_V, SH_2};
+use super::{FORMATS, header, library, portable, released};
 use crate::project::{self, capture};
 use crate::suite;
 use anyhow::{Context, Result, ensure};
@@ -36,6 +36,7 @@ pub fn check() -> Result<()> {
     for platform in &PLATFORMS {
         matches_host(platform, &cases, &work).context(platform.triple)?;
     }
+    portable_matches_host(&cases, &work)?;
     one_format_builds_alone(&cases, &work)
 }
 
@@ -128,6 +129,19 @@ fn matches_host(platform: &Platform, cases: &[Case], work: &Path) -> Result<()> 
     }
     let bytes = library.flash_bytes.context("the library is not sealed")?;
     println!("{triple}: the host's checksums under qemu; {bytes} bytes");
+    Ok(())
+}
+
+fn portable_matches_host(cases: &[Case], work: &Path) -> Result<()> {
+    let folder = work.join("portable");
+    let source = portable::write(&FORMATS.join(","), &portable::BYTE_ORDERS, &folder)?;
+    for platform in [SH_2, RISC_V] {
+        let (object, triple) = (platform.compile_portable(&source)?, platform.triple);
+        for case in cases {
+            prints_the_same(&platform, case, &object).context(triple)?;
+        }
+        println!("portable C on {triple}: the host's checksums under qemu");
+    }
     Ok(())
 }
 

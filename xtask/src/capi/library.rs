@@ -65,6 +65,15 @@ pub fn build_sanitized(formats: &str) -> Result<PathBuf> {
     compile(&sh, &triple, formats, &[])
 }
 
+/// The whole library for `triple`, optimised, in LLVM's language.
+pub fn llvm_ir(triple: &str, formats: &str) -> Result<String> {
+    let sh = setup::cross_target(triple)?;
+    let text = release_folder(&sh, triple)?.join(formats.replace(',', "-") + ".ll");
+    let emit = format!("--emit=llvm-ir={}", text.display());
+    compile(&sh, triple, formats, &[emit])?;
+    Ok(sh.read_file(text)?)
+}
+
 /// The PlayStation's hazards in an ELF file's code.
 pub fn hazards_in(elf: &Path) -> Result<Vec<Hazard>> {
     Ok(hazards::scan(&section(elf, ".text")?))

@@ -39,6 +39,23 @@ pub const MIPS_I: Platform = Platform {
     emulator: "qemu-mipsel",
 };
 
+pub const RISC_V: Platform = Platform {
+    triple: "riscv32imc-unknown-none-elf",
+    tools: "riscv64-unknown-elf",
+    flags: "-march=rv32imc -mabi=ilp32 -mno-relax",
+    libgcc: LIBGCC,
+    emulator: "qemu-riscv32",
+};
+
+/// Rust has no such target. An SH-4 runs the SH-2's code.
+pub const SH_2: Platform = Platform {
+    triple: "sh-elf",
+    tools: "sh-elf",
+    flags: "-m2 -mb -Wl,-e,__start,-z,max-page-size=4096,-Ttext=0x400000",
+    libgcc: LIBGCC,
+    emulator: "qemu-sh4eb",
+};
+
 pub const PLATFORMS: [Platform; 5] = [
     CORTEX_M0,
     // The C is Arm code and the library Thumb, as in many Game Boy Advance programs.
@@ -50,13 +67,7 @@ pub const PLATFORMS: [Platform; 5] = [
         emulator: "qemu-arm -cpu ti925t",
     },
     MIPS_I,
-    Platform {
-        triple: "riscv32imc-unknown-none-elf",
-        tools: "riscv64-unknown-elf",
-        flags: "-march=rv32imc -mabi=ilp32 -mno-relax",
-        libgcc: LIBGCC,
-        emulator: "qemu-riscv32",
-    },
+    RISC_V,
     Platform {
         triple: "armebv7r-none-eabi",
         tools: ARM_TOOLS,
@@ -80,6 +91,7 @@ pub const TOOLS: &[Tool] = &[
     setup::ARM_GCC,
     setup::MIPS_GCC,
     setup::RISCV_GCC,
+    Tool::SuperH,
     setup::QEMU,
 ];
 
@@ -97,13 +109,28 @@ impl Platform {
         format!("{}-{name}", self.tools)
     }
 
+    /// Compiles the portable library, and gives the object file, in a folder of its own.
+    pub fn compile_portable(&self, source: &Path) -> Result<PathBuf> {
+        let (sh, gcc) = (project::shell()?, self.tool("gcc"));
+        let object = sh
+            .create_dir(source.with_file_name(self.triple))?
+            .join("ossicle.o");
+        let compile = cmd!(
+            sh,
+            "{gcc} -std=c99 {WARNINGS...} -O2 -Icapi/include -c {source}"
+        );
+        let flags = BARE_METAL.split(' ').chain(self.flags.split(' '));
+        capture(compile.args(flags).arg("-o").arg(&object))?;
+        Ok(object)
+    }
+
     /// Links `program` with `library` and a stand-in for an SDK, and gives the ELF file.
     pub fn link(&self, program: &Program, library: &Path) -> Result<PathBuf> {
         let (sh, elf) = (project::shell()?, library.with_file_name(&program.name));
         let compile = program.compile(&sh, &self.tool("gcc"), &elf);
         let compile = compile
-            .args(self.flags.split(' '))
-            .args(BARE_METAL.split(' '));
+            .args(BARE_METAL.split(' '))
+            .args(self.flags.split(' '));
         // The library comes first, where Rust's own archive would capture the SDK's symbols.
         let libraries = compile.arg(library).arg("capi/tests/sdk/sdk.c");
         capture(libraries.args(self.libgcc))?;

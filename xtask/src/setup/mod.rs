@@ -5,6 +5,7 @@
 
 mod compiler;
 mod cross;
+mod superh;
 mod system;
 mod tool;
 

@@ -1,6 +1,6 @@
 //! Each tool: how to tell that it is there, and how to get it.
 
-use super::{Unavailable, compiler, cross, system};
+use super::{Unavailable, compiler, cross, superh, system};
 use crate::project::{self, capture, run_aside};
 use anyhow::{Context, Result};
 use std::path::PathBuf;
@@ -37,6 +37,8 @@ pub enum Tool {
     Crate(&'static str, &'static str, &'static [&'static str]),
     /// Blender as a Python module.
     Blender,
+    /// GCC and binutils for the Saturn's SH-2, which a [`project::shell`] has on its path.
+    SuperH,
     /// `core` for a Rust target.
     Target(&'static str),
     /// The compiler that Clippy's verdicts and the recorded cycles depend on.
@@ -51,6 +53,7 @@ impl Tool {
             Self::System(program, _) => system::is_on_path(program),
             Self::Node(..) | Self::Crate(..) => self.path().exists(),
             Self::Blender => self.path().join(BLENDER_VERSION).exists(),
+            Self::SuperH => self.path().exists() || system::is_on_path(superh::GCC),
             Self::Target(triple) => cross::is_present(triple).unwrap_or(false),
             Self::PinnedRust => compiler::pin(),
             Self::Rust(version) => compiler::other_rust(version).is_some(),
@@ -77,6 +80,7 @@ impl Tool {
             Self::Node(name, _) => tools.join("node/node_modules").join(name),
             Self::Crate(name, ..) => tools.join(format!("bin/{name}{}", env::consts::EXE_SUFFIX)),
             Self::Blender => tools.join("blender"),
+            Self::SuperH => project::superh_programs(),
             Self::Target(_) | Self::PinnedRust | Self::Rust(_) => tools,
         }
     }
@@ -107,6 +111,7 @@ impl Tool {
                 capture(cmd!(sh, "{venv}/bin/python -c 'import bpy'"))?;
                 Ok(sh.write_file(venv.join(BLENDER_VERSION), "")?)
             }
+            Self::SuperH => superh::install(),
             Self::Target(triple) => cross::install(triple),
             Self::PinnedRust => compiler::install_pinned(),
             Self::Rust(version) => compiler::install_other(version),
@@ -122,6 +127,7 @@ impl fmt::Display for Tool {
                 write!(f, "{name} {version}")
             }
             Self::Blender => write!(f, "Blender {BLENDER_VERSION}"),
+            Self::SuperH => write!(f, "{}", superh::GCC),
             Self::Target(triple) => write!(f, "the Rust target {triple}"),
             Self::PinnedRust => write!(f, "Rust {}", compiler::PINNED),
             Self::Rust(version) => write!(f, "Rust {version}"),

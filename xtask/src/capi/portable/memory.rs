@@ -1,0 +1,56 @@
+//! Loads and stores as C. No access is wider than its alignment, on which a processor could fault.
+
+use super::arithmetic::{holder, wrap};
+
+/// A part of a value in memory.
+struct Piece {
+    offset: u32,
+    bits: u32,
+    /// The bits of the value that are below it.
+    shift: u32,
+}
+
+pub struct Access {
+    pub address: String,
+    pub align: u32,
+    pub bits: u32,
+    pub is_big_endian: bool,
+}
+
+impl Access {
+    pub fn load(&self) -> String {
+        let (address, width) = (&self.address, holder(self.bits));
+        let pieces = self.pieces().into_iter().map(|piece| {
+            let loaded = format!("(u{width})AT(u{}, {address}, {})", piece.bits, piece.offset);
+            format!("{loaded} << {}", piece.shift)
+        });
+        wrap(&Vec::from_iter(pieces).join(" | "), self.bits)
+    }
+
+    pub fn store(&self, value: &str) -> String {
+        let pieces = self.pieces().into_iter().map(|piece| {
+            let place = format!("AT(u{}, {}, {})", piece.bits, self.address, piece.offset);
+            format!("{place} = (u{})({value} >> {});", piece.bits, piece.shift)
+        });
+        Vec::from_iter(pieces).join(" ")
+    }
+
+    fn pieces(&self) -> Vec<Piece> {
+        let (size, mut offset, mut pieces) = (self.bits.div_ceil(8), 0, Vec::new());
+        while offset < size {
+            let len = self.align.min(1 << (size - offset).ilog2()).min(8);
+            let below = match self.is_big_endian {
+                true => size - offset - len,
+                false => offset,
+            };
+            let (bits, shift) = (8 * len, 8 * below);
+            pieces.push(Piece {
+                offset,
+                bits,
+                shift,
+            });
+            offset += len;
+        }
+        pieces
+    }
+}
