@@ -238,6 +238,33 @@ fn a_mirrored_bone_deforms_its_skin_as_its_twins_reflection() {
 }
 
 #[test]
+fn mirroring_twice_gives_the_motion_back_when_the_limbs_do_not_match() {
+    let mut robot = demo::scene(&Axes::GLTF, 15.0);
+    let mut bones = robot.rig.bones().to_vec();
+    // The limbs are then found by their shape, and the hands by their names.
+    bones[8].name = "weapon".into();
+    bones[9].rest.scale = DVec3::splat(-4.0);
+    bones.push(Bone {
+        name: "pad".into(),
+        parent: Some(10),
+        rest: Trs::new(DVec3::new(0.08, -0.22, -0.02), DQuat::IDENTITY),
+    });
+    (robot.rig, robot.meshes) = (Rig::new(bones).unwrap(), Vec::new());
+    let (walk, rest) = (&robot.motions[0], robot.rig.rest_pose());
+    let old = Motion::from_fn(walk.rate, 3, rest.len(), |frame, bone| Trs {
+        scale: rest[bone].scale,
+        ..*walk.pose(frame).get(bone).unwrap_or(&rest[bone])
+    });
+    let symmetry = Symmetry::of(&robot).unwrap();
+    let twice = old
+        .mirrored(&symmetry)
+        .unwrap()
+        .mirrored(&symmetry)
+        .unwrap();
+    assert!(gap(&robot.rig, &twice, &old) < 1e-12);
+}
+
+#[test]
 fn a_nameless_plant_has_sides_only_if_most_of_it_does() {
     let plant = |leaves: &[f64]| {
         let leaf = |&x: &f64| Bone {

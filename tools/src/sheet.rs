@@ -43,10 +43,10 @@ impl<'a> Sheet<'a> {
     }
 }
 
-/// `text` as a cell that a spreadsheet will not take for a formula.
+/// `text` as a cell that a spreadsheet will not take for a formula, nor a map file for a comment.
 pub(crate) fn cell(text: &str) -> String {
-    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']);
-    format!("{}{}", if is_formula { "'" } else { "" }, printable(text))
+    let is_special = text.trim_start().starts_with(['=', '+', '-', '@', '#']);
+    format!("{}{}", if is_special { "'" } else { "" }, printable(text))
 }
 
 /// What [`cell`] made `text` from.

@@ -44,6 +44,17 @@ fn still(frame_count: u32) -> Clip {
 }
 
 #[test]
+fn a_clip_with_a_nameless_bone_among_named_ones_equals_itself() {
+    let (sandbox, mut clip) = (Sandbox::new(), still(2));
+    clip.bones.extend([Bone::new("", 6), Bone::new("hand", 7)]);
+    sandbox.write("a.ala", clip.encode().unwrap());
+    sandbox.line("diff a.ala a.ala").fine();
+    clip.bones[1].name = b"elbow".into();
+    sandbox.write("b.ala", clip.encode().unwrap());
+    assert_ne!(sandbox.line("diff a.ala b.ala").status, Some(0));
+}
+
+#[test]
 fn created_clips_have_names_of_their_own_and_find_their_model() {
     let (sandbox, mut scene) = (Sandbox::new(), demo::scene(&Axes::ALA, 5.0));
     (scene.motions[1].name, scene.motions[2].name) = ("../Run!".into(), "run".into());

@@ -1,12 +1,13 @@
 //! Which bone of one rig is which of another.
 
 use super::pair::Side;
-use std::collections::{HashMap, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 
 /// Pairs of a bone of the first and one of the second, in the first's order.
 ///
 /// They are paired by name, or by the names that they had before a format with none was written.
 /// Where names pair no more than half of the smaller rig, and both have as many bones, by number.
+/// So are bones that have no name in either.
 pub(super) fn pair([a, b]: &[Side<'_>; 2]) -> Vec<(usize, usize)> {
     let names = |side: &Side<'_>| {
         let own = Vec::from_iter(side.rig.bones().iter().map(|bone| bone.name.clone()));
@@ -28,6 +29,18 @@ pub(super) fn pair([a, b]: &[Side<'_>; 2]) -> Vec<(usize, usize)> {
     pairs.retain(|pair| pair.0 < counts.0 && pair.1 < counts.1);
     if counts.0 == counts.1 && 2 * pairs.len() <= counts.0 {
         return (0..counts.0).zip(0..).collect();
+    }
+    if counts.0 == counts.1 {
+        let [in_a, in_b]: [HashSet<_>; 2] = pairs.iter().copied().unzip::<_, _, _, _>().into();
+        let is_left = |bone: &usize| !in_a.contains(bone) && !in_b.contains(bone);
+        let is_nameless = |&bone: &usize| own_a[bone].is_empty() && own_b[bone].is_empty();
+        pairs.extend(
+            (0..counts.0)
+                .filter(is_left)
+                .filter(is_nameless)
+                .map(|bone| (bone, bone)),
+        );
+        pairs.sort_unstable();
     }
     pairs
 }

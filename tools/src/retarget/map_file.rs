@@ -47,3 +47,15 @@ pub fn write_map(pairs: &[(String, String)]) -> Result<String> {
         .map_err(csv::IntoInnerError::into_error)?;
     Ok(String::from_utf8_lossy(&bytes).into())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_bone_named_like_a_comment_keeps_its_pair() {
+        let pairs = [("# 1".into(), "# 2".into())];
+        let map = write_map(&pairs).unwrap() + "# a comment, and no pair\n";
+        assert_eq!(read_map(map.as_bytes()).unwrap(), pairs);
+    }
+}

@@ -94,10 +94,14 @@ impl Symmetry {
             bones: twins.iter().enumerate().map(image).collect(),
             props: Vec::new(),
         };
+        let mut is_done = vec![false; twins.len()];
         for &bone in rig.parents_first() {
             let Some(twin) = twins[bone] else { continue };
+            is_done[bone] = true;
             let across = placed[twin].transpose() * reflection * placed[bone];
             symmetry.bones[bone].axes = match symmetry.parent_axes(bone, twin) {
+                // Each of a pair must undo the other, even if they were not found in the same way.
+                _ if twin != bone && is_done[twin] => symmetry.bones[twin].axes.transpose(),
                 _ if is_posed[bone] => nearest_permutation(across, twin == bone),
                 Some(above) => {
                     orientation(&pose[twin]).transpose() * above * orientation(&pose[bone])
