@@ -34,6 +34,8 @@ mod buffer;
 mod embedded;
 
 /// Rust requires a handler. The library does not panic, and a console has nowhere to report to.
+/// The fuzz target unwinds, and has the handler of `std`.
+#[cfg(panic = "abort")]
 #[panic_handler]
 fn halt(_: &core::panic::PanicInfo) -> ! {
     loop {

@@ -2,4 +2,6 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|file: &[u8]| ossicle_fuzz::acl::check(file));
+use ossicle_fuzz::{acl, playback::Playing, seeds, start};
+
+libfuzzer_sys::fuzz_target!(init: start(seeds::acl), |file: &[u8]| acl::check(file, Playing::Brief));

@@ -2,4 +2,6 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|file: &[u8]| ossicle_fuzz::ala::check(file));
+use ossicle_fuzz::{ala, playback::Playing, seeds, start};
+
+libfuzzer_sys::fuzz_target!(init: start(seeds::ala), |file: &[u8]| ala::check(file, Playing::Brief));

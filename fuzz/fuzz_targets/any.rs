@@ -8,9 +8,11 @@ use ossicle::fixed::types::I16F16;
 use ossicle::math::{psx, sgl};
 use ossicle::playback::{Mode, Player};
 use ossicle::{Animation, Sample, Skeleton, SkeletonBuffer, Transform};
-use ossicle_fuzz::{MOST_BONES, choices, dirty_scratch};
+use ossicle_fuzz::{MOST_BONES, choices, dirty_scratch, seeds, start};
 
-libfuzzer_sys::fuzz_target!(|file: &[u8]| {
+const STEP_COUNT: usize = 6;
+
+libfuzzer_sys::fuzz_target!(init: start(seeds::clips), |file: &[u8]| {
     let _ = check(file);
 });
 
@@ -31,8 +33,8 @@ fn check(bytes: &[u8]) -> Result<(), ossicle::Error> {
 fn play(cursor: impl Sample, skeleton: Skeleton<'_>, choices: &mut Unstructured<'_>) -> Result<()> {
     let end = cursor.timeline().loop_end();
     let mut player = Player::new(cursor, Mode::Loop);
-    let mut pose = [Transform::IDENTITY; MOST_BONES];
-    while !choices.is_empty() {
+    let (mut pose, mut is_sampled) = (vec![Transform::IDENTITY; skeleton.bone_count()], false);
+    for _ in 0..STEP_COUNT {
         match choices.int_in_range(0..=3)? {
             0 => player.set_mode(*choices.choose(&[Mode::Once, Mode::Loop, Mode::PingPong])?),
             1 => player.set_speed(I16F16::from_bits(choices.arbitrary()?)),
@@ -40,9 +42,10 @@ fn play(cursor: impl Sample, skeleton: Skeleton<'_>, choices: &mut Unstructured<
             _ => _ = player.advance(choices.arbitrary()?),
         }
         assert!(player.position() <= end);
-        if player.sample(&mut pose).is_ok() {
-            place(skeleton, &pose).unwrap();
-        }
+        is_sampled = player.sample(&mut pose).is_ok();
+    }
+    if is_sampled {
+        place(skeleton, &pose).unwrap();
     }
     Ok(())
 }

@@ -4,13 +4,13 @@
 
 use embedded_io::Read;
 use ossicle::ff7::lzs;
-use ossicle_fuzz::device;
+use ossicle_fuzz::{device, seeds, start};
 use ossicle_tools::lgp::Archive;
 use std::collections::BTreeMap;
 use std::io::Cursor;
 use std::path::Path;
 
-libfuzzer_sys::fuzz_target!(|file: &[u8]| {
+libfuzzer_sys::fuzz_target!(init: start(seeds::archives), |file: &[u8]| {
     assert_eq!(unpack_from_device(file), unpack(file));
     // Packing is much slower than the rest, so most inputs do without.
     if file.len().is_multiple_of(8) {

@@ -2,4 +2,6 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|file: &[u8]| ossicle_fuzz::ff7::check(file));
+use ossicle_fuzz::{ff7, playback::Playing, seeds, start};
+
+libfuzzer_sys::fuzz_target!(init: start(seeds::ff7), |file: &[u8]| ff7::check(file, Playing::Brief));

@@ -6,6 +6,7 @@ use libfuzzer_sys::arbitrary::{self, Arbitrary, Unstructured};
 use ossicle::{self as view, Animation};
 use ossicle_encoders::glam::{DQuat, DVec3, DVec4};
 use ossicle_encoders::{Bone, Cause, Deviation, Motion, Rig, Tolerance, Trs, acl, ala, ff7, x8an};
+use ossicle_fuzz::{seeds, start};
 use std::num::NonZeroU16;
 
 const SHELL_DISTANCE: f64 = 2.0;
@@ -29,7 +30,7 @@ struct Job {
     motion: Motion,
 }
 
-libfuzzer_sys::fuzz_target!(|job: Job| {
+libfuzzer_sys::fuzz_target!(init: start(seeds::noise), |job: Job| {
     match job.format {
         Format::Ff7 => job.ff7(),
         Format::X8an => job.x8an(),

@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use ossicle_fuzz::{glb, scene};
+use ossicle_fuzz::{glb, scene, seeds, start};
 use ossicle_tools::convert::{ConvertOptions, convert};
 use ossicle_tools::document::OpenOptions;
 use ossicle_tools::gltf::{self, Asset};
@@ -16,8 +16,9 @@ const MOST_POSES: usize = 512;
 static ORIGINALS: LazyLock<[Source; Format::GAMES.len()]> =
     LazyLock::new(|| Format::GAMES.map(|format| scene::files(format).remove(0)));
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    let _ = check(glb::join(input).as_deref().unwrap_or(input));
+libfuzzer_sys::fuzz_target!(init: start(seeds::gltf), |input: &[u8]| {
+    let file = glb::around_draco(input).or_else(|| glb::join(input));
+ let _ = check(file.as_deref().unwrap_or(input));
 });
 
 fn check(file: &[u8]) -> anyhow::Result<()> {

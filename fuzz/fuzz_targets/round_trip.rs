@@ -6,7 +6,7 @@
 use libfuzzer_sys::arbitrary::{self, Arbitrary};
 use ossicle as view;
 use ossicle_encoders::{acl, ala, ff7, x8an};
-use ossicle_fuzz as raw;
+use ossicle_fuzz::{self as raw, playback::Playing, seeds, start};
 use std::num::NonZeroU16;
 
 #[derive(Arbitrary, Debug)]
@@ -19,7 +19,7 @@ enum Values {
     Acl(Box<acl::Clip>),
 }
 
-libfuzzer_sys::fuzz_target!(|values: Values| check(&values).unwrap());
+libfuzzer_sys::fuzz_target!(init: start(seeds::noise), |values: Values| check(&values).unwrap());
 
 fn check(values: &Values) -> anyhow::Result<()> {
     match values {
@@ -27,36 +27,36 @@ fn check(values: &Values) -> anyhow::Result<()> {
             let file = pack.encode()?;
             let view = view::ff7::Pack::parse(&file, skeleton_for(&pack.slots))?;
             assert_eq!(&ff7::Pack::decode(view)?, pack);
-            raw::ff7::check(&file);
+            raw::ff7::check(&file, Playing::Seeking);
         }
         Values::Ff7Container(container) => {
             let file = container.encode()?;
             let view = view::ff7::Container::parse(&file)?;
             let view = view.with_skeleton(skeleton_for(&container.slots));
             assert_eq!(&ff7::Container::decode(view)?, container);
-            raw::ff7::check(&file);
+            raw::ff7::check(&file, Playing::Seeking);
         }
         Values::X8an(clips) => {
             let file = clips.encode()?;
             let view = view::x8an::ClipFile::parse(&file)?;
             assert_eq!(&x8an::ClipFile::decode(view)?, clips);
-            raw::x8an::check(&file);
+            raw::x8an::check(&file, Playing::Seeking);
         }
         Values::X8pc(models) => {
             let file = models.encode()?;
             let view = view::x8an::ModelFile::parse(&file)?;
             assert_eq!(&x8an::ModelFile::decode(view)?, models);
-            raw::x8an::check(&file);
+            raw::x8an::check(&file, Playing::Seeking);
         }
         Values::Ala(clip) => {
             let file = clip.encode()?;
             assert_eq!(&ala::Clip::decode(view::ala::Clip::parse(&file)?), clip);
-            raw::ala::check(&file);
+            raw::ala::check(&file, Playing::Seeking);
         }
         Values::Acl(clip) => {
             let file = clip.encode()?;
             assert_eq!(acl::Clip::decode(view::acl::Clip::parse(&file)?), **clip);
-            raw::acl::check(&file);
+            raw::acl::check(&file, Playing::Seeking);
         }
     }
     Ok(())

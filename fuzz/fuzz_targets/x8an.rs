@@ -2,4 +2,6 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|file: &[u8]| ossicle_fuzz::x8an::check(file));
+use ossicle_fuzz::{playback::Playing, seeds, start, x8an};
+
+libfuzzer_sys::fuzz_target!(init: start(seeds::x8an), |file: &[u8]| x8an::check(file, Playing::Brief));

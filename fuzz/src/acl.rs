@@ -1,5 +1,6 @@
 //! ACL's compressed tracks, and Civilization VII's container around them.
 
+use crate::playback::Playing;
 use crate::{MOST_BONES, device, dirty_scratch, playback};
 use ossicle::acl::{Clip, Stream};
 use ossicle::{Animation, Position, Sample, SkeletonBuffer, Transform};
@@ -7,7 +8,7 @@ use ossicle_encoders::acl as owned;
 
 /// Sections may lie anywhere and the hash may be wrong, and the encoder writes what ACL does. So any
 /// file keeps its poses, and only one in that form keeps its bytes.
-pub fn check(file: &[u8]) {
+pub fn check(file: &[u8], playing: Playing) {
     let lens = [Stream::scratch_len, Stream::fast_scratch_len].map(|len| len(&mut device(file)));
     let Ok(clip) = Clip::parse(file) else {
         if let Ok(len) = lens[0] {
@@ -17,12 +18,14 @@ pub fn check(file: &[u8]) {
     };
     let _ = clip.check_hash();
     let _ = SkeletonBuffer::<MOST_BONES>::new().fill(clip.joints());
-    let Some(recording) = playback::check(clip, file) else {
+    if let Some(recording) = playback::check(clip, file, playing) {
+        for len in lens {
+            let mut scratch = dirty_scratch(len.unwrap());
+            recording.assert_same(Stream::new(device(file), &mut scratch).unwrap());
+        }
+    }
+    if clip.bone_count() > playing.most_poses() {
         return;
-    };
-    for len in lens {
-        let mut scratch = dirty_scratch(len.unwrap());
-        recording.assert_same(Stream::new(device(file), &mut scratch).unwrap());
     }
 
     let at = Position::new(clip.frame_count() / 2, (file.len() as u32).reverse_bits());

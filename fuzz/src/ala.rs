@@ -1,15 +1,16 @@
 //! Petroglyph's ALAMO: `.ala` clips and `.alo` models.
 
+use crate::playback::Playing;
 use crate::{MOST_BONES, device, dirty_scratch, playback, visit};
 use ossicle::ala::{Clip, Model, Stream};
 use ossicle::{Skeleton, SkeletonBuffer, Transform};
 use ossicle_encoders::ala as owned;
 
 /// Tries `file` as both kinds.
-pub fn check(file: &[u8]) {
+pub fn check(file: &[u8], playing: Playing) {
     let stream_len = Stream::scratch_len(&mut device(file));
     match Clip::parse(file) {
-        Ok(clip) => check_clip(clip, file, stream_len.unwrap()),
+        Ok(clip) => check_clip(clip, file, stream_len.unwrap(), playing),
         Err(error) => assert_eq!(stream_len, Err(error.into())),
     }
     if let Ok(model) = Model::parse(file) {
@@ -17,19 +18,23 @@ pub fn check(file: &[u8]) {
     }
 }
 
-fn check_clip(clip: Clip<'_>, file: &[u8], stream_len: usize) {
+fn check_clip(clip: Clip<'_>, file: &[u8], stream_len: usize, playing: Playing) {
     assert_eq!(owned::Clip::decode(clip).encode().unwrap(), file);
 
     let mut scratch = dirty_scratch(stream_len);
     let mut stream = Stream::new(device(file), &mut scratch).unwrap();
-    if let Some(recording) = playback::check(clip, file) {
+    if let Some(recording) = playback::check(clip, file, playing) {
         recording.assert_same(&mut stream);
     }
 
     let (parents, rest) = ([Skeleton::NO_PARENT; 24], [Transform::IDENTITY; 24]);
     let skeleton = Skeleton::new(&parents, &rest).unwrap();
     match (clip.bind(skeleton), stream.bind(skeleton)) {
-        (Ok(bound), Ok(stream)) => playback::check(bound, file).unwrap().assert_same(stream),
+        (Ok(bound), Ok(stream)) => {
+            if let Some(recording) = playback::check(bound, file, playing) {
+                recording.assert_same(stream);
+            }
+        }
         (bound, stream) => assert_eq!(stream.err(), bound.err().map(Into::into)),
     }
 }

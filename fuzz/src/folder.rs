@@ -1,6 +1,6 @@
 //! Several files as one input, so that a clip comes with its skeleton and meshes.
 //!
-//! Each file is a line `==> NAME`, then its bytes.
+//! Each file is a line `==> NAME`, then its bytes. What comes before the first is left to the target.
 
 const MARK: &[u8] = b"\n==> ";
 const MOST_FILES: usize = 8;

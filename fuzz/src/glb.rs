@@ -26,3 +26,22 @@ fn chunk(kind: &[u8], content: &[u8], padding: u8) -> Vec<u8> {
     chunk.resize(CHUNK_HEADER_LEN + len, padding);
     chunk
 }
+
+/// A skinned mesh whose Draco stream, of this length, ends its buffer.
+const DRACO: (&[u8], usize) = (include_bytes!("../../cli/tests/inputs/draco.glb"), 254);
+
+/// A Draco stream alone. In a whole file, few mutations would land on it.
+pub fn draco_stream() -> &'static [u8] {
+    let (file, len) = DRACO;
+    &file[file.len() - len.next_multiple_of(4)..][..len]
+}
+
+/// The `.glb` whose mesh is `stream`, if that starts as a Draco stream does.
+pub fn around_draco(stream: &[u8]) -> Option<Vec<u8>> {
+    let input = stream.starts_with(b"DRACO").then(|| split(DRACO.0))?;
+    let (json, buffer) = input.split_at(input.iter().position(|&byte| byte == 0)?);
+    let [old, new] = [DRACO.1, stream.len()].map(|len| format!(r#""byteLength":{len}}}"#));
+    let json = str::from_utf8(json).ok()?.replacen(&old, &new, 1);
+    let before = &buffer[..buffer.len() - DRACO.1.next_multiple_of(4)];
+    join(&[json.as_bytes(), before, stream].concat())
+}

@@ -1,26 +1,42 @@
-//! The properties that the fuzz targets assert, a module for each format.
+//! What the fuzz targets share: the properties of each format, forms of input, and seeds.
 //!
 //! Every `check` takes any bytes. It returns quietly where they are refused, and panics where a
 //! property does not hold.
 
 pub mod acl;
 pub mod ala;
+pub mod animating;
 pub mod ff7;
 pub mod folder;
 pub mod glb;
 pub mod playback;
 pub mod scene;
+pub mod seeds;
 pub mod x8an;
 
-// The crate that holds it would bring in proptest, which takes long to build.
+// The crate that holds these would bring in proptest, which takes long to build.
 #[path = "../../tests/support/src/device.rs"]
 pub mod device;
+#[path = "../../tests/support/src/textured.rs"]
+pub mod textured;
+#[path = "../../tests/support/src/wrappers.rs"]
+mod wrappers;
 
 use device::Device;
 use libfuzzer_sys::arbitrary::Unstructured;
 
 /// The most bones that a skeleton is given room for.
 pub const MOST_BONES: usize = 64;
+
+/// Prepares a target, before libFuzzer reads its corpus.
+pub fn start(seeds: fn() -> anyhow::Result<Vec<Vec<u8>>>) {
+    // On one thread, an input always has the same coverage.
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1);
+    pool.use_current_thread().build_global().unwrap();
+    if let Some(corpus) = seeds::corpus_folder() {
+        seeds::write(&seeds().unwrap(), &corpus).unwrap();
+    }
+}
 
 /// The bytes that choose how `file` is played: its own last ones. So an input is a plain file,
 /// real ones serve as seeds, and a finding opens in the command line.
@@ -36,6 +52,11 @@ pub fn device(file: &[u8]) -> Device<'_> {
 /// Scratch that holds what an earlier user left.
 pub fn dirty_scratch(len: usize) -> Vec<u32> {
     vec![0xA5C3_F00D; len]
+}
+
+/// The memory that an animator needs, as its documentation says.
+pub fn animator_words(bone_count: usize, scratch_len: usize) -> usize {
+    28 * bone_count + 2 * scratch_len
 }
 
 /// Computes every item.

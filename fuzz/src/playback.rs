@@ -6,9 +6,27 @@ use ossicle::{Animation, Error, Position, Sample, Saturation, Timeline};
 use ossicle::{Transform, Visibility, WideTransform};
 use std::fmt::Debug;
 
-/// A few bytes can claim billions of frames. Past this many bones times frames, playing leaps.
-const MOST_POSES: usize = 2048;
 const STOP_COUNT: usize = 6;
+
+/// How much a clip is played.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Playing {
+    /// Once through, on a few of its frames.
+    Brief,
+    /// Once through, and then to several places with each kind of cursor.
+    Seeking,
+}
+
+impl Playing {
+    /// A few bytes can claim billions of frames. Past this many bones times frames, playing leaps,
+    /// and a clip with more bones is not played.
+    pub fn most_poses(self) -> usize {
+        match self {
+            Self::Brief => 64,
+            Self::Seeking => 2048,
+        }
+    }
+}
 
 /// What a clip gave at a few positions, while it played from its start to its end.
 pub struct Recording {
@@ -24,9 +42,13 @@ struct Snapshot {
     visibility: Vec<Visibility>,
 }
 
-/// Plays `clip` to its end, then seeks about in it with all, some and none of its scratch.
-pub fn check(clip: impl Animation, file: &[u8]) -> Option<Recording> {
-    if clip.bone_count() > MOST_POSES {
+/// Plays `clip` to its end, and perhaps seeks about in it with all, some and none of its scratch.
+pub fn check(clip: impl Animation, file: &[u8], playing: Playing) -> Option<Recording> {
+    if clip.bone_count() > playing.most_poses() {
+        return None;
+    }
+    if playing == Playing::Brief {
+        let _ = play_briefly(clip, file);
         return None;
     }
     let (mut choices, full) = (choices(file), clip.scratch_len());
@@ -38,11 +60,25 @@ pub fn check(clip: impl Animation, file: &[u8]) -> Option<Recording> {
     Some(recording)
 }
 
+fn play_briefly(clip: impl Animation, file: &[u8]) -> Result<Snapshot, Error> {
+    let stop_count = Playing::Brief.most_poses() / clip.bone_count().max(8);
+    let mut scratch = dirty_scratch(clip.scratch_len());
+    let mut cursor = clip.cursor(&mut scratch)?;
+    let timeline = cursor.timeline();
+    let mut pose = vec![Transform::IDENTITY; clip.bone_count()];
+    let leap = 1 + timeline.frame_count as usize / stop_count;
+    for frame in (0..timeline.frame_count).step_by(leap) {
+        let _ = cursor.sample(Position::at_frame(frame), &mut pose);
+    }
+    Snapshot::of(&mut cursor, position(timeline, &mut choices(file)))
+}
+
 impl Recording {
     fn of(mut cursor: impl Sample<Error = Error>, choices: &mut Unstructured<'_>) -> Self {
         let timeline = cursor.timeline();
         let mut pose = vec![Transform::IDENTITY; cursor.bone_count()];
-        let leap = 1 + timeline.frame_count as usize * pose.len().max(1) / MOST_POSES;
+        let leap =
+            1 + timeline.frame_count as usize * pose.len().max(1) / Playing::Seeking.most_poses();
         let frames = (0..timeline.frame_count).step_by(leap);
         let mut frames = frames.map(Position::at_frame).peekable();
 
@@ -82,7 +118,7 @@ impl Recording {
 }
 
 /// On a frame or between two, inside the clip or a little past it.
-fn position(timeline: Timeline, choices: &mut Unstructured<'_>) -> Position {
+pub fn position(timeline: Timeline, choices: &mut Unstructured<'_>) -> Position {
     let frame = choices.int_in_range(0..=timeline.frame_count.saturating_add(1));
     let fraction = choices.arbitrary::<Option<u32>>();
     Position::new(frame.unwrap(), fraction.unwrap().unwrap_or(0))

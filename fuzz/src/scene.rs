@@ -7,7 +7,7 @@ use ossicle_tools::convert::{ConvertOptions, create};
 use ossicle_tools::{Format, Source};
 
 /// An arm of three bones and a triangle, which bends for four frames.
-pub fn arm() -> Character {
+pub fn arm(axes: Axes) -> Character {
     let rest = Trs::new(DVec3::Z * 8.0, DQuat::IDENTITY);
     let bone = |(name, number): (&str, usize)| Bone {
         name: name.into(),
@@ -33,7 +33,7 @@ pub fn arm() -> Character {
     mesh.vertices.extend(DVec3::AXES.map(vertex));
     mesh.triangles.push([0, 1, 2]);
 
-    let mut scene = Character::new(Rig::new(bones.collect()).unwrap(), Axes::GLTF);
+    let mut scene = Character::new(Rig::new(bones.collect()).unwrap(), axes);
     scene.meshes.push(mesh);
     scene.motions.push(bend.named("bend"));
     scene
@@ -41,8 +41,7 @@ pub fn arm() -> Character {
 
 /// The files of [`arm`] in `format`, the one with its clip first.
 pub fn files(format: Format) -> Vec<Source> {
-    let (mut arm, mut options) = (arm(), ConvertOptions::default());
-    arm.axes = format.axes();
+    let (arm, mut options) = (arm(format.axes()), ConvertOptions::default());
     options.open.rate = Some(arm.motions[0].rate);
     let output = create(&arm, format, format.usual_name("arm").as_ref(), &options).unwrap();
     Source::together(&output.files).collect()

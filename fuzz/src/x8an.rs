@@ -1,5 +1,6 @@
 //! Shining Force III: x8an files of clips, and x8pc files of models.
 
+use crate::playback::Playing;
 use crate::{device, playback, visit};
 use ossicle::fixed::types::U16F16;
 use ossicle::math::sgl::Matrix;
@@ -14,18 +15,18 @@ const MOST_CLIPS_PLAYED: usize = 3;
 ///
 /// Arrays may lie anywhere, and the encoder lays them out as the game's tools do. So any file keeps
 /// its values, and only one in that layout keeps its bytes.
-pub fn check(file: &[u8]) {
+pub fn check(file: &[u8], playing: Playing) {
     if let Ok(clips) = ClipFile::parse(file) {
-        check_clips(clips, file);
+        check_clips(clips, file, playing);
     } else {
         visit((0..MOST_CLIPS_PLAYED).map(|index| Location::find(&mut device(file), index)));
     }
     if let Ok(models) = ModelFile::parse(file) {
-        check_models(models, file);
+        check_models(models, file, playing);
     }
 }
 
-fn check_clips(clips: ClipFile<'_>, file: &[u8]) {
+fn check_clips(clips: ClipFile<'_>, file: &[u8], playing: Playing) {
     let grouped = clips.groups().map(|group| group.clips().count());
     assert_eq!(grouped.sum::<usize>(), clips.clip_count());
 
@@ -34,7 +35,7 @@ fn check_clips(clips: ClipFile<'_>, file: &[u8]) {
         let mut buffer = vec![0; location.len];
         let loaded = location.load(&mut device(file), &mut buffer).unwrap();
         assert_eq!(loaded.bytes(), clip.bytes());
-        check_clip(clip, file);
+        check_clip(clip, file, playing);
     }
     if let Ok(values) = owned::ClipFile::decode(clips)
         && let Some(again) = unless_ambiguous(values.encode())
@@ -44,9 +45,9 @@ fn check_clips(clips: ClipFile<'_>, file: &[u8]) {
     }
 }
 
-fn check_models(models: ModelFile<'_>, file: &[u8]) {
+fn check_models(models: ModelFile<'_>, file: &[u8], playing: Playing) {
     for model in models.models().take(MOST_CLIPS_PLAYED) {
-        check_model(model, file);
+        check_model(model, file, playing);
     }
     if let Ok(values) = owned::ModelFile::decode(models)
         && let Some(again) = unless_ambiguous(values.encode())
@@ -62,14 +63,14 @@ fn unless_ambiguous(encoded: Result<Vec<u8>, Error>) -> Option<Vec<u8>> {
     (encoded.as_ref().err() != Some(&ambiguous)).then(|| encoded.unwrap())
 }
 
-fn check_model(model: Model<'_>, file: &[u8]) {
+fn check_model(model: Model<'_>, file: &[u8], playing: Playing) {
     assert_eq!(model.joints().count(), model.bone_count());
     visit(model.program());
     for mesh in model.meshes().chain(model.weapon().into_iter().flatten()) {
         visit(mesh.vertices().zip(mesh.normals()));
         visit(mesh.polygons());
     }
-    check_clip(model.clip(), file);
+    check_clip(model.clip(), file, playing);
     let lens = model
         .packed_clips()
         .flat_map(|packed| packed.unpacked_len());
@@ -78,13 +79,14 @@ fn check_model(model: Model<'_>, file: &[u8]) {
     for action in 0..MOST_CLIPS_PLAYED {
         if let Ok(clip) = model.unpack_action(action, &mut buffer) {
             visit(clip.events());
-            check_clip(clip, file);
+            check_clip(clip, file, playing);
         }
     }
 }
 
-fn check_clip(clip: Clip<'_>, file: &[u8]) {
-    if playback::check(clip, file).is_some() {
+fn check_clip(clip: Clip<'_>, file: &[u8], playing: Playing) {
+    playback::check(clip, file, playing);
+    if clip.bone_count() <= playing.most_poses() && clip.cursor(&mut []).is_ok() {
         samples_as_the_reference_does(clip, file.len() as u16);
     }
 }

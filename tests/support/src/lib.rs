@@ -5,6 +5,7 @@ mod device;
 pub mod gltf;
 pub mod reference;
 pub mod released;
+pub mod textured;
 pub mod wrappers;
 
 pub use corpus::{Corpus, corpus};

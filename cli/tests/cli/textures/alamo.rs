@@ -2,6 +2,7 @@
 
 use super::judge::{Front, previewed_quarters};
 use super::*;
+use textured::{dds, dxt, tga};
 
 const CONTAINER: u32 = 1 << 31;
 const MATERIAL: u32 = 0x1_0100;
@@ -55,32 +56,6 @@ fn model(shader: &str, texture: &str) -> Sandbox {
 
 fn front(sandbox: &Sandbox) -> (Front, String) {
     Front::of(sandbox, "Art/Models/card.ala")
-}
-
-/// `layout` is the flags, the code, the bits of a pixel and the four masks.
-fn dds(side: u32, layout: [u32; 7], data: &[u8]) -> Vec<u8> {
-    let mut header = [0; 32];
-    header[..5].copy_from_slice(&[u32::from_le_bytes(*b"DDS "), 124, 0x1007, side, side]);
-    header[19] = 32;
-    header[20..27].copy_from_slice(&layout);
-    [&longs(&header), data].concat()
-}
-
-/// A block for each quarter, after the bytes `alpha`. Every pixel takes its second colour.
-fn dxt(side: u32, code: &[u8; 4], alpha: &[u8]) -> Vec<u8> {
-    let block = |color: u32| [alpha, &longs(&[color << 16 | 0xFFFF, 0x5555_5555])].concat();
-    let blocks = [0xF800, 0x07E0, 0x001F, 0xFFE0].map(block);
-    dds(
-        side,
-        [4, u32::from_le_bytes(*code), 0, 0, 0, 0, 0],
-        &blocks.concat(),
-    )
-}
-
-/// Two pixels square, with the top row first. They are blue, green, red and alpha.
-fn tga(pixels: [[u8; 4]; 4]) -> Vec<u8> {
-    let header = [0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2, 0, 2, 0, 32, 0x28];
-    [&header, pixels.as_flattened()].concat()
 }
 
 #[test]

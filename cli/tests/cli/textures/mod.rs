@@ -7,6 +7,7 @@ mod judge;
 
 use crate::common::Sandbox;
 use ossicle_test_support::gltf::Gltf;
+use ossicle_test_support::textured::{self, longs, quarter_numbers};
 use serde_json::json;
 use zune_png::PngEncoder;
 use zune_png::zune_core::{bit_depth::BitDepth, colorspace::ColorSpace, options::EncoderOptions};
@@ -18,11 +19,6 @@ const YELLOW: [u8; 3] = [255, 255, 0];
 const WHITE: [u8; 3] = [255; 3];
 /// Row by row from the top.
 const QUARTERS: [[u8; 3]; 4] = [RED, GREEN, BLUE, YELLOW];
-
-/// For each pixel of a square image, the number of its quarter.
-fn quarter_numbers(side: usize) -> impl Iterator<Item = usize> {
-    (0..side * side).map(move |pixel| pixel / side / (side / 2) * 2 + pixel % side / (side / 2))
-}
 
 /// The image as a PNG file, with an alpha of zero in its last quarter.
 fn png() -> Vec<u8> {
@@ -67,11 +63,4 @@ fn converted(file: &Gltf, format: &str, output: &str) -> Sandbox {
         .line(&format!("convert card.glb --to {format} -o {output}"))
         .fine();
     sandbox
-}
-
-fn longs(values: &[u32]) -> Vec<u8> {
-    values
-        .iter()
-        .flat_map(|value| value.to_le_bytes())
-        .collect()
 }

@@ -1,8 +1,9 @@
 //! Final Fantasy VII: clips, packs, PlayStation containers, skeletons and meshes.
 
-#[path = "../../../tests/support/src/reference/ff7/stream.rs"]
+#[path = "../../tests/support/src/reference/ff7/stream.rs"]
 mod reference;
 
+use crate::playback::Playing;
 use crate::{device, dirty_scratch, playback, visit};
 use ossicle::ff7::{Clip, Container, Location, Pack, PcMesh, Skeleton, Slot, Stream};
 use ossicle::math::psx::Matrix;
@@ -15,16 +16,16 @@ const MOST_CLIPS_PLAYED: usize = 3;
 const LONGEST_SLOT_SOUGHT: usize = 512;
 
 /// None of these files has a signature, so `file` is tried as each.
-pub fn check(file: &[u8]) {
+pub fn check(file: &[u8], playing: Playing) {
     let bone_count = NonZeroU16::MIN.saturating_add(file.len() as u16 % 4);
     if let Ok(clip) = Clip::parse(file, Skeleton::unparented(bone_count)) {
-        check_clip(clip, file);
+        check_clip(clip, file, playing);
     }
     if let Ok(pack) = Pack::infer(file) {
-        check_pack(pack, file);
+        check_pack(pack, file, playing);
     }
     if let Ok(container) = Container::infer(file) {
-        check_container(container, file);
+        check_container(container, file, playing);
     }
     if let Ok(skeleton) = Skeleton::parse(file) {
         assert_eq!(skeleton.joints().count(), skeleton.bone_count());
@@ -34,8 +35,8 @@ pub fn check(file: &[u8]) {
     }
 }
 
-fn check_pack(pack: Pack<'_>, file: &[u8]) {
-    check_slots(pack.slots(), |index| pack.clip(index).ok());
+fn check_pack(pack: Pack<'_>, file: &[u8], playing: Playing) {
+    check_slots(pack.slots(), |index| pack.clip(index).ok(), playing);
     for (index, slot) in pack.slots().enumerate().take(MOST_CLIPS_PLAYED) {
         if let Ok(clip) = pack.clip(index) {
             let (mut device, mut buffer) = (device(file), vec![0; slot.bytes.len()]);
@@ -50,8 +51,12 @@ fn check_pack(pack: Pack<'_>, file: &[u8]) {
     }
 }
 
-fn check_container(container: Container<'_>, file: &[u8]) {
-    check_slots(container.slots(), |index| container.clip(index).ok());
+fn check_container(container: Container<'_>, file: &[u8], playing: Playing) {
+    check_slots(
+        container.slots(),
+        |index| container.clip(index).ok(),
+        playing,
+    );
     let bone_count = container.skeleton().map_or(0, |bones| bones.bone_count());
     let bodies = (0..bone_count).map(|bone| container.mesh(bone));
     let weapons = (0..=16).map(|index| container.weapon_mesh(index));
@@ -66,20 +71,21 @@ fn check_container(container: Container<'_>, file: &[u8]) {
 fn check_slots<'a>(
     slots: impl Iterator<Item = Slot<'a>>,
     clip: impl Fn(usize) -> Option<Clip<'a>>,
+    playing: Playing,
 ) {
     let clips = (slots.enumerate()).filter_map(|(index, slot)| Some((clip(index)?, slot)));
     for (clip, slot) in clips.take(MOST_CLIPS_PLAYED) {
-        check_clip(clip, slot.bytes);
+        check_clip(clip, slot.bytes, playing);
     }
 }
 
-fn check_clip(clip: Clip<'_>, slot: &[u8]) {
+fn check_clip(clip: Clip<'_>, slot: &[u8], playing: Playing) {
     decodes_as_the_reference_does(clip, slot);
     if let Ok(values) = owned::Clip::decode(clip) {
         assert_eq!(values.encode().unwrap(), slot);
     }
     if slot.len() <= LONGEST_SLOT_SOUGHT
-        && let Some(recording) = playback::check(clip, slot)
+        && let Some(recording) = playback::check(clip, slot, playing)
     {
         let mut buffer = vec![0; 5 + slot.len() % 64];
         let stream = Stream::new(device(slot), slot.len(), clip.skeleton(), &mut buffer).unwrap();
