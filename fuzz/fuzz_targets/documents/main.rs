@@ -173,6 +173,7 @@ fn convert_to_another_format(file: &Opened, choices: &mut Unstructured<'_>) -> R
     // A slow clip would gain many frames at a game's rate.
     let clips = file.document.summary()?.clips;
     anyhow::ensure!(clips.iter().all(|clip| clip.rate >= 10.0), "too slow");
+    anyhow::ensure!(!clips.is_empty(), "only a model would be written");
     let output = convert(
         &file.source,
         format,
