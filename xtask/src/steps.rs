@@ -74,9 +74,10 @@ pub const STEPS: &[Step] = {
         step(Device, "bench", "Cycles and sizes against their record", BENCH, bench::check),
         step(Device, "firmware", "The demo's UF2 in the emulator, against the host", FIRMWARE, firmware::check),
         step(Device, "clips", "The firmware on real files", FIRMWARE, firmware::check_real_files),
-        step(Device, "capi", "The C library under AddressSanitizer and on five targets", capi::TOOLS, capi::check),
+        step(Device, "capi", "The C library under AddressSanitizer, on five targets and as portable C", capi::TOOLS, capi::check),
         step(Device, "gba", "The Game Boy Advance example in mGBA, against the host and its record", console::GBA.tools, || bench::check_suites(&["gba"])),
         step(Device, "psx", "The PlayStation example in Mednafen, against the host and its record", console::PSX.tools, || bench::check_suites(&["psx"])),
+        step(Device, "saturn", "The Saturn example in Mednafen, against the host and its record", console::SATURN.tools, || bench::check_suites(&["saturn"])),
         step(Device, "harness", "The benchmark harness, on work of known cost", BENCH, checks::harness),
     ]
 };

@@ -135,9 +135,16 @@ fn matches_host(platform: &Platform, cases: &[Case], work: &Path) -> Result<()> 
 fn portable_matches_host(cases: &[Case], work: &Path) -> Result<()> {
     let folder = work.join("portable");
     let source = portable::write(&FORMATS.join(","), &portable::BYTE_ORDERS, &folder)?;
+    let (probe, checksum) = portable::probe::write(&folder)?;
+    let probe = Program {
+        name: "probe".into(),
+        sources: vec![probe],
+        data: folder,
+    };
+    let probe = (probe, checksum);
     for platform in [SH_2, RISC_V] {
         let (object, triple) = (platform.compile_portable(&source)?, platform.triple);
-        for case in cases {
+        for case in cases.iter().chain([&probe]) {
             prints_the_same(&platform, case, &object).context(triple)?;
         }
         println!("portable C on {triple}: the host's checksums under qemu");

@@ -5,6 +5,7 @@ mod mednafen;
 mod picture;
 mod program;
 mod psx;
+mod saturn;
 
 use crate::elf;
 use crate::project::{self, capture};
@@ -19,7 +20,8 @@ use std::process::Child;
 
 pub const GBA: &Console = &gba::CONSOLE;
 pub const PSX: &Console = &psx::CONSOLE;
-pub const CONSOLES: &[&Console] = &[GBA, PSX];
+pub const SATURN: &Console = &saturn::CONSOLE;
+pub const CONSOLES: &[&Console] = &[GBA, PSX, SATURN];
 
 /// How much of the character must be as this machine paints it. Edges differ.
 const LEAST_LIKENESS: f64 = 0.8;

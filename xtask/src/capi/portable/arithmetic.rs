@@ -156,13 +156,12 @@ fn shift(name: &str, first: &Term, count: &Term) -> String {
         "ashr" => signed(&first.text, bits),
         _ => first.text.clone(),
     };
+    let sign = if name == "shl" { "<<" } else { ">>" };
     let shifted = match count.number {
-        Some(count) => format!("{}{width}({value}, {count})", name.to_uppercase()),
+        Some(count) if name == "ashr" && width == 32 => format!("SHIFT_DOWN({value}, {count})"),
+        Some(count) => format!("{value} {sign} {count}"),
         // LLVM may shift too far and then drop the result, which C does not allow.
-        None => {
-            let sign = if name == "shl" { "<<" } else { ">>" };
-            format!("{value} {sign} ((u32){} & {})", count.text, width - 1)
-        }
+        None => format!("{value} {sign} ((u32){} & {})", count.text, width - 1),
     };
     wrap(&shifted, bits)
 }

@@ -208,11 +208,6 @@ impl Writer<'_> {
                 })?;
                 format!("BUILTIN({name})({arguments});")
             }
-            Operation::Barrier(operands) => match operands.as_slice() {
-                [] => "BARRIER(0);".into(),
-                [operand] => format!("BARRIER({});", self.value(operand)?),
-                _ => bail!("assembly with several operands is not supported"),
-            },
             Operation::Jump(to) => self.jump(block, to)?,
             Operation::Branch(test, [yes, no]) => {
                 let (yes, no) = (self.jump(block, yes)?, self.jump(block, no)?);

@@ -56,8 +56,6 @@ pub enum Operation<'a> {
     Extract(Operand<'a>, u32),
     Insert(Operand<'a>, Operand<'a>, u32),
     Call(Value<'a>, Vec<Operand<'a>>),
-    /// What `black_box` leaves.
-    Barrier(Vec<Operand<'a>>),
     /// A value for each block that leads here.
     Phi(Vec<(Operand<'a>, &'a str)>),
     Jump(&'a str),

@@ -11,6 +11,7 @@ mod ir;
 mod memory;
 mod needs;
 mod parse;
+pub mod probe;
 mod symbols;
 mod tokens;
 mod translate;
@@ -41,14 +42,21 @@ pub const BYTE_ORDERS: [ByteOrder; 2] = [BIG_ENDIAN, LITTLE_ENDIAN];
 /// Writes the comma-separated `formats` for each of `orders` into `folder`, and gives the file.
 pub fn write(formats: &str, orders: &[ByteOrder], folder: &Path) -> Result<PathBuf> {
     let (sh, path) = (project::shell()?, folder.join("ossicle.c"));
-    let (header, mut source) = (
-        sh.read_file(header::PATH)?,
-        include_str!("prelude.h").to_owned(),
-    );
+    let ir = |triple: &str| library::llvm_ir(triple, formats);
+    sh.write_file(&path, source(orders, &sh.read_file(header::PATH)?, ir)?)?;
+    Ok(path)
+}
+
+/// The C that defines the functions of `header`, from the `ir` of each order's target.
+fn source(
+    orders: &[ByteOrder],
+    header: &str,
+    ir: impl Fn(&str) -> Result<String>,
+) -> Result<String> {
+    let mut source = include_str!("prelude.h").to_owned();
     for order in orders {
-        let module = translate::module(&library::llvm_ir(order.triple, formats)?, &header)?;
+        let module = translate::module(&ir(order.triple)?, header)?;
         source += &format!("\n#if {}\n{module}#endif\n", order.condition);
     }
-    sh.write_file(&path, source)?;
-    Ok(path)
+    Ok(source)
 }

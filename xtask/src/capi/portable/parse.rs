@@ -5,8 +5,9 @@ use super::tokens::Tokens;
 use anyhow::{Context, Result, bail, ensure};
 use std::collections::HashMap;
 
-/// Calls that only inform an optimiser.
-const HINTS: [&str; 3] = [
+/// Calls that only inform an optimiser. The first is what `black_box` leaves.
+const HINTS: [&str; 4] = [
+    r#"call void asm sideeffect "","#,
     "@llvm.assume",
     "@llvm.lifetime.",
     "@llvm.experimental.noalias.",
@@ -219,12 +220,6 @@ fn access<'a>(opcode: &str, tokens: &mut Tokens<'a, '_>) -> Result<(Type, Operat
 
 fn call<'a>(tokens: &mut Tokens<'a, '_>) -> Result<(Type, Operation<'a>)> {
     let ty = tokens.ty()?;
-    if tokens.take("asm") {
-        tokens.skip_to(|word| word == "\"\"")?;
-        ensure!(ty == Type::Void, "assembly with a result is not supported");
-        while !matches!(tokens.next(), "(" | "") {}
-        return Ok((ty, Operation::Barrier(tokens.list(")", Tokens::operand)?)));
-    }
     let callee = tokens.value_of(&Type::Pointer)?.value;
     tokens.expect("(")?;
     let arguments = tokens.list(")", Tokens::argument)?;

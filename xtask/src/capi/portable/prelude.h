@@ -37,7 +37,6 @@ typedef char ossicle_needs_ints_aligned_to_4[offsetof(ossicle_psx_matrix, t) == 
 #define HELPER static inline __attribute__((unused))
 #define ALIGNED(address, bytes) __builtin_assume_aligned(address, bytes)
 #define BUILTIN(name) __builtin_##name
-#define BARRIER(value) __asm__ volatile("" : : "g"(value) : "memory")
 #define UNREACHABLE __builtin_unreachable()
 #else
 #define ANY_TYPE
@@ -46,7 +45,6 @@ typedef char ossicle_needs_ints_aligned_to_4[offsetof(ossicle_psx_matrix, t) == 
 #define HELPER static inline
 #define ALIGNED(address, bytes) (address)
 #define BUILTIN(name) name
-#define BARRIER(value) (void)(value)
 #define UNREACHABLE for (;;) continue
 #endif
 
@@ -69,13 +67,15 @@ typedef u64 ANY_TYPE any_u64;
 typedef ptr ANY_TYPE any_ptr;
 #define AT(type, address, offset) (*(any_##type *)(void *)((address) + (offset)))
 
-// Shifts by a constant.
-#define SHL32(value, count) ((value) << (count))
-#define LSHR32(value, count) ((value) >> (count))
-#define SHL64(value, count) ((value) << (count))
-#define LSHR64(value, count) ((value) >> (count))
-#define ASHR64(value, count) ((value) >> (count))
-#define ASHR32(value, count) ((value) >> (count))
+// An arithmetic shift by a constant. An SH-2 shifts so by 1 or 16, and its multiplier is quicker
+// than several of those.
+#ifdef __sh2__
+#define SHIFT_DOWN(value, count)                            \
+  ((count) % 16 < 5 || (count) == 31 ? (value) >> (count) \
+                                     : (s32)((u64)((value) * ((s64)1 << (32 - (count)))) >> 32))
+#else
+#define SHIFT_DOWN(value, count) ((value) >> (count))
+#endif
 
 HELPER u32 swap32(u32 a) { return a << 24 | (a & 0xFF00) << 8 | (a >> 8 & 0xFF00) | a >> 24; }
 HELPER u64 swap64(u64 a) { return (u64)swap32((u32)a) << 32 | swap32((u32)(a >> 32)); }

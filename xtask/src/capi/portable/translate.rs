@@ -57,3 +57,23 @@ fn exports(module: &Module, symbols: &Symbols, header: &str) -> Result<String> {
 fn last_word(declaration: &str) -> &str {
     declaration.rsplit([' ', '*']).next().unwrap_or_default()
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn what_has_no_translation_is_refused_by_name() {
+        for (statement, cause) in [
+            ("%b = fadd float 1.0, 2.0", "`float`"),
+            ("%b = load volatile i32, ptr %a, align 4", "`volatile`"),
+            ("%b = load <4 x i32>, ptr %a, align 4", "vectors"),
+            ("%b = load i96, ptr %a, align 4", "`i96`"),
+            ("%b = call i32 @llvm.bitreverse.i32(i32 1)", "`bitreverse`"),
+            ("%b = call ptr @malloc(i32 1)", "imports malloc"),
+            (r#"call void asm sideeffect "nop", ""()"#, "asm"),
+        ] {
+            let text = format!("define void @f(ptr %a) {{\n  {statement}\n  ret void\n}}\n");
+            let error = format!("{:#}", super::module(&text, "").unwrap_err());
+            assert!(error.contains(cause), "{error}");
+        }
+    }
+}
