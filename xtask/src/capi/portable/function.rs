@@ -2,7 +2,7 @@
 
 use super::arithmetic::{self, Term};
 use super::ir::{Block, Function, Instruction, Operand, Operation, Place, Type, Value};
-use super::memory::Access;
+use super::memory::{self, Access};
 use super::needs::{self, Definitions};
 use super::symbols::Symbols;
 use anyhow::{Context, Result, bail, ensure};
@@ -198,16 +198,7 @@ impl Writer<'_> {
                     .store(&format!("(u32){text}")),
                 (ty, text) => self.access(place, ty)?.store(&text),
             },
-            Operation::Bulk(name, arguments) => {
-                let arguments = list(&arguments[..3], |argument| {
-                    let (text, align) = (self.value(&argument.address)?, argument.align.min(4));
-                    Ok(match argument.address.ty {
-                        Type::Pointer => format!("ALIGNED({text}, {align})"),
-                        _ => format!("(u32){text}"),
-                    })
-                })?;
-                format!("BUILTIN({name})({arguments});")
-            }
+            Operation::Bulk(name, arguments) => self.bulk(name, &arguments[..3])?,
             Operation::Jump(to) => self.jump(block, to)?,
             Operation::Branch(test, [yes, no]) => {
                 let (yes, no) = (self.jump(block, yes)?, self.jump(block, no)?);
@@ -224,6 +215,26 @@ impl Writer<'_> {
             Operation::Return(Some(value)) => format!("return {};", self.value(value)?),
             _ => "UNREACHABLE;".into(),
         })
+    }
+
+    fn bulk(&self, name: &str, arguments: &[Place]) -> Result<String> {
+        if let ("memcpy", [to, from, len]) = (name, arguments)
+            && let Some(len) = len.address.number()
+        {
+            let align = to.align.min(from.align);
+            let (to, from) = (self.value(&to.address)?, self.value(&from.address)?);
+            if let Some(copy) = memory::short_copy(&to, &from, len as u32, align) {
+                return Ok(copy);
+            }
+        }
+        let arguments = list(arguments, |argument| {
+            let (text, align) = (self.value(&argument.address)?, argument.align.min(4));
+            Ok(match argument.address.ty {
+                Type::Pointer => format!("ALIGNED({text}, {align})"),
+                _ => format!("(u32){text}"),
+            })
+        })?;
+        Ok(format!("BUILTIN({name})({arguments});"))
     }
 
     /// Leaves the values that the block `to` takes from the block `from`, and goes there.

@@ -54,3 +54,21 @@ impl Access {
         pieces
     }
 }
+
+/// A copy as a few moves, if it is so short that they are quicker than a call.
+pub fn short_copy(to: &str, from: &str, len: u32, align: u32) -> Option<String> {
+    const MOST_MOVES: u32 = 4;
+    let access = (len <= MOST_MOVES * align.min(4)).then(|| Access {
+        address: to.into(),
+        align: align.min(4),
+        bits: 8 * len,
+        is_big_endian: false,
+    })?;
+    let moves = access
+        .pieces()
+        .into_iter()
+        .map(|Piece { offset, bits, .. }| {
+            format!("AT(u{bits}, {to}, {offset}) = AT(u{bits}, {from}, {offset});")
+        });
+    Some(Vec::from_iter(moves).join(" "))
+}
