@@ -13,7 +13,8 @@ use std::process::{self, ExitCode};
 const INTERRUPTED: i32 = 130;
 
 fn main() -> ExitCode {
-    let command = commands::Command::parse();
+    // The shells of Windows leave `*.ala` for the program to expand.
+    let command = commands::Command::parse_from(wild::args_os());
     let outcome =
         ctrlc::set_handler(|| ossicle_tools::staging::abandon_and(|| process::exit(INTERRUPTED)))
             .map_err(Into::into)

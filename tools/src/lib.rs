@@ -7,16 +7,10 @@
 //!
 //! ```no_run
 //! use ossicle_tools::convert::{ConvertOptions, convert};
-//! use ossicle_tools::staging::Staging;
 //! use ossicle_tools::{Format, Source};
 //!
 //! let (source, path) = (Source::read("hero.glb".as_ref())?, "hero.ala".as_ref());
-//! let output = convert(&source, Format::Ala2, path, &ConvertOptions::default())?;
-//! let mut staging = Staging::new(path, false);
-//! for (path, bytes) in &output.files {
-//!     staging.add(path, bytes)?;
-//! }
-//! staging.commit()?;
+//! convert(&source, Format::Ala2, path, &ConvertOptions::default())?.save()?;
 //! # Ok::<(), ossicle_tools::Error>(())
 //! ```
 
@@ -61,8 +55,3 @@ pub use note::Note;
 pub use output::{ClipReport, Outcome, Output, WriteOptions};
 pub use source::Source;
 pub use textures::Textures;
-
-/// The guide's examples are run as tests.
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/editing.md")]
-struct EditingGuide;

@@ -1,6 +1,7 @@
 //! What all work that makes files takes and gives.
 
-use crate::{Note, WorstError};
+use crate::staging::Staging;
+use crate::{Note, Result, WorstError};
 use ossicle::Seam;
 use ossicle_encoders::Tolerance;
 use ossicle_encoders::glam::DAffine3;
@@ -90,6 +91,20 @@ impl Output {
         self.files.extend(other.files);
         self.clips.extend(other.clips);
         self.notes.extend(other.notes);
+    }
+
+    /// Writes every file or none. The first replaces what is at its path, and an old file in the
+    /// way of another is kept as a `.bak`, which the returned notes tell of.
+    ///
+    /// # Errors
+    /// If a file cannot be written, or is write-protected.
+    pub fn save(&self) -> Result<Vec<(PathBuf, Note)>> {
+        let Some((named, _)) = self.files.first() else {
+            return Ok(Vec::new());
+        };
+        let mut staging = Staging::new(named, false);
+        (self.files.iter()).try_for_each(|(path, bytes)| staging.add(path, bytes))?;
+        staging.commit()
     }
 
     /// The worst error of any clip.

@@ -23,7 +23,7 @@ const FORMATS: [(&str, &str, usize); 4] = [
 ];
 
 /// In order, since each may read what an earlier one wrote.
-const COMMANDS: [&str; 7] = [
+const COMMANDS: &[&str] = &[
     "convert a.gltf --to FORMAT -o one/FILE",
     "verify one/FILE",
     "dump one/FILE",
@@ -31,7 +31,13 @@ const COMMANDS: [&str; 7] = [
     "import a.glb --into one/FILE -o one/imported",
     "retime one/FILE --factor 2 -o one/retimed",
     "diff one/FILE one/FILE",
+    "edit one/FILE --clip 0 --reverse --speed 2 -o one/edited",
+    "retarget a.gltf --onto one/FILE -o b.glb",
+    "embed one/FILE --lang c -o a.h",
+    "preview one/FILE -o a.gif",
 ];
+/// These get a folder of copies.
+const WALKS: [&str; 2] = ["verify many", "export many -o exported"];
 
 #[derive(Clone, Copy)]
 struct Cost {
@@ -59,30 +65,35 @@ pub fn run() -> Result<()> {
             let folder = tempfile::tempdir()?;
             meter.sh.change_dir(folder.path());
             write_gltf(&meter.sh, bones, frames / clips, clips)?;
-            let cost = |command: &str| {
+            let cost = |command: &&str| {
                 meter.cost(&command.replace("FORMAT", format).replace("FILE", file))
             };
-            let costs = COMMANDS.into_iter().map(cost).collect::<Result<Vec<_>>>()?;
+            let costs = COMMANDS.iter().map(cost).collect::<Result<Vec<_>>>()?;
             anyhow::Ok((costs, folder))
         };
         let (usual, folder) = measure(BONES, FRAMES)?;
-        let [few, many] = [FILES, GROWTH * FILES].map(|count| meter.walk(folder.path(), count));
-        walks.push((format, few?, many?));
+        let few = meter.walk(folder.path(), FILES)?;
+        let many = meter.walk(folder.path(), GROWTH * FILES)?;
+        for ((command, few), many) in WALKS.into_iter().zip(few).zip(many) {
+            let (name, many) = (name_of(command), many.against(few));
+            walks.push(format!("| {format} | `{name}` | {few} | {many} |"));
+        }
         let (longer, _) = measure(BONES, GROWTH * FRAMES)?;
         let (wider, _) = measure(GROWTH * BONES, FRAMES)?;
         for (number, command) in COMMANDS.iter().enumerate() {
-            let name = command.split(' ').next().unwrap_or_default();
-            let usual = usual[number];
+            let (name, usual) = (name_of(command), usual[number]);
             let [longer, wider] = [longer[number], wider[number]].map(|it| it.against(usual));
             println!("| {format} | `{name}` | {usual} | {longer} | {wider} |");
         }
     }
 
-    println!("\n| Format | `verify` of {FILES} files | {GROWTH}× files |\n|---|---|---|");
-    for (format, few, many) in walks {
-        println!("| {format} | {few} | {} |", many.against(few));
-    }
+    println!("\n| Format | Command | {FILES} files | {GROWTH}× files |\n|---|---|---|---|");
+    println!("{}", walks.join("\n"));
     Ok(())
+}
+
+fn name_of(command: &str) -> &str {
+    command.split(' ').next().unwrap_or_default()
 }
 
 impl Meter {
@@ -102,15 +113,16 @@ impl Meter {
         })
     }
 
-    /// The cost of verifying `count` copies of what `convert` wrote in `folder`.
-    fn walk(&self, folder: &Path, count: usize) -> Result<Cost> {
+    /// The cost of each walk over `count` copies of what `convert` wrote in `folder`.
+    fn walk(&self, folder: &Path, count: usize) -> Result<Vec<Cost>> {
         let mut files = self.sh.read_dir(folder.join("one"))?;
         files.retain(|file| file.extension().is_some());
         for copy in 0..count {
             let place = self.sh.create_dir(format!("many/{copy}"))?;
             (files.iter()).try_for_each(|file| self.sh.copy_file(file, &place))?;
         }
-        self.cost("verify many")
+        self.sh.remove_path("exported")?;
+        WALKS.iter().map(|command| self.cost(command)).collect()
     }
 }
 
@@ -140,7 +152,7 @@ fn write_gltf(sh: &Shell, bones: usize, frames: usize, clips: usize) -> Result<(
     let (mut nodes, mut samplers, mut channels) = (Vec::new(), Vec::new(), Vec::new());
     for bone in 0..bones {
         let children = Vec::from_iter((2 * bone + 1..bones).take(2));
-        nodes.push(json!({"children": children, "translation": [0.0, 0.0, 0.1]}));
+        nodes.push(json!({"name": format!("b{bone}"), "children": children, "translation": [0.0, 0.0, 0.1]}));
         samplers.push(json!({"input": 0, "output": accessors.len()}));
         channels.push(json!({"sampler": bone, "target": {"node": bone, "path": "rotation"}}));
         accessors.push(accessor("VEC4", floats.len()));

@@ -103,30 +103,25 @@ fn runs_that_edit_one_archive_at_once_all_land() {
     let sandbox = Sandbox::new();
     sandbox.robot(Format::Ff7, "");
     sandbox.write("my.lgp", archive(&[("big", &vec![7; 4 << 20])]));
-    let names = ["aada", "abda", "acda", "adda", "aeda", "afda"];
-    let start = |name| {
-        let arguments = [
-            "retime",
-            "robot.a00",
-            "--factor",
-            "2",
-            "-o",
-            &format!("my.lgp/{name}"),
-        ];
-        sandbox
-            .command()
-            .args(arguments)
-            .stdout(Stdio::null())
-            .spawn()
-            .unwrap()
-    };
-    for mut child in names.map(start) {
-        assert!(child.wait().unwrap().success());
+    for archive in ["my.lgp", "out/new.lgp"] {
+        let start = |name| {
+            let mut command = sandbox.command();
+            command.args(["retime", "robot.a00", "--factor", "2", "-o"]);
+            let command = command.arg(format!("{archive}/{name}"));
+            command.stdout(Stdio::null()).spawn().unwrap()
+        };
+        for mut child in ["aada", "abda", "acda", "adda", "aeda", "afda"].map(start) {
+            assert!(child.wait().unwrap().success());
+        }
+        assert_eq!(
+            sandbox
+                .line(&format!("verify {archive}"))
+                .fine()
+                .last_line(),
+            "6 files, 18 clips, 18 identical"
+        );
     }
-    assert_eq!(
-        sandbox.line("verify my.lgp").fine().last_line(),
-        "6 files, 18 clips, 18 identical"
-    );
+    assert_eq!(sandbox.names("out"), ["new.lgp"]);
 }
 
 #[test]

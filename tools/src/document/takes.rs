@@ -141,7 +141,7 @@ impl Takes {
     }
 
     /// Refuses takes that are too large to decode, alone or together.
-    pub fn check_limits(&self) -> Result<()> {
+    pub(crate) fn check_limits(&self) -> Result<()> {
         limits::BONES.check(self.bone_count as u64)?;
         limits::check_motions(self.sizes())
     }

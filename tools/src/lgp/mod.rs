@@ -44,7 +44,9 @@ impl Archive {
 
     /// Whether `path` is a regular file that starts as an archive does.
     pub(crate) fn is_signed(path: &Path) -> bool {
-        path.is_file() && File::open(path).is_ok_and(|file| is_signed(&file))
+        let mut start = [0; SIGNATURE.len()];
+        let read = |mut file: File| file.read_exact(&mut start);
+        path.is_file() && File::open(path).and_then(read).is_ok() && start == *SIGNATURE
     }
 
     pub(crate) fn is_named_like_one(path: &Path) -> bool {
@@ -112,12 +114,6 @@ impl<R: Read + Seek> Archive<R> {
     fn lock(&self) -> MutexGuard<'_, R> {
         self.reader.lock().unwrap_or_else(PoisonError::into_inner)
     }
-}
-
-/// Whether `file`, which has not been read yet, starts as an archive does.
-pub(crate) fn is_signed(mut file: &File) -> bool {
-    let mut start = [0; SIGNATURE.len()];
-    file.read_exact(&mut start).is_ok() && start == *SIGNATURE
 }
 
 /// Leaves `reader` at the member's data, and returns its checked length.

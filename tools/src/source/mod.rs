@@ -108,7 +108,7 @@ impl Source {
     }
 
     /// The lower-case names of the files beside this one that start so, in order.
-    pub fn neighbour_names(&self, prefix: &str) -> impl Iterator<Item = &str> {
+    pub(crate) fn neighbour_names(&self, prefix: &str) -> impl Iterator<Item = &str> {
         let prefix = prefix.to_owned();
         self.directory
             .iter()

@@ -6,11 +6,7 @@ use crate::Result;
 use crate::error::{FileFault, ensure};
 use crate::lgp::{self, Archive};
 use crate::text::shown;
-use fs4::FileExt;
-use same_file::Handle;
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -36,20 +32,17 @@ impl ArchiveEdit {
         Ok(())
     }
 
-    /// Stages the whole archive for `path`, and returns the lock on the one that is there.
-    pub(super) fn stage(mut self, path: PathBuf, staging: &mut Staging) -> Result<Option<File>> {
+    /// Stages the whole archive for `path`. The caller holds its lock.
+    pub(super) fn stage(mut self, path: PathBuf, staging: &mut Staging) -> Result<()> {
         let template = self.template.as_deref().map(Archive::open);
-        let found = lock(&path)?;
-        let (is_new, is_named) = (found.is_none(), path == staging.named);
-        let Some(lock) = found.filter(lgp::is_signed) else {
-            staging.stage(path, is_named, |file| match template {
+        if !Archive::is_signed(&path) {
+            let is_named = path == staging.named;
+            return staging.stage(path, is_named, |file| match template {
                 Some(template) => template?.write_with(self.members, file),
                 None => lgp::write_new(&self.members, file),
-            })?;
-            (staging.files.last_mut().into_iter()).for_each(|staged| staged.must_be_new = is_new);
-            return Ok(None);
-        };
-        let old = Archive::new(&path, &lock)?;
+            });
+        }
+        let old = Archive::open(&path)?;
         let read = |member: &Path| old.find(member).map(|found| old.read(found)).transpose();
         if let Some((member, bytes)) = &self.expected {
             ensure!(
@@ -72,19 +65,6 @@ impl ArchiveEdit {
                 }
             }
         }
-        staging.stage(path, is_named, |file| old.write_with(self.members, file))?;
-        Ok(Some(lock))
+        staging.stage(path, is_named, |file| old.write_with(self.members, file))
     }
-}
-
-/// Waits for the file at `path`, if there is one. Whoever held it may have renamed another over it.
-fn lock(path: &Path) -> io::Result<Option<File>> {
-    while super::existing(path)?.is_some() {
-        let file = File::open(path)?;
-        FileExt::lock(&file)?;
-        if Handle::from_file(file.try_clone()?)? == Handle::from_path(path)? {
-            return Ok(Some(file));
-        }
-    }
-    Ok(None)
 }

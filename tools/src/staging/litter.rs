@@ -2,9 +2,10 @@
 
 use super::Staged;
 use crate::Result;
-use crate::error::{FileFault, Within};
+use crate::error::Within;
 use crate::text::shown;
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::fs::{self, File, OpenOptions};
 use std::io;
 #[cfg(unix)]
@@ -28,7 +29,10 @@ pub(super) struct Litter(u64);
 /// returns. Renames that have begun are finished first. It is meant for a handler of Ctrl-C.
 pub fn abandon_and(exit: impl FnOnce()) {
     let mut made = made();
-    std::mem::take(&mut *made).into_values().for_each(remove);
+    std::mem::take(&mut *made)
+        .into_values()
+        .rev()
+        .for_each(remove);
     exit();
 }
 
@@ -36,6 +40,16 @@ pub fn abandon_and(exit: impl FnOnce()) {
 pub(crate) fn is_leftover(path: &Path) -> bool {
     let name = path.file_name().and_then(|name| name.to_str());
     name.is_some_and(|name| name.starts_with(PREFIX) && name.ends_with(SUFFIX))
+}
+
+/// The one temporary name that every run gives to `path`.
+pub(super) fn temporary_for(path: &Path) -> PathBuf {
+    let name = path.file_name().unwrap_or_default();
+    path.with_file_name(OsString::from_iter([
+        PREFIX.as_ref(),
+        name,
+        SUFFIX.as_ref(),
+    ]))
 }
 
 impl Default for Litter {
@@ -46,6 +60,12 @@ impl Default for Litter {
 }
 
 impl Litter {
+    pub(super) fn of(path: PathBuf) -> Self {
+        let litter = Self::default();
+        made().insert(litter.0, vec![path]);
+        litter
+    }
+
     pub(super) fn make_folder(&self, path: &Path) -> io::Result<()> {
         let mut made = made();
         let is_missing = |above: &&Path| !above.as_os_str().is_empty() && !above.exists();
@@ -75,9 +95,7 @@ impl Litter {
     /// Puts `files` in place, and keeps all that was made.
     pub(super) fn rename_all(&self, files: &[Staged]) -> Result<()> {
         let mut made = made();
-        // These alone can still be refused, so they go first.
-        let (new, others): (Vec<_>, Vec<_>) = files.iter().partition(|file| file.must_be_new);
-        for file in new.into_iter().chain(others) {
+        for file in files {
             rename(file).within(format_args!("cannot write {}", shown(&file.target)))?;
         }
         made.remove(&self.0);
@@ -91,16 +109,15 @@ impl Drop for Litter {
     }
 }
 
-fn rename(file: &Staged) -> Result<()> {
-    if !file.must_be_new {
-        return Ok(fs::rename(&file.temporary, &file.target)?);
+fn rename(file: &Staged) -> io::Result<()> {
+    // Windows renames nothing over a write-protected file. The new file has its permissions already.
+    #[cfg(windows)]
+    if let Ok(mut permissions) = fs::metadata(&file.target).map(|old| old.permissions()) {
+        #[allow(clippy::permissions_set_readonly_false, reason = "this is not Unix")]
+        permissions.set_readonly(false);
+        fs::set_permissions(&file.target, permissions)?;
     }
-    match tempfile::TempPath::try_from_path(&file.temporary)?.persist_noclobber(&file.target) {
-        Err(failure) if failure.error.kind() == io::ErrorKind::AlreadyExists => {
-            Err(FileFault::ChangedMeanwhile.into())
-        }
-        renamed => Ok(renamed.map_err(|failure| failure.error)?),
-    }
+    fs::rename(&file.temporary, &file.target)
 }
 
 fn made() -> MutexGuard<'static, BTreeMap<u64, Vec<PathBuf>>> {

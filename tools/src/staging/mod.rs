@@ -5,6 +5,7 @@
 
 mod archives;
 mod litter;
+mod lock;
 
 pub use litter::abandon_and;
 pub(crate) use litter::is_leftover;
@@ -12,9 +13,10 @@ pub(crate) use litter::is_leftover;
 use crate::error::{FileFault, Within, ensure};
 use crate::lgp::Archive;
 use crate::text::shown;
-use crate::{Note, Result, Source};
+use crate::{Note, Result, Source, naming};
 use archives::ArchiveEdit;
 use litter::Litter;
+use lock::Lock;
 use std::collections::{BTreeMap, HashSet};
 use std::fs::{self, File, Metadata};
 use std::io::{self, BufRead, BufReader, Write};
@@ -37,8 +39,16 @@ struct Staged {
     target: PathBuf,
     /// Whether what it replaces may go with no copy kept.
     is_named: bool,
-    /// Whether a file that appears at the target meanwhile stops it.
-    must_be_new: bool,
+}
+
+impl Staged {
+    /// The target, in one letter case if its folder takes all for one, as on Windows and macOS.
+    fn identity(&self) -> PathBuf {
+        match self.temporary.with_extension("TMP").exists() {
+            true => naming::fold(self.target.as_os_str()).into(),
+            false => self.target.clone(),
+        }
+    }
 }
 
 impl Staging {
@@ -89,7 +99,12 @@ impl Staging {
     ///
     /// If `path` is an archive, or named like one, they become its member of the same name. A new
     /// archive starts as a copy of the one that holds `source`.
-    pub fn add_version_of(&mut self, source: &Source, path: &Path, bytes: Vec<u8>) -> Result<()> {
+    pub(crate) fn add_version_of(
+        &mut self,
+        source: &Source,
+        path: &Path,
+        bytes: Vec<u8>,
+    ) -> Result<()> {
         let home = source.archive_path();
         let own_name = home.and_then(|home| source.path.strip_prefix(home).ok());
         let own_name = own_name.or(source.path.file_name().map(Path::new));
@@ -141,15 +156,21 @@ impl Staging {
         let mut locks = Vec::new();
         for (path, edit) in std::mem::take(&mut self.archives) {
             let place = format!("cannot write {}", shown(&path));
-            locks.push(edit.stage(path, &mut self).within(place)?);
+            let stage = || {
+                self.make_folder_of(&path)?;
+                locks.push(Lock::wait_for(&path)?);
+                edit.stage(path, &mut self)
+            };
+            stage().within(place)?;
         }
-        let mut targets = HashSet::new();
-        for Staged { target, .. } in &self.files {
+        let mut identities = HashSet::new();
+        for staged in &self.files {
             ensure!(
-                targets.insert(target.clone()),
-                FileFault::SameOutputTwice(shown(target))
+                identities.insert(staged.identity()),
+                FileFault::SameOutputTwice(shown(&staged.target))
             );
         }
+        let mut targets = HashSet::from_iter(self.files.iter().map(|file| file.target.clone()));
         let mut notes = Vec::new();
         for staged in std::mem::take(&mut self.files) {
             let place = format!("cannot write {}", shown(&staged.target));
@@ -195,14 +216,19 @@ impl Staging {
         self.archives.entry(on_disk(archive)).or_default()
     }
 
+    fn make_folder_of(&self, target: &Path) -> Result<PathBuf> {
+        let folder = Path::new(".").join(target.parent().ok_or(FileFault::NotRegular)?);
+        self.litter.make_folder(&folder)?;
+        Ok(folder)
+    }
+
     fn stage(
         &mut self,
         target: PathBuf,
         is_named: bool,
         write: impl FnOnce(&mut dyn Write) -> Result<()>,
     ) -> Result<()> {
-        let folder = Path::new(".").join(target.parent().ok_or(FileFault::NotRegular)?);
-        self.litter.make_folder(&folder)?;
+        let folder = self.make_folder_of(&target)?;
         // A name that the file system cannot take fails here, and not among the renames.
         let old = existing(&target)?;
         ensure!(old.is_none_or(|old| old.is_file()), FileFault::NotRegular);
@@ -215,7 +241,6 @@ impl Staging {
             temporary,
             target,
             is_named,
-            must_be_new: false,
         });
         Ok(())
     }
@@ -314,6 +339,21 @@ mod tests {
         drop(staging);
         assert_eq!(fs::read(&path).unwrap(), b"old");
         assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn outputs_that_differ_in_case_alone_are_refused_where_they_would_be_one_file() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut staging = Staging::new(folder.path(), false);
+        for name in ["Run.ala", "run.ala"] {
+            staging.add(&folder.path().join(name), b"new").unwrap();
+        }
+        // As a folder that ignores case would answer.
+        for staged in &staging.files {
+            fs::write(staged.temporary.with_extension("TMP"), "new").unwrap();
+        }
+        let error = staging.commit().unwrap_err().to_string();
+        assert!(error.contains("two outputs would both be"), "{error}");
     }
 
     #[test]

@@ -21,7 +21,7 @@ pub enum Textures {
 
 impl Textures {
     /// [`Read`](Self::Read) if `is_wanted`.
-    pub const fn read_if(is_wanted: bool) -> Self {
+    pub(crate) const fn read_if(is_wanted: bool) -> Self {
         if is_wanted { Self::Read } else { Self::Skip }
     }
 }
