@@ -7,6 +7,7 @@ mod elf;
 mod firmware;
 mod fuzz;
 mod harness;
+mod manual;
 mod no_panic;
 mod package;
 mod project;

@@ -1,4 +1,4 @@
-//! The crates as a user gets them: from packages, and on the oldest Rust they claim.
+//! The crates as a user gets them: from packages, on the oldest Rust they claim, and on other systems.
 
 use crate::project::{self, THUMBV6M};
 use crate::setup;
@@ -8,6 +8,9 @@ use xshell::cmd;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 pub const OLDEST_RUST: &str = env!("CARGO_PKG_RUST_VERSION");
+/// The pinned release will not do: conda-forge, the fallback for rustup, lacks its `std` for macOS.
+pub const DESKTOP_RUST: &str = "1.94.0";
+pub const DESKTOPS: &[&str] = &["x86_64-pc-windows-msvc", "aarch64-apple-darwin"];
 const FORMATS: [&str; 4] = ["ff7", "x8an", "ala", "acl"];
 
 pub fn check() -> Result<()> {
@@ -39,16 +42,26 @@ pub fn check() -> Result<()> {
     check_no_std_user(&folder("ossicle"), &outside.join("user"))
 }
 
-/// Checks the published crates, with all features, on the compiler that their manifests name.
+/// Checks the published crates on the compiler that their manifests name.
 pub fn check_oldest_rust() -> Result<()> {
+    check_with(OLDEST_RUST, &[], "--bins")
+}
+
+/// Checks the published crates and their tests for Windows and macOS.
+pub fn check_desktops() -> Result<()> {
+    check_with(DESKTOP_RUST, DESKTOPS, "--all-targets")
+}
+
+fn check_with(version: &str, targets: &[&str], parts: &str) -> Result<()> {
     let sh = project::shell()?;
-    let toolchain = setup::other_rust(OLDEST_RUST).context("it is not installed")?;
+    let toolchain = setup::other_rust(version, targets).context("it is not installed")?;
     sh.set_var("RUSTC", toolchain.join("rustc"));
-    sh.set_var("CARGO_TARGET_DIR", project::target_dir().join("oldest"));
+    sh.set_var("CARGO_TARGET_DIR", project::target_dir().join(version));
     let check = cmd!(
         sh,
-        "{toolchain}/cargo check --quiet --locked --all-features"
+        "{toolchain}/cargo check --quiet --locked --all-features --lib {parts}"
     );
+    let check = check.args(targets.iter().flat_map(|target| ["--target", target]));
     Ok(check.args(selection(&published()?)).run()?)
 }
 
@@ -85,7 +98,7 @@ fn is_source(path: &Path) -> bool {
     let is_metadata = ["Cargo.", ".cargo_vcs_info", "LICENSE-", "README"]
         .iter()
         .any(|start| name.starts_with(start));
-    is_metadata || name.ends_with(".rs") || name.ends_with(".h")
+    is_metadata || [".rs", ".h", ".html"].iter().any(|end| name.ends_with(end))
 }
 
 /// Checks a new `no_std` crate that uses the packaged library with each format alone.

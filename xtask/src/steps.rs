@@ -2,7 +2,7 @@
 
 use crate::project::THUMBV6M;
 use crate::setup::{self, Tool};
-use crate::{bench, capi, checks, firmware, fuzz, no_panic, package, suite};
+use crate::{bench, capi, checks, firmware, fuzz, manual, no_panic, package, suite};
 use anyhow::Result;
 use clap::builder::{PossibleValue, PossibleValuesParser};
 
@@ -31,7 +31,8 @@ const GXX: &[Tool] = &[setup::GXX];
 const WORKSPACES: &[Tool] = &[Tool::PinnedRust, CORTEX_M0, setup::GXX];
 const VALIDATOR: &[Tool] = &[setup::NODE, setup::NPM, setup::VALIDATOR];
 const BLENDER: &[Tool] = &[setup::PYTHON, Tool::Blender];
-const OLDEST: &[Tool] = &[Tool::Rust(package::OLDEST_RUST)];
+const OLDEST: &[Tool] = &[Tool::Rust(package::OLDEST_RUST, &[])];
+const DESKTOPS: &[Tool] = &[Tool::Rust(package::DESKTOP_RUST, package::DESKTOPS)];
 const BENCH: &[Tool] = &[
     Tool::PinnedRust,
     CORTEX_M0,
@@ -71,6 +72,8 @@ pub const STEPS: &[Step] = {
         step(Desk, "fuzz", "Each fuzz target, on its seeds", GXX, fuzz::check),
         step(Desk, "package", "Packages, installed outside the checkout", &[CORTEX_M0], package::check),
         step(Desk, "oldest", "The oldest Rust that the packages claim", OLDEST, package::check_oldest_rust),
+        step(Desk, "desktops", "cargo check for Windows and macOS", DESKTOPS, package::check_desktops),
+        step(Desk, "manual", "The manual's commands, programs and links", &[CORTEX_M0], manual::check),
         step(Device, "bench", "Cycles and sizes against their record", BENCH, bench::check),
         step(Device, "firmware", "The demo's UF2 in the emulator, against the host", FIRMWARE, firmware::check),
         step(Device, "clips", "The firmware on real files", FIRMWARE, firmware::check_real_files),

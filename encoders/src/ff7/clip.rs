@@ -174,7 +174,7 @@ impl Clip {
     }
 
     /// The coarsest key that can store every angle.
-    pub fn lossless_key(&self) -> Key {
+    pub(crate) fn lossless_key(&self) -> Key {
         let all_bits = (self.angles.as_flattened().iter()).fold(0, |all, angle| all | angle);
         let is_lossless = |&key: &Key| rounded(all_bits, key) == all_bits;
         Key::ALL.into_iter().rfind(is_lossless).unwrap_or(Key::Zero)

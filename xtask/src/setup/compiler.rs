@@ -35,17 +35,19 @@ pub(super) fn install_pinned() -> Result<()> {
     Ok(())
 }
 
-/// The folder that holds `cargo` and `rustc` of this `version`, if it is installed.
-pub fn other_rust(version: &str) -> Option<PathBuf> {
+/// The folder that holds `cargo` and `rustc` of this `version`, if it is installed with `targets`.
+pub fn other_rust(version: &str, targets: &[&str]) -> Option<PathBuf> {
     let sh = project::shell().ok()?;
     let of_rustup = capture(cmd!(sh, "rustup run {version} rustc --print sysroot"));
     let prefix = of_rustup.map_or(private_prefix(version), |path| path.trim().into());
-    Some(prefix.join("bin")).filter(|folder| folder.exists())
+    let has_targets = (targets.iter()).all(|it| prefix.join("lib/rustlib").join(it).exists());
+    Some(prefix.join("bin")).filter(|folder| folder.exists() && has_targets)
 }
 
 /// From rustup where that works, else from conda-forge.
-pub(super) fn install_other(version: &str) -> Result<()> {
-    if rustup_install(version, &[]).is_ok() {
+pub(super) fn install_other(version: &str, targets: &[&str]) -> Result<()> {
+    let flags = Vec::from_iter(targets.iter().flat_map(|&target| ["--target", target]));
+    if rustup_install(version, &flags).is_ok() {
         return Ok(());
     }
     if !system::is_on_path("micromamba") {
@@ -53,7 +55,8 @@ pub(super) fn install_other(version: &str) -> Result<()> {
     }
     let (sh, prefix) = (project::shell()?, private_prefix(version));
     let create = cmd!(sh, "micromamba create -y -q -p {prefix} -c conda-forge");
-    capture(create.arg(format!("rust={version}"))).map(drop)
+    let libraries = (targets.iter()).map(|target| format!("rust-std-{target}={version}"));
+    capture(create.arg(format!("rust={version}")).args(libraries)).map(drop)
 }
 
 fn private_prefix(version: &str) -> PathBuf {

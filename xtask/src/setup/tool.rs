@@ -41,8 +41,8 @@ pub enum Tool {
     Target(&'static str),
     /// The compiler that Clippy's verdicts and the recorded cycles depend on.
     PinnedRust,
-    /// Another release of Rust.
-    Rust(&'static str),
+    /// Another release of Rust, with `std` for these targets too.
+    Rust(&'static str, &'static [&'static str]),
 }
 
 impl Tool {
@@ -53,7 +53,7 @@ impl Tool {
             Self::Blender => self.path().join(BLENDER_VERSION).exists(),
             Self::Target(triple) => cross::is_present(triple).unwrap_or(false),
             Self::PinnedRust => compiler::pin(),
-            Self::Rust(version) => compiler::other_rust(version).is_some(),
+            Self::Rust(version, targets) => compiler::other_rust(version, targets).is_some(),
         }
     }
 
@@ -77,7 +77,7 @@ impl Tool {
             Self::Node(name, _) => tools.join("node/node_modules").join(name),
             Self::Crate(name, ..) => tools.join(format!("bin/{name}{}", env::consts::EXE_SUFFIX)),
             Self::Blender => tools.join("blender"),
-            Self::Target(_) | Self::PinnedRust | Self::Rust(_) => tools,
+            Self::Target(_) | Self::PinnedRust | Self::Rust(..) => tools,
         }
     }
 
@@ -109,7 +109,7 @@ impl Tool {
             }
             Self::Target(triple) => cross::install(triple),
             Self::PinnedRust => compiler::install_pinned(),
-            Self::Rust(version) => compiler::install_other(version),
+            Self::Rust(version, targets) => compiler::install_other(version, targets),
         }
     }
 }
@@ -124,7 +124,7 @@ impl fmt::Display for Tool {
             Self::Blender => write!(f, "Blender {BLENDER_VERSION}"),
             Self::Target(triple) => write!(f, "the Rust target {triple}"),
             Self::PinnedRust => write!(f, "Rust {}", compiler::PINNED),
-            Self::Rust(version) => write!(f, "Rust {version}"),
+            Self::Rust(version, _) => write!(f, "Rust {version}"),
         }
     }
 }

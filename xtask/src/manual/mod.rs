@@ -1,0 +1,57 @@
+//! Follows each page of the manual as a reader would. `docs/contributing.md` has the rules.
+
+mod page;
+mod reader;
+
+use crate::project;
+use anyhow::{Context, Result, ensure};
+use page::Page;
+use reader::Reader;
+use std::path::{Path, PathBuf};
+
+const FOLDERS: [&str; 3] = [".", "docs", "docs/formats"];
+
+pub fn check() -> Result<()> {
+    let (sh, ossicle) = (project::shell()?, crate::suite::command_line()?);
+    let mut faults = 0;
+    for folder in FOLDERS {
+        for path in sh
+            .read_dir(folder)?
+            .into_iter()
+            .filter(|path| is_page(path))
+        {
+            let page = Page::read(&path)?;
+            let mut reader = Reader::new(&ossicle)?;
+            let links = (page.links.iter()).map(|link| check_link(&path, link));
+            let blocks = page.blocks.iter().map(|block| {
+                (reader.follow(block)).with_context(|| format!("the block on line {}", block.line))
+            });
+            for fault in links.chain(blocks).filter_map(Result::err) {
+                eprintln!("{}: {fault:#}\n", path.display());
+                faults += 1;
+            }
+        }
+    }
+    ensure!(faults == 0, "the manual has {faults} faults");
+    Ok(())
+}
+
+fn is_page(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "md")
+}
+
+fn check_link(page: &Path, link: &str) -> Result<()> {
+    if link.starts_with("https://") {
+        return Ok(());
+    }
+    let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+    let target = match file {
+        "" => PathBuf::from(page),
+        _ => page.with_file_name(file),
+    };
+    ensure!(target.exists(), "the link {link} leads to no file");
+    let has_heading =
+        anchor.is_empty() || Page::read(&target)?.anchors.iter().any(|it| it == anchor);
+    ensure!(has_heading, "the link {link} leads to no heading");
+    Ok(())
+}
