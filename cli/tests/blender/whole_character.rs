@@ -40,7 +40,8 @@ fn changed_files(model: &Path, action: &str, bone: &str) -> Vec<String> {
     changed.sort();
 
     for name in &changed {
-        let is_it = |it: &serde_json::Value| name.contains(it["name"].as_str().unwrap());
+        let is_it =
+            |it: &serde_json::Value| name.contains(&format!("_{}", it["name"].as_str().unwrap()));
         let channels = gltf.channels(animations.iter().position(is_it).unwrap());
         fs::copy(model, output.join(name).with_extension("alo")).unwrap();
         let player = Player::open("ala2", &output.join(name), 0);

@@ -201,7 +201,11 @@ fn place_props(bind_pose: &mut [Trs], figure: &Figure<'_>, humanoid: &Humanoid, 
             first[bone].unit_rotation(),
         );
         let place = first[bone].to_affine().transform_point3(middle);
-        bind_pose[bone] = Trs::new(place - rotation * middle, rotation);
+        // A part that only bends at its joint, as fingers do, is in its place already.
+        let pivot_in = |pose: &[Trs]| pose[bone].to_affine().transform_point3(figure.pivot(bone));
+        if pivot_in(first).distance(pivot_in(bind_pose)) > tip.distance(middle) {
+            bind_pose[bone] = Trs::new(place - rotation * middle, rotation);
+        }
     }
 }
 
