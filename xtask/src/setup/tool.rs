@@ -1,6 +1,6 @@
 //! Each tool: how to tell that it is there, and how to get it.
 
-use super::{Unavailable, compiler, cross, system};
+use super::{Unavailable, compiler, cross, superh, system};
 use crate::project::{self, capture, run_aside};
 use anyhow::{Context, Result};
 use std::path::PathBuf;
@@ -11,6 +11,7 @@ pub const NODE: Tool = Tool::System("node", "nodejs");
 pub const NPM: Tool = Tool::System("npm", "npm");
 pub const PYTHON: Tool = Tool::System("python3.11", "python3.11-venv");
 pub const VALGRIND: Tool = Tool::System("valgrind", "valgrind");
+pub const GCC: Tool = Tool::System("gcc", "gcc");
 pub const GXX: Tool = Tool::System("g++", "g++");
 pub const AR: Tool = Tool::System("ar", "binutils");
 pub const GNU_TIME: Tool = Tool::System("time", "time");
@@ -19,6 +20,8 @@ pub const ARM_BINUTILS: Tool = Tool::System("arm-none-eabi-objdump", "binutils-a
 pub const ARM_GCC: Tool = Tool::System("arm-none-eabi-gcc", "gcc-arm-none-eabi");
 pub const MIPS_GCC: Tool = Tool::System("mipsel-linux-gnu-gcc", "gcc-mipsel-linux-gnu");
 pub const RISCV_GCC: Tool = Tool::System("riscv64-unknown-elf-gcc", "gcc-riscv64-unknown-elf");
+pub const MEDNAFEN: Tool = Tool::System("/usr/games/mednafen", "mednafen");
+pub const MGBA: Tool = Tool::System("/usr/include/mgba/core/core.h", "libmgba-dev");
 pub const EMULATOR: Tool = Tool::Node("rp2040js", "1.4.3");
 pub const VALIDATOR: Tool = Tool::Node("gltf-validator", "2.0.0-dev.3.10");
 pub const CBINDGEN: Tool = Tool::Crate("cbindgen", "0.29.4", &[]);
@@ -29,7 +32,7 @@ const BLENDER_VERSION: &str = "5.0.1";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Tool {
-    /// A program on the path, and the Debian package that has it.
+    /// A program on the path or a file's whole path, and the Debian package that has it.
     System(&'static str, &'static str),
     /// An npm package and its version, which scripts in a [`project::shell`] can `require`.
     Node(&'static str, &'static str),
@@ -37,6 +40,8 @@ pub enum Tool {
     Crate(&'static str, &'static str, &'static [&'static str]),
     /// Blender as a Python module.
     Blender,
+    /// GCC and binutils for the Saturn's SH-2, which a [`project::shell`] has on its path.
+    SuperH,
     /// `core` for a Rust target.
     Target(&'static str),
     /// The compiler that Clippy's verdicts and the recorded cycles depend on.
@@ -51,6 +56,7 @@ impl Tool {
             Self::System(program, _) => system::is_on_path(program),
             Self::Node(..) | Self::Crate(..) => self.path().exists(),
             Self::Blender => self.path().join(BLENDER_VERSION).exists(),
+            Self::SuperH => self.path().exists() || system::is_on_path(superh::GCC),
             Self::Target(triple) => cross::is_present(triple).unwrap_or(false),
             Self::PinnedRust => compiler::pin(),
             Self::Rust(version, targets) => compiler::other_rust(version, targets).is_some(),
@@ -77,6 +83,7 @@ impl Tool {
             Self::Node(name, _) => tools.join("node/node_modules").join(name),
             Self::Crate(name, ..) => tools.join(format!("bin/{name}{}", env::consts::EXE_SUFFIX)),
             Self::Blender => tools.join("blender"),
+            Self::SuperH => project::superh_programs(),
             Self::Target(_) | Self::PinnedRust | Self::Rust(..) => tools,
         }
     }
@@ -107,6 +114,7 @@ impl Tool {
                 capture(cmd!(sh, "{venv}/bin/python -c 'import bpy'"))?;
                 Ok(sh.write_file(venv.join(BLENDER_VERSION), "")?)
             }
+            Self::SuperH => superh::install(),
             Self::Target(triple) => cross::install(triple),
             Self::PinnedRust => compiler::install_pinned(),
             Self::Rust(version, targets) => compiler::install_other(version, targets),
@@ -122,6 +130,7 @@ impl fmt::Display for Tool {
                 write!(f, "{name} {version}")
             }
             Self::Blender => write!(f, "Blender {BLENDER_VERSION}"),
+            Self::SuperH => write!(f, "{}", superh::GCC),
             Self::Target(triple) => write!(f, "the Rust target {triple}"),
             Self::PinnedRust => write!(f, "Rust {}", compiler::PINNED),
             Self::Rust(version, _) => write!(f, "Rust {version}"),
