@@ -6,7 +6,7 @@
 enum { TICK_MICROS = 16667, TIMED_TICKS = 128, BUTTON_TICKS = 20 };
 enum { GREY = 0x4210, RED = 0x001F, GREEN = 0x03E0 };
 
-static ossicle_sgl_matrix matrices[HERO_BONE_COUNT];
+static const ossicle_sgl_matrix *matrices;
 static uint32_t checksum;
 
 static void add_matrices(void) {
@@ -34,14 +34,14 @@ int main(void) {
     for (int tick = 0; tick < TIMED_TICKS && status >= 0; tick++) {
         console_start_timer();
         status = ossicle_animator_advance(&game_animator, TICK_MICROS);
-        if (status >= 0) status = ossicle_animator_sgl_matrices(&game_animator, matrices, HERO_BONE_COUNT);
+        if (status >= 0) status = ossicle_animator_matrices(&game_animator, &matrices);
         cycles += console_read_timer();
-        add_matrices();
+        if (status >= 0) add_matrices();
     }
     for (int tick = 0; tick < BUTTON_TICKS && status >= 0; tick++) {
         status = game_advance(TICK_MICROS);
-        if (status >= 0) status = ossicle_animator_sgl_matrices(&game_animator, matrices, HERO_BONE_COUNT);
-        add_matrices();
+        if (status >= 0) status = ossicle_animator_matrices(&game_animator, &matrices);
+        if (status >= 0) add_matrices();
     }
 
     console_clear(GREY);

@@ -599,6 +599,11 @@ ossicle_status ossicle_animator_take_root_motion(ossicle_animator *animator,
 // Tells the root motion of the last advance.
 ossicle_status ossicle_animator_travel(const ossicle_animator *animator, ossicle_travel *travel);
 
+// Points `model` at the animator's own model-space matrices, one for each bone, which spares a
+// copy. They hold until the next call on the animator.
+ossicle_status ossicle_animator_matrices(ossicle_animator *animator,
+                                         const ossicle_sgl_matrix **model);
+
 // Writes each bone's model-space matrix for SGL.
 ossicle_status ossicle_animator_sgl_matrices(ossicle_animator *animator,
                                              ossicle_sgl_matrix *model,

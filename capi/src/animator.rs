@@ -271,6 +271,22 @@ pub unsafe extern "C" fn ossicle_animator_travel(
     })
 }
 
+/// Points `model` at the animator's own model-space matrices, one for each bone, which spares a
+/// copy. They hold until the next call on the animator.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ossicle_animator_matrices(
+    animator: *mut Animator,
+    model: *mut *const SglMatrix,
+) -> Status {
+    // SAFETY: all four promises.
+    unsafe {
+        storage::change(animator, |it| {
+            let (matrices, saturation) = it.sgl_matrices()?;
+            buffer::write(model, matrices.as_ptr()).map(|()| saturation)
+        })
+    }
+}
+
 /// Writes each bone's model-space matrix for SGL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ossicle_animator_sgl_matrices(

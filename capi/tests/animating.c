@@ -36,6 +36,10 @@ static void it_plays_as_a_player_does(const character *who) {
                 CHECK(is_near(found[bone].m[entry / 3][entry % 3],
                               expected[bone].m[entry / 3][entry % 3], entry < 9 ? 128 : reach / 512));
     }
+    const ossicle_sgl_matrix *own = NULL;
+    OK(ossicle_animator_matrices(it, &own));
+    CHECK(memcmp(own, found, who->bone_count * sizeof *own) == 0);
+    CHECK(ossicle_animator_matrices(it, NULL) == OSSICLE_NULL_POINTER);
     CHECK(ossicle_animator_sgl_matrices(it, found, who->bone_count - 1) == OSSICLE_BUFFER_TOO_SMALL);
     size_t words;
     OK(ossicle_player_missing_scratch(other.player, &words));

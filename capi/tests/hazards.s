@@ -13,4 +13,6 @@
     beq $a0, $a1, 1f
     sw $v0, 0($a0)
 1:  lw $v0, 0($gp)
-    addiu $gp, $v0, 8   # 0x30: changes $gp
+    addiu $gp, $v0, 8   # 0x30: reads $v0 too soon, and changes $gp
+    lw $v0, 0($a0)
+    addiu $v0, $a0, 8

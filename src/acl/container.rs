@@ -71,13 +71,24 @@ impl<'a> Tables<'a> {
     /// Opens a `file` that is bare tracks, unless it `is_container`.
     #[inline]
     pub(super) fn open_file(&mut self, file: &'a [u8], is_container: bool) -> Result<(), Error> {
-        let offset = if is_container { CONTAINER_LEN } else { 0 };
-        let body = file.get(offset..).unwrap_or_default();
-        if is_container && let Some(len) = self.header.read_container(file)? {
-            self.bytes = body.get(..len).ok_or(Error::Truncated { offset })?;
+        if is_container && self.open_plain(file)? {
             return Ok(());
         }
+        let offset = if is_container { CONTAINER_LEN } else { 0 };
+        let body = file.get(offset..).unwrap_or_default();
         self.open(body).map_err(|error| error.shifted(offset))
+    }
+
+    /// Opens the frames of a container. `false` if it holds tracks instead.
+    #[inline(always)]
+    pub(super) fn open_plain(&mut self, file: &'a [u8]) -> Result<bool, Error> {
+        let Some(len) = self.header.read_container(file)? else {
+            return Ok(false);
+        };
+        let offset = CONTAINER_LEN;
+        let body = file.get(offset..).unwrap_or_default();
+        self.bytes = body.get(..len).ok_or(Error::Truncated { offset })?;
+        Ok(true)
     }
 }
 

@@ -3,19 +3,27 @@
 //! The index has the offset of the tracks in the file.
 
 use super::Storage;
-use super::decode::{Cache, Key, Loaded, Window};
+use super::container::CONTAINER_LEN;
+use super::decode::{Cache, Key, Loaded, Window, plain};
 use super::tables::Tables;
 use super::timing::Timing;
 use super::{Clip, Cursor};
 use crate::index::{self, END_OF_CONSTANTS, Index, Sink};
 use crate::scratch::words_for;
-use crate::{Error, Position, Saturation, Transform};
+use crate::{Error, Position, Saturation, Transform, pose};
 
 /// One playback, apart from its scratch.
 #[derive(Clone, Debug)]
 pub(crate) struct State<'a> {
     loaded: Loaded,
     offset: usize,
+    timing: Timing,
+    tables: Tables<'a>,
+}
+
+/// One playback of a V0 file, which needs no index and no scratch.
+#[derive(Clone, Debug)]
+pub(crate) struct PlainState<'a> {
     timing: Timing,
     tables: Tables<'a>,
 }
@@ -86,6 +94,28 @@ impl<'a> State<'a> {
             loading.map_err(|bad| bad.error(self.offset))?;
         }
         cache.blend(at, &mut pose);
+        Ok(pose.saturation)
+    }
+}
+
+// A `Clip` would do, but would link all of ACL's checks and decoding too.
+impl<'a> PlainState<'a> {
+    pub(crate) fn new(file: &'a [u8]) -> Result<Self, Error> {
+        let mut tables = Tables::EMPTY;
+        if !tables.open_plain(file)? {
+            return Err(Error::BadIndex);
+        }
+        let timing = Timing::new(&tables.header, file);
+        Ok(Self { timing, tables })
+    }
+
+    pub(crate) fn sample(&self, at: Position, pose: &mut [Transform]) -> Result<Saturation, Error> {
+        let mut pose = Window::new(0, pose::bones(pose, self.tables.header.bone_count)?);
+        let (at, mut keys) = (self.timing.stored(at), Default::default());
+        Key::locate(&mut keys, &self.tables, at);
+        pose.fraction = at.fraction();
+        plain::sample(self.tables.bytes, &keys, &mut pose)
+            .map_err(|bad| bad.error(CONTAINER_LEN))?;
         Ok(pose.saturation)
     }
 }

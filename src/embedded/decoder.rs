@@ -57,7 +57,7 @@ enum State<'a> {
     #[cfg(feature = "acl")]
     Acl(crate::acl::indexed::State<'a>),
     #[cfg(feature = "acl")]
-    CivV0(crate::acl::Clip<'a>),
+    CivV0(crate::acl::indexed::PlainState<'a>),
 }
 
 macro_rules! decoder {
@@ -93,9 +93,9 @@ impl Decoder {
     pub const CIV_V0: &Self = &Self {
         name: "CIV_V0",
         needs_constants: false,
-        start: |file, _, _, _| crate::acl::Clip::parse(file).map(State::CivV0),
+        start: |file, _, _, _| crate::acl::indexed::PlainState::new(file).map(State::CivV0),
         sample: |state, _, at, pose| match state {
-            State::CivV0(clip) => crate::Sample::sample(&mut clip.cursor(&mut [])?, at, pose),
+            State::CivV0(state) => state.sample(at, pose),
             _ => Err(Error::BadIndex),
         },
     };

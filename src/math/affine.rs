@@ -4,6 +4,7 @@
 //! an exact path with wide products.
 
 use super::quaternion;
+use super::scalar::HAS_WIDE_MULTIPLIER;
 use super::sgl::Matrix;
 use super::vector::{self, Vector, dot};
 use crate::{Saturation, Transform};
@@ -54,7 +55,12 @@ impl Placer {
     /// Writes the matrix of a bone at `local` in `parent`.
     #[inline(always)]
     pub(crate) fn place(&mut self, parent: &Matrix, local: &Transform, child: &mut Matrix) {
-        if !(self.size.admits(parent) && place_unscaled(parent, local, child)) {
+        let place = if HAS_WIDE_MULTIPLIER {
+            place_unscaled_wide
+        } else {
+            place_unscaled
+        };
+        if !(self.size.admits(parent) && place(parent, local, child)) {
             self.place_exactly(parent, local, child);
         } else if !vector::is_unit_scale(&local.scale) {
             self.scale(&local.scale, child);
@@ -127,6 +133,52 @@ fn place_unscaled(parent: &Matrix, local: &Transform, child: &mut Matrix) -> boo
     )
 }
 
+/// As [`place_unscaled`], for a core with a product of 64 bits and registers for all the axes.
+#[inline(always)]
+fn place_unscaled_wide(parent: &Matrix, local: &Transform, child: &mut Matrix) -> bool {
+    /// Takes the offsets that [`place_unscaled`] accepts to those from 0 to 2²⁸.
+    const BIAS: i32 = (1 << (2 * BITS - 1)) + (1 << (BITS - 1));
+
+    let ([x, y, z, origin], [to_x, to_y, to_z, to_origin]) = (&parent.rows, &mut child.rows);
+    let (mut moved, mut excess) = ([1_i64 << BITS; 3], 0);
+    for (axis, part) in [x, y, z]
+        .into_iter()
+        .zip(local.translation.map(I16F16::to_bits))
+    {
+        // Most bones lie along one axis of their parent.
+        if part != 0 {
+            excess |= part.wrapping_add(BIAS) >> (2 * BITS);
+            for (sum, entry) in moved.iter_mut().zip(axis) {
+                *sum = sum.wrapping_add(i64::from(entry.to_bits() >> 1) * i64::from(part));
+            }
+        }
+    }
+    // A sum has overflowed if its sign is that of neither term. One branch tests all three.
+    let mut overflow = 0;
+    for ((to, origin), moved) in to_origin
+        .iter_mut()
+        .zip(origin.map(I16F16::to_bits))
+        .zip(moved)
+    {
+        let moved = (moved >> (BITS + 1)) as i32;
+        let sum = origin.wrapping_add(moved);
+        overflow |= (sum ^ origin) & (sum ^ moved);
+        *to = I16F16::from_bits(sum);
+    }
+    if excess | overflow >> 31 != 0 {
+        return false;
+    }
+    let axes = quaternion::axes_with::<BITS>(local.rotation);
+    let (from, to) = (x.iter().zip(y).zip(z), to_x.iter_mut().zip(to_y).zip(to_z));
+    for (((x, y), z), ((to_x, to_y), to_z)) in from.zip(to) {
+        let row = [x.to_bits() >> 1, y.to_bits() >> 1, z.to_bits() >> 1];
+        for (entry, axis) in [to_x, to_y, to_z].into_iter().zip(&axes) {
+            *entry = I16F16::from_bits(dot(row, axis) >> (BITS - 1));
+        }
+    }
+    true
+}
+
 /// Writes `parent` times a matrix of these `axes`, for a parent that its [`Size`] admits. `moved`
 /// is the product of that matrix's offset and a row of `parent`, which has 15 fraction bits. The
 /// axes are rounded down. `false` if the origin does not fit.
@@ -163,4 +215,43 @@ fn is_small(matrix: &Matrix) -> bool {
     let [axes @ .., _] = &matrix.rows;
     let entries = axes.as_flattened().iter();
     entries.fold(0, |all, entry| all | entry.to_bits().wrapping_add(1 << 17)) >> 18 == 0
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use ossicle_test_support::seeded;
+    use proptest::array::{uniform3, uniform4};
+    use proptest::prelude::*;
+
+    /// The ends of what the kernel takes are among them.
+    fn offsets() -> impl Strategy<Value = i32> {
+        let near = |edge: i32| edge - 2..edge + 2;
+        let (low, high) = (-(1 << 27) - (1 << 13), (1 << 27) - (1 << 13));
+        prop_oneof![4 => Just(0), 8 => low..high, 1 => near(low), 1 => near(high), 1 => any::<i32>()]
+    }
+
+    proptest! {
+        #![proptest_config(seeded(4000))]
+
+        #[test]
+        fn both_kernels_give_the_same_bits(
+            [x, y, z] in uniform3(uniform3(-(1 << 17)..1 << 17)),
+            origin: [i32; 3],
+            rotation in uniform4(-16384_i16..=16384),
+            offset in uniform3(offsets()),
+        ) {
+            let parent = Matrix { rows: [x, y, z, origin].map(vector::from_bits) };
+            let local = Transform {
+                rotation: bytemuck::must_cast(rotation),
+                translation: vector::from_bits(offset),
+                ..Transform::IDENTITY
+            };
+            let [narrow, wide] = [place_unscaled, place_unscaled_wide].map(|place| {
+                let mut child = Matrix::IDENTITY;
+                place(&parent, &local, &mut child).then_some(child)
+            });
+            prop_assert_eq!(narrow, wide);
+        }
+    }
 }

@@ -2,6 +2,9 @@
 //!
 //! The smallest cores multiply 32 bits by 32 into 32, so wider products are built from halves.
 
+/// Whether to multiply into 64 bits instead. No result may depend on it.
+pub(crate) const HAS_WIDE_MULTIPLIER: bool = cfg!(feature = "wide-multiplier");
+
 /// The weight that [`lerp`] takes as the whole way.
 pub(crate) const WHOLE_WEIGHT: u32 = 1 << 16;
 
@@ -28,6 +31,9 @@ pub(crate) fn lerp_wide(from: i64, to: i64, fraction: u32) -> i64 {
 /// The product of two 16.16 values with 16 fraction bits, rounded to nearest.
 #[inline(always)]
 pub(crate) fn product(left: i32, right: i32) -> i64 {
+    if HAS_WIDE_MULTIPLIER {
+        return (i64::from(left) * i64::from(right) + (1 << 15)) >> 16;
+    }
     let (left_high, left_low) = (left >> 16, left & 0xFFFF);
     let (right_high, right_low) = (right >> 16, right & 0xFFFF);
     let lowest = (left_low.cast_unsigned() * right_low.cast_unsigned() + (1 << 15)) >> 16;

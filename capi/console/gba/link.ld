@@ -13,11 +13,11 @@ SECTIONS {
     .fast : ALIGN(8) {
         fast_start = .;
         /* ossicle's frame. Its sections are named after its modules and functions. */
-        *(.text.ossicle_animator_advance .text.ossicle_animator_sgl_matrices)
+        *(.text.ossicle_animator_advance .text.ossicle_animator_*matrices)
         *(.text.*animator*advance* .text.*Clock*advance* .text.*Step*travel* .text.*clock*times*)
-        *(.text.*Playback*sample* .text.*pose*copy* .text.*acl*indexed*sample*)
-        *(.text.*decode*cache*blend* .text.*push_tracks* .text.*read_short* .text.*rebuild_w*)
-        *(.text.*Skeleton*5place17* .text.*place_unscaled* .text.*mesh*Projection*)
+        *(.text.*Playback*sample* .text.*copy_bones* .text.*call_once*)
+        *(.text.*decode*cache*blend* .text.*push_tracks* .text.*read_short* .text.*rebuild_w* .text.*blend_vector*)
+        *(.text.*Skeleton*5place17* .text.*blend_bones* .text.*mesh*Projection*)
         /* The example's drawing. */
         *(.text.game_draw .text.console_project .text.console_triangle)
         *libgcc.a:_divsi3.o(.text)
@@ -30,7 +30,7 @@ SECTIONS {
     .rodata : { *(.rodata .rodata.*) } > rom
 
     .fast_bss (NOLOAD) : {
-        *(.bss.game_animator .bss.animator_memory .bss.matrices)
+        *(.bss.game_animator .bss.animator_memory)
         . = ALIGN(4);
         fast_bss_end = .;
     } > fast_ram

@@ -165,7 +165,7 @@ impl<'s> Cache<'s> {
 
 #[inline(never)]
 fn blend_rotations(tracks: &[KeyedTrack], pose: &mut Window<'_, Transform>) {
-    #[inline(never)]
+    #[cfg_attr(not(feature = "wide-multiplier"), inline(never))]
     fn blend(keys @ [from, to]: &[Value; 2], fraction: u32, bone: &mut Transform) {
         let key = |index: usize| [from, to].map(|key| key.get(index).map_or(0, |part| part >> 14));
         if !quaternion::nlerp_near(key, fraction >> 16, &mut bone.rotation) {

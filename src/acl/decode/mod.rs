@@ -21,7 +21,7 @@ mod direct;
 mod floats;
 mod key;
 mod number;
-mod plain;
+pub(super) mod plain;
 mod playhead;
 mod precision;
 mod reader;

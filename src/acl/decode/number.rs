@@ -1,6 +1,7 @@
 //! Floats as integers with a shared exponent, and products from 16-bit halves.
 
 use crate::acl::words::exponent;
+use crate::math::scalar::HAS_WIDE_MULTIPLIER;
 
 /// With a shared exponent `e`, an integer counts units of 2^(`e` − `UNIT_BIAS`). A float whose
 /// exponent field is `e` then stays below 2²⁹, which leaves room for sums and differences.
@@ -36,6 +37,9 @@ fn with_sign(magnitude: u32, bits: u32) -> i32 {
 /// `value` × `fraction` / 2¹⁶, for a fraction up to 2¹⁶, rounded down.
 #[inline]
 pub(super) fn short_part(value: i32, fraction: u32) -> i32 {
+    if HAS_WIDE_MULTIPLIER {
+        return ((i64::from(fraction.cast_signed()) * i64::from(value)) >> 16) as i32;
+    }
     let fine = (value.cast_unsigned() & 0xFFFF).wrapping_mul(fraction) >> 16;
     (value >> 16)
         .wrapping_mul(fraction.cast_signed())

@@ -10,7 +10,7 @@ use crate::acl::words::RECORD_LEN;
 /// Writes the bones in `pose` as they are at its fraction of the way between two of the `frames`.
 /// A whole frame is given as it is stored.
 #[inline]
-pub(super) fn sample<T: Precision>(
+pub(in crate::acl) fn sample<T: Precision>(
     frames: &[u8],
     keys: &[Key; 2],
     pose: &mut Window<'_, T>,

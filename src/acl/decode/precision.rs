@@ -16,7 +16,7 @@ pub(in crate::acl) struct Window<'p, T> {
     pub(super) first: usize,
     pub(super) bones: &'p mut [T],
     /// The way from one key to the next, out of 2³².
-    pub(super) fraction: u32,
+    pub(in crate::acl) fraction: u32,
 }
 
 /// [`Transform`] or [`WideTransform`].

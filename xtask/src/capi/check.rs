@@ -48,6 +48,7 @@ fn scan_finds_planted_hazards(sh: &Shell, work: &Path) -> Result<()> {
     let planted = [
         Hazard::LoadInDelaySlot(0x04),
         Hazard::EarlyMultiply(0x10),
+        Hazard::EarlyUse(0x30),
         Hazard::GlobalPointerWritten(0x30),
     ];
     ensure!(found == planted, "the hazard scan found {found:?}");

@@ -3,7 +3,7 @@
 use std::fmt;
 
 /// The instructions that must come between reading a product and starting the next.
-const PRODUCT_GAP: usize = 2;
+pub const PRODUCT_GAP: usize = 2;
 const GLOBAL_POINTER: u32 = 28;
 
 /// A place in little-endian MIPS I code, as a byte offset.
@@ -11,6 +11,8 @@ const GLOBAL_POINTER: u32 = 28;
 pub enum Hazard {
     /// The branch's target may read the register before the load has landed.
     LoadInDelaySlot(usize),
+    /// The instruction after a load reads the register's old value.
+    EarlyUse(usize),
     /// A multiplication or division just after `mfhi` or `mflo` may spoil what that reads.
     EarlyMultiply(usize),
     /// C that is compiled with `-G8` expects `$gp` never to change.
@@ -21,6 +23,7 @@ impl fmt::Display for Hazard {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let (what, offset) = match self {
             Self::LoadInDelaySlot(offset) => ("a load in a delay slot", offset),
+            Self::EarlyUse(offset) => ("a register read just after its load", offset),
             Self::EarlyMultiply(offset) => ("mult or div just after mflo or mfhi", offset),
             Self::GlobalPointerWritten(offset) => ("a write to $gp", offset),
         };
@@ -40,12 +43,15 @@ enum Class {
 /// Finds the hazards in machine code.
 pub fn scan(code: &[u8]) -> Vec<Hazard> {
     let mut hazards = Vec::new();
-    let mut before = [Class::Other; PRODUCT_GAP];
+    let (mut before, mut loading) = ([Class::Other; PRODUCT_GAP], None);
     for (index, &word) in code.as_chunks().0.iter().enumerate() {
         let (instruction, offset) = (u32::from_le_bytes(word), 4 * index);
         let class = classify(instruction);
         if class == Class::Load && before[1] == Class::Branch {
             hazards.push(Hazard::LoadInDelaySlot(offset));
+        }
+        if loading.is_some_and(|register| reads(instruction, register)) {
+            hazards.push(Hazard::EarlyUse(offset));
         }
         if class == Class::Multiply && before.contains(&Class::ReadProduct) {
             hazards.push(Hazard::EarlyMultiply(offset));
@@ -54,27 +60,9 @@ pub fn scan(code: &[u8]) -> Vec<Hazard> {
             hazards.push(Hazard::GlobalPointerWritten(offset));
         }
         before = [before[1], class];
+        loading = destination(instruction).filter(|_| class == Class::Load);
     }
     hazards
-}
-
-/// LLVM's `assembly` with no early multiplication. LLVM pads `mult` itself, but misses `multu`.
-pub fn pad_multiplications(assembly: &str) -> String {
-    let (mut padded, mut owed) = (String::new(), 0_usize);
-    for line in assembly.lines() {
-        match line.split_whitespace().next().unwrap_or_default() {
-            "mflo" | "mfhi" => owed = PRODUCT_GAP,
-            "mult" | "multu" | "div" | "divu" => {
-                padded += &"\tnop\n".repeat(owed);
-                owed = 0;
-            }
-            // Labels, directives and comments are not instructions.
-            word if word.is_empty() || !word.chars().all(char::is_alphanumeric) => {}
-            _ => owed = owed.saturating_sub(1),
-        }
-        padded.extend([line, "\n"]);
-    }
-    padded
 }
 
 fn classify(instruction: u32) -> Class {
@@ -86,6 +74,17 @@ fn classify(instruction: u32) -> Class {
         (0, 0x18..=0x1B) => Class::Multiply,
         (0x20..=0x26, _) => Class::Load,
         _ => Class::Other,
+    }
+}
+
+/// `lwl` and `lwr` read their destination too, but need not wait for it.
+fn reads(instruction: u32, register: u32) -> bool {
+    let [first, second] = [21, 16].map(|shift| instruction >> shift & 31 == register);
+    match instruction >> 26 {
+        // j and jal; then operations on registers, beq, bne and the stores.
+        0x02 | 0x03 => false,
+        0 | 0x04 | 0x05 | 0x28..=0x2E => first || second,
+        _ => first,
     }
 }
 

@@ -5,6 +5,7 @@
 //! copies of what it needs, exports only `ossicle_*`, and imports nothing.
 
 use super::hazards::{self, Hazard};
+use super::schedule::schedule;
 use crate::elf::section;
 use crate::project::{self, capture};
 use crate::setup::{self, flags_variable};
@@ -32,7 +33,7 @@ pub fn build(triple: &str, formats: &str, folder: &Path) -> Result<Library> {
     let path = sh.create_dir(folder)?.join("libossicle.a");
     let work = sh.create_temp_dir()?;
     let inputs = if triple == PLAYSTATION {
-        compile_padded(&sh, formats, work.path())?.to_vec()
+        compile_scheduled(&sh, formats, work.path())?.to_vec()
     } else if triple.contains("-none") {
         vec![compile(&sh, triple, formats, &[])?]
     } else {
@@ -96,21 +97,21 @@ fn compile(sh: &Shell, triple: &str, formats: &str, flags: &[String]) -> Result<
     Ok(release_folder(sh, triple)?.join("libossicle_capi.a"))
 }
 
-/// The PlayStation's code goes through assembly text, to be padded. Gives the object made from
+/// The PlayStation's code goes through assembly text, to be scheduled. Gives the object made from
 /// that, and then Rust's archive, from which the linker now takes only the compiler's routines.
-fn compile_padded(sh: &Shell, formats: &str, work: &Path) -> Result<[PathBuf; 2]> {
+fn compile_scheduled(sh: &Shell, formats: &str, work: &Path) -> Result<[PathBuf; 2]> {
     const ASSEMBLER: &str = r#"#![no_std]
         #![feature(asm_experimental_arch)]
-        core::arch::global_asm!(include_str!("padded.s"), options(raw));"#;
+        core::arch::global_asm!(include_str!("scheduled.s"), options(raw));"#;
 
     let assembly = release_folder(sh, PLAYSTATION)?.join(formats.replace(',', "-") + ".s");
     let emit = format!("--emit=asm={}", assembly.display());
     let archive = compile(sh, PLAYSTATION, formats, &[emit])?;
-    let padded = hazards::pad_multiplications(&sh.read_file(assembly)?);
-    let (source, object) = (work.join("padded.rs"), work.join("padded.o"));
+    let scheduled = schedule(&sh.read_file(assembly)?)?;
+    let (source, object) = (work.join("scheduled.rs"), work.join("scheduled.o"));
     // rustc has said this already, and may not hear it twice.
-    let padded = padded.replace(".module\tsoftfloat", "");
-    sh.write_file(work.join("padded.s"), padded)?;
+    let scheduled = scheduled.replace(".module\tsoftfloat", "");
+    sh.write_file(work.join("scheduled.s"), scheduled)?;
     sh.write_file(&source, ASSEMBLER)?;
     let assemble = cmd!(
         sh,

@@ -7,6 +7,7 @@ pub mod library;
 mod platform;
 pub mod portable;
 mod released;
+mod schedule;
 
 use crate::project;
 use anyhow::Result;
