@@ -19,7 +19,7 @@ SECTIONS {
         *(.text.*decode*cache*blend* .text.*push_tracks* .text.*read_short* .text.*rebuild_w* .text.*blend_vector*)
         *(.text.*Skeleton*5place17* .text.*blend_bones* .text.*mesh*Projection*)
         /* The example's drawing. */
-        *(.text.game_draw .text.console_project .text.console_triangle)
+        *(.text.game_draw .text.measure .text.console_project .text.console_triangle)
         *libgcc.a:_divsi3.o(.text)
         *(.data .data.*)
         . = ALIGN(8);
@@ -29,6 +29,7 @@ SECTIONS {
     .text : { *(.text .text.*) } > rom
     .rodata : { *(.rodata .rodata.*) } > rom
 
+    /* With --enable-non-contiguous-regions, a character that is too large goes on to .bss. */
     .fast_bss (NOLOAD) : {
         *(.bss.game_animator .bss.animator_memory)
         . = ALIGN(4);

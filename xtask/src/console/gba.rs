@@ -31,7 +31,8 @@ pub const CONSOLE: Console = Console {
 };
 
 fn link(program: &Program, library: &Path) -> Result<Image> {
-    const FLAGS: &str = "-mcpu=arm7tdmi -marm -ffreestanding -nostdlib -Tcapi/console/gba/link.ld \
+    const FLAGS: &str = "-mcpu=arm7tdmi -marm -ffreestanding -nostdlib \
+        -Wl,--enable-non-contiguous-regions -Tcapi/console/gba/link.ld \
         capi/console/gba/start.s capi/console/gba/gba.c capi/console/project.c";
     let (sh, elf, file) = (project::shell()?, program.path("elf"), program.path("gba"));
     let compile = program.compile(&sh, "arm-none-eabi-gcc");

@@ -115,8 +115,8 @@ impl Console {
         let folder = project::root().join("target/console").join(self.name);
         embed(clip, &project::shell()?.create_dir(&folder)?)?;
         let library = (self.library)(&folder)?;
-        let image = (self.link)(&Program::new("main", &folder), &library)?;
-        let checked = (self.link)(&Program::new("check", &folder), &library)?;
+        let image = (self.link)(&Program::new(program::EXAMPLE, &folder), &library)?;
+        let checked = (self.link)(&Program::new(program::CHECK, &folder), &library)?;
         let (expected, expected_picture) = program::run_here(self, &folder)?;
         ensure!(
             expected.status >= 0,

@@ -8,7 +8,10 @@ use anyhow::{Context, Result};
 use std::path::{Path, PathBuf};
 use xshell::{Cmd, Shell, cmd};
 
-/// `game.c`, with `main.c` or `check.c`.
+pub const EXAMPLE: &str = "capi/console/main.c";
+pub const CHECK: &str = "capi/tests/console/check.c";
+
+/// `game.c`, with [`EXAMPLE`] or [`CHECK`].
 pub struct Program {
     main: &'static str,
     /// Holds `hero.h`, and all that is built.
@@ -22,7 +25,8 @@ impl Program {
     }
 
     pub fn path(&self, extension: &str) -> PathBuf {
-        self.folder.join(self.main).with_extension(extension)
+        let name = Path::new(self.main).file_name().unwrap_or_default();
+        self.folder.join(name).with_extension(extension)
     }
 
     /// Makes the `elf`, once a console has added its flags and files.
@@ -32,7 +36,7 @@ impl Program {
             sh,
             "{compiler} -std=c99 {WARNINGS...} -O2 -ffunction-sections -fdata-sections
             -Wl,--gc-sections -Icapi/include -Icapi/console -I{folder}
-            capi/console/game.c capi/console/{main}.c -o {elf}"
+            capi/console/game.c {main} -o {elf}"
         )
     }
 }
@@ -41,13 +45,13 @@ impl Program {
 pub fn run_here(console: &Console, folder: &Path) -> Result<(Report, Picture)> {
     let (sh, [width, height]) = (project::shell()?, console.screen);
     let library = library::build(&library::host()?, "acl", &folder.join("host"))?;
-    let program = Program::new("check", &folder.join("host"));
+    let program = Program::new(CHECK, &folder.join("host"));
     let compile = program.compile(&sh, "gcc").arg("-I").arg(folder).args([
         format!("-DWIDTH={width}"),
         format!("-DHEIGHT={height}"),
         format!("-DBUTTON={}", u8::from(console.can_press)),
     ]);
-    let sources = ["capi/console/host.c", "capi/console/project.c"];
+    let sources = ["capi/tests/console/host.c", "capi/console/project.c"];
     capture(compile.args(sources).arg(library.path))?;
 
     let mut report = sh.cmd(program.path("elf")).output()?.stdout;
