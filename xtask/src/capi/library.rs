@@ -71,7 +71,9 @@ pub fn llvm_ir(triple: &str, formats: &str) -> Result<String> {
     let sh = setup::cross_target(triple)?;
     let text = release_folder(&sh, triple)?.join(formats.replace(',', "-") + ".ll");
     let emit = format!("--emit=llvm-ir={}", text.display());
-    compile(&sh, triple, formats, &[emit])?;
+    // The Saturn and the Dreamcast have one, and elsewhere the results are the same.
+    let features = format!("{formats},ossicle/wide-multiplier");
+    compile(&sh, triple, &features, &[emit])?;
     Ok(sh.read_file(text)?)
 }
 
