@@ -35,6 +35,8 @@
 //! | `acl` (default) | ACL 2 compressed tracks, and Civilization VII's V0 and AC11AC11 |
 //! | `embedded-io` | Playing from storage that is not mapped, such as an SD card |
 //! | `defmt` | `defmt::Format` for the public types |
+//! | `wide-multiplier` | Speed, where one instruction multiplies 32 bits by 32 into 64. Results are the same |
+//! | `critical-section` | Building for a processor with no atomics, such as the Game Boy Advance's |
 
 #![no_std]
 #![deny(
