@@ -48,6 +48,7 @@ fn scan_finds_planted_hazards(sh: &Shell, work: &Path) -> Result<()> {
     let planted = [
         Hazard::LoadInDelaySlot(0x04),
         Hazard::EarlyMultiply(0x10),
+        Hazard::EarlyUse(0x30),
         Hazard::GlobalPointerWritten(0x30),
     ];
     ensure!(found == planted, "the hazard scan found {found:?}");
@@ -135,9 +136,16 @@ fn matches_host(platform: &Platform, cases: &[Case], work: &Path) -> Result<()> 
 fn portable_matches_host(cases: &[Case], work: &Path) -> Result<()> {
     let folder = work.join("portable");
     let source = portable::write(&FORMATS.join(","), &portable::BYTE_ORDERS, &folder)?;
+    let (probe, checksum) = portable::probe::write(&folder)?;
+    let probe = Program {
+        name: "probe".into(),
+        sources: vec![probe],
+        data: folder,
+    };
+    let probe = (probe, checksum);
     for platform in [SH_2, RISC_V] {
         let (object, triple) = (platform.compile_portable(&source)?, platform.triple);
-        for case in cases {
+        for case in cases.iter().chain([&probe]) {
             prints_the_same(&platform, case, &object).context(triple)?;
         }
         println!("portable C on {triple}: the host's checksums under qemu");

@@ -5,6 +5,7 @@ mod mednafen;
 mod picture;
 mod program;
 mod psx;
+mod saturn;
 
 use crate::elf;
 use crate::project::{self, capture};
@@ -19,7 +20,8 @@ use std::process::Child;
 
 pub const GBA: &Console = &gba::CONSOLE;
 pub const PSX: &Console = &psx::CONSOLE;
-pub const CONSOLES: &[&Console] = &[GBA, PSX];
+pub const SATURN: &Console = &saturn::CONSOLE;
+pub const CONSOLES: &[&Console] = &[GBA, PSX, SATURN];
 
 /// How much of the character must be as this machine paints it. Edges differ.
 const LEAST_LIKENESS: f64 = 0.8;
@@ -113,8 +115,8 @@ impl Console {
         let folder = project::root().join("target/console").join(self.name);
         embed(clip, &project::shell()?.create_dir(&folder)?)?;
         let library = (self.library)(&folder)?;
-        let image = (self.link)(&Program::new("main", &folder), &library)?;
-        let checked = (self.link)(&Program::new("check", &folder), &library)?;
+        let image = (self.link)(&Program::new(program::EXAMPLE, &folder), &library)?;
+        let checked = (self.link)(&Program::new(program::CHECK, &folder), &library)?;
         let (expected, expected_picture) = program::run_here(self, &folder)?;
         ensure!(
             expected.status >= 0,
