@@ -4,12 +4,14 @@ MEMORY {
 }
 stack_top = 0x06100000;
 
+PHDRS { code PT_LOAD; data PT_LOAD; }
+
 SECTIONS {
     .text : {
         KEEP(*(.start))
         *(.text .text.*)
-    } > ram
+    } > ram :code
     .rodata : { *(.rodata .rodata.*) } > ram
-    .data : { *(.data .data.*) } > ram
-    .bss (NOLOAD) : ALIGN(4) { bss_start = .; *(.bss .bss.*) . = ALIGN(4); bss_end = .; } > ram
+    .data : { *(.data .data.*) } > ram :data
+    .bss (NOLOAD) : ALIGN(4) { bss_start = .; *(.bss .bss.*) . = ALIGN(4); bss_end = .; } > ram :data
 }

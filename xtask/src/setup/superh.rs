@@ -44,13 +44,10 @@ fn download(sh: &Shell) -> Result<()> {
     if !is_on_path("apt-get") {
         return Err(missing().into());
     }
-    let format = "$(REPO_URI)";
-    let known = cmd!(
-        sh,
-        "apt-get indextargets --no-release-info --format {format}"
-    )
-    .read()?;
-    let mirror = known.lines().find(|uri| uri.ends_with("/debian/"));
+    let targets = cmd!(sh, "apt-get indextargets --no-release-info --format");
+    let known = targets.args(["$(REPO_URI)", "Component: main"]).read()?;
+    let is_debian = |uri: &&str| uri.contains("/debian") && !uri.contains("security");
+    let mirror = known.lines().find(is_debian);
     let source = format!(
         "deb [signed-by={KEYRING}] {} {RELEASE} main\n",
         mirror.ok_or_else(missing)?
