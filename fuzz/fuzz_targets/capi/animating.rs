@@ -169,6 +169,10 @@ unsafe fn make<'a>(
                     |to, len| ossicle_animator_sgl_matrices(c, to, len),
                     |to| Some(place(rust.skeleton(), rust.pose(), to)),
                 );
+                let mut own = ptr::null();
+                let (matrices, saturation) = rust.sgl_matrices().unwrap();
+                assert_status(ossicle_animator_matrices(c, &mut own), Some(Ok(saturation)));
+                assert_eq!(slice::from_raw_parts(own, bone_count), matrices);
                 let visibility =
                     |to: *mut Visibility, len| ossicle_animator_visibility(c, to.cast(), len);
                 written(

@@ -6,6 +6,7 @@ use ossicle::ff7::lzs;
 use ossicle::math::psx;
 use ossicle::{Animation, Error, Joint, Sample, Skeleton, Transform, Visibility, any, playback};
 use ossicle_capi::{clip::*, ff7::*, file::*, player::*, skeleton::*, status::*};
+use ossicle_capi::{sizes::ossicle_size_of, storage::OSSICLE_KIND_SKELETON};
 use ossicle_fuzz::animating::{MODES, Magnitude, position};
 use ossicle_fuzz::{MOST_BONES, dirty_scratch};
 use std::{mem, ptr};
@@ -30,6 +31,7 @@ pub unsafe fn check(bytes: &[u8], choices: &mut Unstructured<'_>) -> Result<()> 
         choices.choose_index(MODES.len())?,
     );
     let capacity = MOST_BONES >> choices.int_in_range(0..=7)?;
+    let is_reparented: bool = choices.arbitrary()?;
     // SAFETY: the header allows an object of zeros, and the caller's promises are kept.
     unsafe {
         let mut c_file = mem::zeroed();
@@ -53,7 +55,7 @@ pub unsafe fn check(bytes: &[u8], choices: &mut Unstructured<'_>) -> Result<()> 
         }
 
         let (mut c_skeleton, mut room) = (mem::zeroed(), room(capacity));
-        let size = size_of_val(&c_skeleton);
+        let size = ossicle_size_of(OSSICLE_KIND_SKELETON);
         let status = ossicle_skeleton_open_file(
             &mut c_skeleton,
             size,
@@ -64,7 +66,29 @@ pub unsafe fn check(bytes: &[u8], choices: &mut Unstructured<'_>) -> Result<()> 
             capacity,
         );
         let bones = file.map(|file| bones(file.joints(index)?, capacity));
-        let skeleton = opened(status, &c_skeleton, bones.as_ref().map(skeleton));
+        let mut skeleton = opened(status, &c_skeleton, bones.as_ref().map(skeleton));
+
+        // The same bones in any hierarchy, whose parents may follow their children or form a cycle.
+        let mut parents = skeleton.map_or(Vec::new(), |it| it.parents().to_vec());
+        if let Some(rest) = skeleton.map(|it| it.rest()).filter(|_| is_reparented) {
+            for parent in &mut parents {
+                *parent = choices.int_in_range(0..=rest.len() as u16)?.wrapping_sub(1);
+            }
+            let status = ossicle_skeleton_open(
+                &mut c_skeleton,
+                size,
+                parents.as_ptr(),
+                rest.as_ptr(),
+                rest.len(),
+            );
+            skeleton = opened(status, &c_skeleton, Some(Skeleton::new(&parents, rest)));
+        }
+        let mut bone_count = 0;
+        assert_status(
+            ossicle_skeleton_bone_count(&c_skeleton, &mut bone_count),
+            skeleton.map(|_| Ok(())),
+        );
+        assert_eq!(bone_count, skeleton.map_or(0, |it| it.bone_count()));
 
         let mut c_clip = mem::zeroed();
         let bound_to = if is_bound { &c_skeleton } else { ptr::null() };
