@@ -51,8 +51,7 @@ libfuzzer_sys::fuzz_target!(init: start(seeds), |input: &[u8]| {
 });
 
 fn seeds() -> seeds::Seeds {
-    let head = |work: usize| vec![work as u8, 0, 1, 2, 1, 0, 1, 0];
-    seeds::documents(&Vec::from_iter((0..WORK.len()).map(head)))
+    seeds::documents(WORK.len() as u8)
 }
 
 /// An `.anm.pxd` is refused unless its tracks have the right hashes, which no mutation would keep.

@@ -49,7 +49,10 @@ pub fn x8an() -> Seeds {
     {
         seeds.push(compact(models)?);
     }
-    Ok([seeds, random(ClipFile::encode)?].concat())
+    seeds.extend(random(ClipFile::encode)?);
+    // libFuzzer lets inputs grow to 4 KB, or to the longest seed.
+    seeds.retain(|seed| seed.len() <= 2 * SECTOR_LEN);
+    Ok(seeds)
 }
 
 /// Clips of both versions, and a model.

@@ -26,20 +26,28 @@ pub fn archives() -> Seeds {
     ])
 }
 
-/// Each kind of folder after each of `heads`, and the single files after one of them.
-pub fn documents(heads: &[Vec<u8>]) -> Seeds {
+/// Each kind of folder for each kind of work, and single files for one. The first byte chooses the
+/// work, and the next ones its options.
+pub fn documents(work_count: u8) -> Seeds {
+    let seed = |work: u8, number: u8, files: &[u8]| {
+        [&[work, number, number / 2, 2, 1, 0, 1, 0], files].concat()
+    };
     let mut folders = Vec::from(Format::GAMES.map(scene::files));
     // With its model first, a folder is opened as that.
     folders.push(scene::files(Format::Ala2));
     folders.last_mut().unwrap().swap(0, 1);
     folders.extend(wrapped()?.map(|file| vec![file]));
     let mut seeds = Vec::new();
-    for files in folders {
+    for (files, number) in folders.into_iter().zip(0..) {
         let joined = joined(&files)?;
-        seeds.extend(heads.iter().map(|head| [&head[..], &joined].concat()));
+        seeds.extend((0..work_count).map(|work| seed(work, number, &joined)));
     }
-    for (file, head) in clips()?.iter().zip(heads.iter().cycle()) {
-        seeds.push([head.clone(), folder::join([("clip", &file[..])])].concat());
+    for (file, number) in clips()?.iter().zip(0..) {
+        seeds.push(seed(
+            number % work_count,
+            number,
+            &folder::join([("clip", &file[..])]),
+        ));
     }
     Ok(seeds)
 }
