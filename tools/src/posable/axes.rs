@@ -46,15 +46,11 @@ pub(super) fn towards_children(
         .collect()
 }
 
-/// For FF7, whose bones all run along their own Z. Its bind pose comes from a clip, so only the
-/// skeleton decides, lest an edit of that clip turn the axes.
-pub(super) fn along_lengths(
-    figure: &Figure<'_>,
-    humanoid: Option<&Humanoid>,
-    axes: &Axes,
-) -> Vec<Trs> {
+/// For FF7, whose bones all run along their own Z, and whose two sides mirror each other in X. Its
+/// bind pose comes from a clip, so only the skeleton decides, lest an edit of that clip turn the axes.
+pub(super) fn along_lengths(figure: &Figure<'_>, axes: &Axes) -> Vec<Trs> {
     let (pose, bones) = (figure.pose(), figure.rig().bones());
-    let mut turns = Vec::from_iter((0..bones.len()).map(|bone| {
+    let turn = |bone: usize| {
         let lengths = figure
             .children(bone)
             .iter()
@@ -69,25 +65,8 @@ pub(super) fn along_lengths(
                 with_axes(y, DVec3::X.cross(y), axes)
             }
         }
-    }));
-    for (humanoid, (left, right)) in humanoid
-        .iter()
-        .flat_map(|it| it.twins().map(move |twins| (it, twins)))
-    {
-        let [own, twin] = [right, left].map(|bone| figure.matrices()[bone].matrix3);
-        let mirrored =
-            (twin * (turns[left] * axes.direction(DVec3::Z))).reflect(humanoid.facing * DVec3::X);
-        let y = nearest_axis(turns[right] * axes.direction(DVec3::Y));
-        turns[right] = with_axes(
-            y,
-            nearest_axis((own.inverse() * mirrored).reject_from(y)),
-            axes,
-        );
-    }
-    turns
-        .into_iter()
-        .map(|turn| Trs::new(DVec3::ZERO, turn))
-        .collect()
+    };
+    Vec::from_iter((0..bones.len()).map(|bone| Trs::new(DVec3::ZERO, turn(bone))))
 }
 
 /// The rotation that puts glTF's +Y and +Z there.

@@ -60,7 +60,7 @@ impl Posable {
             figure = figure.in_pose(humanoid.t_pose(&figure));
         }
         let frames = match family {
-            Family::Ff7 => axes::along_lengths(&figure, humanoid.as_ref(), &character.axes),
+            Family::Ff7 => axes::along_lengths(&figure, &character.axes),
             _ => {
                 let is_stretched = stretched_bones(document, takes, stored);
                 axes::towards_children(&figure, humanoid.as_ref(), &character.axes, &is_stretched)

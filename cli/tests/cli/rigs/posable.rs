@@ -312,3 +312,22 @@ fn a_figure_keeps_its_names_when_its_first_clip_lies_down() {
         .fine();
     assert_eq!(run.last_line(), "2 clips, 0 changed");
 }
+
+#[test]
+fn an_export_still_imports_once_the_clip_that_gave_its_bind_pose_has_changed() {
+    let (sandbox, mut robot) = (Sandbox::new(), demo::scene(&Axes::GLTF, 15.0));
+    robot.motions.truncate(2);
+    sandbox.ship("a.lzs", Format::Ff7Psx, robot);
+    let mut gltf = export(&sandbox, "a.lzs");
+    for bone in ["forearm.R", "foot.R"] {
+        gltf.turn(0, gltf.node(bone), DQuat::from_rotation_y(1.2));
+    }
+    sandbox.write("edit.glb", gltf.glb());
+    for line in [
+        "import edit.glb --into a.lzs -o b.lzs",
+        "import out.glb --into b.lzs -o c.lzs",
+        "diff a.lzs c.lzs",
+    ] {
+        sandbox.line(line).fine();
+    }
+}
