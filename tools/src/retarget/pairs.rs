@@ -146,15 +146,13 @@ fn parts<'a>(to: &'a Humanoid, from: &'a Humanoid) -> impl Iterator<Item = (usiz
 
 /// For each bone of the target, the source's of the same name, but for a prefix on all.
 fn namesakes(source: &Performer, target: &Performer) -> Pairs {
-    let known = if source.has_names() && target.has_names() {
-        source.names()
-    } else {
-        &[]
-    };
-    let numbers: HashMap<_, _> = known.iter().map(String::as_str).zip(0..).collect();
-    let given = target.names().iter().map(String::as_str);
+    let known = source.given_names();
+    let mut numbers: HashMap<_, _> = known.iter().map(String::as_str).zip(0..).collect();
+    numbers.remove("");
+    let given = target.given_names().iter().map(String::as_str);
     let prefixes = Prefixes::between(given.clone(), known);
-    given
-        .map(|name| prefixes.find(name, |name| numbers.get(name).copied()))
-        .collect()
+    let mut pairs =
+        Vec::from_iter(given.map(|name| prefixes.find(name, |name| numbers.get(name).copied())));
+    pairs.resize(target.rig().bone_count(), None);
+    pairs
 }

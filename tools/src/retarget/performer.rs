@@ -15,8 +15,8 @@ pub(super) struct Performer {
     pub(super) humanoid: Option<Humanoid>,
     pub(super) posable: Option<Posable>,
     pub(super) held: Option<Held>,
-    /// What an export calls each bone, then what the file does.
-    names: [Vec<String>; 2],
+    /// What an export calls each bone, then the file, then any skeleton table.
+    names: [Vec<String>; 3],
 }
 
 impl Performer {
@@ -27,10 +27,10 @@ impl Performer {
         let names = |rig: &Rig| names::distinct(rig.bones().iter().map(|it| &*it.name), "bone");
         Ok(Self {
             names: [
-                posable.as_ref().map_or(&character.rig, |it| &it.rig),
-                &character.rig,
-            ]
-            .map(names),
+                names(posable.as_ref().map_or(&character.rig, |it| &it.rig)),
+                names(&character.rig),
+                model.former_names.clone(),
+            ],
             humanoid: humanoid_of(&mut character, model)?,
             family: document.format().family(),
             held: model.held,
@@ -47,9 +47,12 @@ impl Performer {
         &self.names[0]
     }
 
-    /// Whether its bones' names are the file's own, and not their numbers.
-    pub(super) fn has_names(&self) -> bool {
-        !matches!(self.family, Family::Ff7 | Family::X8an)
+    /// The names that its maker gave. A format that only numbers its bones has them in its table.
+    pub(super) fn given_names(&self) -> &[String] {
+        match self.family {
+            Family::Ff7 | Family::X8an => &self.names[2],
+            _ => self.names(),
+        }
     }
 
     /// The bone of that name, or the only one that has it in another letter case.

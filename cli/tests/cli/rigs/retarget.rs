@@ -330,6 +330,28 @@ fn what_is_no_humanoid_is_refused_until_a_map_pairs_it() {
 }
 
 #[test]
+fn a_converted_creature_is_paired_by_the_names_in_its_table() {
+    let sandbox = Sandbox::new();
+    let reed = Gltf::parse(&sandbox.input("reed.glb").read("reed.glb"));
+    let bend = |gltf: &Gltf, time| {
+        let joints = gltf.joints();
+        let [rest, posed] = [&[], &gltf.channels(0)[..]].map(|it| gltf.world(it, time));
+        let way = |world: &[DMat4]| world[joints[3]].w_axis - world[joints[2]].w_axis;
+        (way(&posed) - way(&rest)).length() / way(&rest).length()
+    };
+    for format in ["ff7-psx", "x8pc"] {
+        let convert = format!("convert reed.glb --to {format} -o {format}.bin");
+        sandbox.line(&convert).fine();
+        let retarget = format!("retarget reed.glb --onto {format}.bin -o out.glb");
+        sandbox.line(&retarget).fine();
+        let out = Gltf::parse(&sandbox.read("out.glb"));
+        let bends = [0.2, 0.4, 0.6].map(|time| [&reed, &out].map(|it| bend(it, time)));
+        assert!(bends.iter().any(|[source, _]| *source > 0.05), "{bends:?}");
+        assert!(bends.iter().all(|[a, b]| (a - b).abs() < 0.02), "{bends:?}");
+    }
+}
+
+#[test]
 fn a_missing_or_unclear_clip_is_refused_by_name() {
     let sandbox = with_robot();
     let file = sandbox.robot(Format::Ff7Psx, "ff7");
