@@ -334,9 +334,10 @@ fn a_converted_creature_is_paired_by_the_names_in_its_table() {
     let sandbox = Sandbox::new();
     let reed = Gltf::parse(&sandbox.input("reed.glb").read("reed.glb"));
     let bend = |gltf: &Gltf, time| {
-        let joints = gltf.joints();
+        // FF7 adds a root, so count from the tip.
+        let [from, to] = [4, 3].map(|back| gltf.joints()[gltf.joints().len() - back]);
         let [rest, posed] = [&[], &gltf.channels(0)[..]].map(|it| gltf.world(it, time));
-        let way = |world: &[DMat4]| world[joints[3]].w_axis - world[joints[2]].w_axis;
+        let way = |world: &[DMat4]| world[to].w_axis - world[from].w_axis;
         (way(&posed) - way(&rest)).length() / way(&rest).length()
     };
     for format in ["ff7-psx", "x8pc"] {
