@@ -114,7 +114,8 @@ impl Indexed {
     /// Checks `clip` against `skeleton`, and hands each word of its index to `sink`. The index goes
     /// with the whole file that the clip was opened from.
     ///
-    /// `weapon` is another FF7 clip of that file, which moves the skeleton's last bone.
+    /// `weapon` is another FF7 clip of that file, which moves the skeleton's last bone. A constant
+    /// track past 16.16 is held in the index, and playing it does not report that.
     ///
     /// # Errors
     /// As [`any::Clip::bind`] and [`Animation::cursor`].

@@ -55,6 +55,14 @@ fn a_clip_with_a_nameless_bone_among_named_ones_equals_itself() {
 }
 
 #[test]
+fn a_clip_of_no_bones_becomes_acls_empty_clip() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.ala", Clip::new(Version::One, 15, 30.0).encode().unwrap());
+    sandbox.line("convert a.ala --to acl -o a.acl").fine();
+    assert_eq!(sandbox.frames("a.acl"), [0]);
+}
+
+#[test]
 fn created_clips_have_names_of_their_own_and_find_their_model() {
     let (sandbox, mut scene) = (Sandbox::new(), demo::scene(&Axes::ALA, 5.0));
     (scene.motions[1].name, scene.motions[2].name) = ("../Run!".into(), "run".into());

@@ -1,11 +1,12 @@
 //! `embed`: what an animator makes of its constants, against what was given.
 
 use crate::common::Sandbox;
+use crate::library::create_files;
 use ossicle::fixed::types::I16F16;
 use ossicle::playback::Mode;
 use ossicle::{Fade, Position, Saturation};
-use ossicle_encoders::glam::DVec3;
-use ossicle_encoders::{Axes, bake_textures, demo};
+use ossicle_encoders::glam::{DQuat, DVec3};
+use ossicle_encoders::{Axes, Character, Motion, Rig, Trs, bake_textures, demo};
 use ossicle_test_support::corpus;
 use ossicle_test_support::gltf::Gltf;
 use ossicle_tools::embed::{Constants, EmbedOptions, embed, embed_character};
@@ -262,4 +263,30 @@ fn the_examples_module_has_the_items_that_embed_writes() {
         items(&std::fs::read_to_string(example).unwrap()),
         items(&embedded(&robot(1.0), None).to_rust())
     );
+}
+
+#[test]
+fn a_constant_track_past_the_players_range_is_scaled_and_not_cut_short() {
+    for format in [Format::Ala2, Format::Acl] {
+        let mut character = Character::new(Rig::unparented(1), format.axes());
+        let far = Trs::new(DVec3::X * 1e5, DQuat::IDENTITY);
+        character
+            .motions
+            .push(Motion::from_fn(30.0, 2, 1, |_, _| far));
+        let files = create_files(&character, format, format.usual_name("far"));
+        let source = Source::together(&files).next().unwrap();
+        let constants = embed(&[source], &EmbedOptions::default())
+            .unwrap()
+            .constants;
+
+        let mut memory = Vec::new();
+        let mut animator = constants.animator(&mut memory).unwrap();
+        animator
+            .fade_to(&constants.clips[0].view(), Fade::CUT)
+            .unwrap();
+        animator.advance(0).unwrap();
+        let scale = constants.axes.units_per_metre / format.axes().units_per_metre;
+        let x = f64::from(animator.pose().last().unwrap().translation[0]) / scale;
+        assert!((x - 1e5).abs() < 1.0, "{format}: {x}");
+    }
 }

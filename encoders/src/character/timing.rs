@@ -23,8 +23,11 @@ impl Motion {
     }
 
     /// The pose `seconds` after the start, blended as the players do. It holds the ends, and an
-    /// open loop ends on its first frame. Panics if there are no frames.
+    /// open loop ends on its first frame. With no frames, as in ACL's empty clip, it has no bones.
     pub fn pose_at(&self, seconds: f64) -> Vec<Trs> {
+        if self.frame_count == 0 {
+            return Vec::new();
+        }
         let (from, to, weight) = self.frames_around(seconds * self.rate);
         let pairs = self.pose(from).iter().zip(self.pose(to));
         pairs.map(|(from, to)| blend(from, to, weight)).collect()

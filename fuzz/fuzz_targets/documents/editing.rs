@@ -1,7 +1,7 @@
 //! An edited clip plays within the error that is reported, and the other clips play as before.
 
 use crate::Opened;
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use libfuzzer_sys::arbitrary::Unstructured;
 use ossicle_encoders::glam::DQuat;
 use ossicle_encoders::{Deviation, Motion, Tolerance};
@@ -62,7 +62,7 @@ fn edit(
     mirrored: impl FnOnce() -> Result<Motion>,
     choices: &mut Unstructured<'_>,
 ) -> Result<Motion> {
-    let last = old.frame_count() - 1;
+    let last = old.frame_count().checked_sub(1).context("no frames")?;
     Ok(match choices.int_in_range(0..=5)? {
         0 => old.clone(),
         1 => old.trimmed(choices.int_in_range(0..=last)? / 2..=choices.int_in_range(0..=last)?)?,

@@ -14,7 +14,7 @@ use ossicle::{
     any,
 };
 use ossicle_encoders::glam::DVec3;
-use ossicle_encoders::{Axes, Rig, name_to_bytes};
+use ossicle_encoders::{Axes, Rig, Trs, name_to_bytes};
 
 /// A slice, and an `embedded::Clip`, on the 32-bit chips that sizes are told for.
 const SLICE_BYTES: usize = 8;
@@ -76,6 +76,9 @@ impl Constants {
         let motions = document.motions(takes, &document.rig(takes)?)?;
         let skeleton = Skeleton::new(&constants.parents, &constants.rest)?;
         for ((take, motion), file) in takes.list.iter().zip(motions).zip(files) {
+            // An index holds constant tracks as they are narrowed, so playing would not tell.
+            let fits = |local: &Trs| local.to_wide().narrow().1 == Saturation::InRange;
+            ensure!(motion.poses().flatten().all(fits), Cause::PastFixedPoint);
             let mut index = Vec::new();
             let mut open = || {
                 let file = any::File::parse(&file)?;

@@ -205,7 +205,8 @@ impl Motion {
     /// The same motion with its left and right swapped. Mirroring twice gives it back.
     ///
     /// A bone on one side only, such as a sword in a hand, keeps its own motion on its parent.
-    /// What both hands hold throughout is mirrored with them.
+    /// What both hands hold throughout is mirrored with them. It may not come back if the arms
+    /// are so uneven that they no longer both hold it.
     ///
     /// # Errors
     /// As [`check`](Self::check), for the symmetry's rig.
