@@ -131,18 +131,17 @@ fn buffers_outside_the_files_folder_are_not_loaded() {
     let sandbox = Sandbox::new();
     sandbox.write("outside.bin", &ROBOT.data);
     let absolute = sandbox.path("outside.bin").display().to_string();
-    let mut uris = vec![
+    let uris = [
         "../outside.bin",
         "%2E%2E/outside.bin",
         &absolute,
         "file:outside.bin",
+        #[cfg(unix)]
+        "link.bin",
     ];
     sandbox.write("in/robot.gltf", "");
     #[cfg(unix)]
-    {
-        std::os::unix::fs::symlink(&absolute, sandbox.path("in/link.bin")).unwrap();
-        uris.push("link.bin");
-    }
+    std::os::unix::fs::symlink(&absolute, sandbox.path("in/link.bin")).unwrap();
     for uri in uris {
         sandbox.write("in/robot.gltf", ROBOT.text(uri));
         ossicle!(
