@@ -24,14 +24,14 @@ const FORMATS: [(&str, &str, usize); 4] = [
 
 /// In order, since each may read what an earlier one wrote.
 const COMMANDS: &[&str] = &[
-    "convert a.gltf --to FORMAT -o one/FILE",
+    "convert a.gltf --to FORMAT --no-game-limits -o one/FILE",
     "verify one/FILE",
     "dump one/FILE",
     "export one/FILE -o a.glb",
-    "import a.glb --into one/FILE -o one/imported",
-    "retime one/FILE --factor 2 -o one/retimed",
+    "import a.glb --into one/FILE --no-game-limits -o one/imported",
+    "retime one/FILE --factor 2 --no-game-limits -o one/retimed",
     "diff one/FILE one/FILE",
-    "edit one/FILE --clip 0 --reverse --speed 2 -o one/edited",
+    "edit one/FILE --clip 0 --reverse --speed 2 --no-game-limits -o one/edited",
     "retarget a.gltf --onto one/FILE -o b.glb",
     "embed one/FILE --lang c -o a.h",
     "preview one/FILE -o a.gif",
