@@ -38,7 +38,9 @@ pub(crate) fn write(
     let (tables, mut cursor) = (&clip.tables, Cursor::new(clip, &mut []));
     for (bone, bind) in bind_pose.iter().enumerate() {
         let is_animated = |section| tables.type_code(section, bone) == Storage::Animated as u32;
-        let (first, _) = cursor.sample_bone(Position::START, bone)?;
+        let (first, Saturation::InRange) = cursor.sample_bone(Position::START, bone)? else {
+            return Err(Error::PastFixedPoint { bone });
+        };
         index::write_constant(
             sink,
             bone,

@@ -33,14 +33,21 @@ pub(crate) fn write(
         }
         Ok::<_, Error>(())
     };
+    let (mut saturation, mut first_saturated) = (Saturation::InRange, None);
     each_bone(&mut |bone| {
         if let Some(bind) = bind_pose.get(bone.index as usize) {
             let is_animated =
                 [bone.rotations, bone.translations, bone.scales].map(|track| track.is_some());
-            let first = bone.still(&mut Saturation::InRange);
+            let first = bone.still(&mut saturation);
+            if saturation == Saturation::Saturated {
+                first_saturated.get_or_insert(bone.index as usize);
+            }
             index::write_constant(sink, bone.index as usize, (&first, bind), is_animated);
         }
     })?;
+    if let Some(bone) = first_saturated {
+        return Err(Error::PastFixedPoint { bone });
+    }
     let TrackCounts {
         rotation,
         translation,

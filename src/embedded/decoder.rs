@@ -114,11 +114,11 @@ impl Indexed {
     /// Checks `clip` against `skeleton`, and hands each word of its index to `sink`. The index goes
     /// with the whole file that the clip was opened from.
     ///
-    /// `weapon` is another FF7 clip of that file, which moves the skeleton's last bone. A constant
-    /// track past 16.16 is held in the index, and playing it does not report that.
+    /// `weapon` is another FF7 clip of that file, which moves the skeleton's last bone.
     ///
     /// # Errors
-    /// As [`any::Clip::bind`] and [`Animation::cursor`].
+    /// As [`any::Clip::bind`] and [`Animation::cursor`], or [`Error::PastFixedPoint`], since an
+    /// index cannot tell that a constant track saturates.
     pub fn new<'a>(
         clip: any::Clip<'a>,
         weapon: Option<any::Clip<'a>>,

@@ -92,6 +92,11 @@ pub enum Error {
     NotBound,
     /// the clip's index is not the one that was made for its bytes
     BadIndex,
+    /// bone {bone} starts past the range of 16.16
+    PastFixedPoint {
+        /// The first such bone.
+        bone: usize,
+    },
     /// the file is packed with LZS: unpack it first
     Packed,
     /// {found} bones were given where {expected} are needed

@@ -4,7 +4,7 @@ use crate::common::Sandbox;
 use crate::library::create_files;
 use ossicle::fixed::types::I16F16;
 use ossicle::playback::Mode;
-use ossicle::{Fade, Position, Saturation};
+use ossicle::{Fade, Position, Saturation, SkeletonBuffer, ala, any, embedded::Indexed};
 use ossicle_encoders::glam::{DQuat, DVec3};
 use ossicle_encoders::{Axes, Character, Motion, Rig, Trs, bake_textures, demo};
 use ossicle_test_support::corpus;
@@ -275,6 +275,17 @@ fn a_constant_track_past_the_players_range_is_scaled_and_not_cut_short() {
             .push(Motion::from_fn(30.0, 2, 1, |_, _| far));
         let files = create_files(&character, format, format.usual_name("far"));
         let source = Source::together(&files).next().unwrap();
+        let clip = any::File::parse(&source.bytes).unwrap().clip(0).unwrap();
+        let mut bones = SkeletonBuffer::<2>::new();
+        let skeleton = match any::File::parse(&source.bytes).unwrap() {
+            _ if format == Format::Ala2 => {
+                bones.fill(ala::Model::parse(&files[1].1).unwrap().joints())
+            }
+            file => bones.fill(file.joints(0).unwrap()),
+        };
+        let refusal = Indexed::new(clip, None, skeleton.unwrap(), &mut |_| ()).unwrap_err();
+        assert!(matches!(refusal, ossicle::Error::PastFixedPoint { .. }));
+
         let constants = embed(&[source], &EmbedOptions::default())
             .unwrap()
             .constants;

@@ -76,7 +76,6 @@ impl Constants {
         let motions = document.motions(takes, &document.rig(takes)?)?;
         let skeleton = Skeleton::new(&constants.parents, &constants.rest)?;
         for ((take, motion), file) in takes.list.iter().zip(motions).zip(files) {
-            // An index holds constant tracks as they are narrowed, so playing would not tell.
             let fits = |local: &Trs| local.to_wide().narrow().1 == Saturation::InRange;
             ensure!(motion.poses().flatten().all(fits), Cause::PastFixedPoint);
             let mut index = Vec::new();
