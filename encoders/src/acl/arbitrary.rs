@@ -264,7 +264,14 @@ mod tests {
 
             let rig = crate::Rig::unparented(motion.bone_count());
             let touched = alloc::vec![crate::Channels { translation: true, ..crate::Channels::NONE }; rig.bone_count()];
-            let edit = crate::Edit::new(&rig, &retimed, &touched);
+            // The channels that are not touched must be the old ones, on the frames that the clip had.
+            let mut longer = retimed.clone();
+            for (frame, old) in motion.poses().enumerate() {
+                for (new, old) in longer.pose_mut(frame).iter_mut().zip(old) {
+                    (new.rotation, new.scale) = (old.rotation, old.scale);
+                }
+            }
+            let edit = crate::Edit::new(&rig, &longer, &touched);
             let edited = clip.refit(&edit).unwrap().clip;
             assert_eq!(
                 play(&edited.encode().unwrap()).unwrap().frame_count(),
