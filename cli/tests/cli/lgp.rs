@@ -152,6 +152,16 @@ fn every_cut_is_refused_with_an_offset() {
 }
 
 #[test]
+fn a_member_that_lies_in_the_table_of_folders_is_not_replaced() {
+    let mut bytes = archive(&[("a/one", b"first"), ("two", b"second")]);
+    let inside_the_folders_name: u32 = 16 + 2 * 27 + 3604 + 8;
+    bytes[16 + 27 + 20..][..4].copy_from_slice(&inside_the_folders_name.to_le_bytes());
+    let replaced = BTreeMap::from([("a.lgp/two".into(), b"new".into())]);
+    let outcome = (open(&bytes).unwrap()).write_replacing(&replaced, &mut Vec::new());
+    assert!(outcome.unwrap_err().to_string().contains("at byte 3682"));
+}
+
+#[test]
 fn a_member_that_overruns_the_next_spoils_only_itself() {
     let mut bytes = archive(&[("one", b"first"), ("two", b"second")]);
     bytes[16 + 2 * 27 + 3602 + 20] += 1;

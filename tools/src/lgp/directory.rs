@@ -54,12 +54,11 @@ pub(super) fn read(archive: &Path, reader: &mut (impl Read + Seek)) -> Result<Ve
             room: 0,
         });
     }
-    let directory_end = tables.offset;
     if has_folders {
         tables.add_folders(&mut entries)?;
     }
     name_uniquely(archive, &mut entries);
-    measure_room(&mut entries, directory_end, archive_len);
+    measure_room(&mut entries, tables.offset, archive_len);
     Ok(entries)
 }
 
@@ -123,10 +122,10 @@ fn name_uniquely(archive: &Path, entries: &mut [Entry]) {
 }
 
 /// No byte belongs to two members, so reading them all takes no longer than reading the archive.
-fn measure_room(entries: &mut [Entry], directory_end: u64, archive_len: u64) {
+fn measure_room(entries: &mut [Entry], tables_end: u64, archive_len: u64) {
     let mut by_offset: Vec<_> = entries
         .iter_mut()
-        .filter(|entry| entry.offset >= directory_end)
+        .filter(|entry| entry.offset >= tables_end)
         .collect();
     by_offset.sort_by_key(|entry| entry.offset);
     by_offset.into_iter().rev().fold(archive_len, |end, entry| {
