@@ -4,7 +4,9 @@ use crate::common::Sandbox;
 use crate::library::create_files;
 use ossicle::fixed::types::I16F16;
 use ossicle::playback::Mode;
-use ossicle::{Fade, Position, Saturation, SkeletonBuffer, ala, any, embedded::Indexed};
+use ossicle::{
+    AnimatorIn, Fade, Position, Saturation, SkeletonBuffer, ala, any, embedded::Indexed,
+};
 use ossicle_encoders::glam::{DQuat, DVec3};
 use ossicle_encoders::{Axes, Character, Motion, Rig, Trs, bake_textures, demo};
 use ossicle_test_support::corpus;
@@ -95,6 +97,17 @@ fn robot(times: f64) -> Source {
     let mut robot = demo::scene(&Axes::GLTF.with_units_per_metre(times), 15.0);
     robot.axes = Axes::GLTF;
     Source::from_bytes("robot.glb", gltf::write(&robot).unwrap())
+}
+
+fn on_first_clip<'a>(
+    constants: &'a Constants,
+    memory: &'a mut Vec<u32>,
+) -> AnimatorIn<'a, &'a mut [u32]> {
+    let mut animator = constants.animator(memory).unwrap();
+    animator
+        .fade_to(&constants.clips[0].view(), Fade::CUT)
+        .unwrap();
+    animator
 }
 
 #[test]
@@ -234,10 +247,7 @@ fn a_rate_that_is_given_reaches_the_animator_and_the_players() {
     .unwrap()
     .constants;
     let mut memory = Vec::new();
-    let mut animator = constants.animator(&mut memory).unwrap();
-    animator
-        .fade_to(&constants.clips[0].view(), Fade::CUT)
-        .unwrap();
+    let mut animator = on_first_clip(&constants, &mut memory);
     animator.advance(100_000).unwrap();
     assert_eq!(animator.position(), Position::at_frame(6));
 
@@ -275,13 +285,11 @@ fn a_constant_track_past_the_players_range_is_scaled_and_not_cut_short() {
             .push(Motion::from_fn(30.0, 2, 1, |_, _| far));
         let files = create_files(&character, format, format.usual_name("far"));
         let source = Source::together(&files).next().unwrap();
-        let clip = any::File::parse(&source.bytes).unwrap().clip(0).unwrap();
-        let mut bones = SkeletonBuffer::<2>::new();
-        let skeleton = match any::File::parse(&source.bytes).unwrap() {
-            _ if format == Format::Ala2 => {
-                bones.fill(ala::Model::parse(&files[1].1).unwrap().joints())
-            }
-            file => bones.fill(file.joints(0).unwrap()),
+        let file = any::File::parse(&source.bytes).unwrap();
+        let (clip, mut bones) = (file.clip(0).unwrap(), SkeletonBuffer::<2>::new());
+        let skeleton = match format {
+            Format::Ala2 => bones.fill(ala::Model::parse(&files[1].1).unwrap().joints()),
+            _ => bones.fill(file.joints(0).unwrap()),
         };
         let refusal = Indexed::new(clip, None, skeleton.unwrap(), &mut |_| ()).unwrap_err();
         assert!(matches!(refusal, ossicle::Error::PastFixedPoint { .. }));
@@ -291,10 +299,7 @@ fn a_constant_track_past_the_players_range_is_scaled_and_not_cut_short() {
             .constants;
 
         let mut memory = Vec::new();
-        let mut animator = constants.animator(&mut memory).unwrap();
-        animator
-            .fade_to(&constants.clips[0].view(), Fade::CUT)
-            .unwrap();
+        let mut animator = on_first_clip(&constants, &mut memory);
         animator.advance(0).unwrap();
         let scale = constants.axes.units_per_metre / format.axes().units_per_metre;
         let x = f64::from(animator.pose().last().unwrap().translation[0]) / scale;

@@ -27,21 +27,17 @@ pub(super) fn pair([a, b]: &[Side<'_>; 2]) -> Vec<(usize, usize)> {
     .unwrap_or_default();
     let counts = (a.rig.bone_count(), b.rig.bone_count());
     pairs.retain(|pair| pair.0 < counts.0 && pair.1 < counts.1);
-    if counts.0 == counts.1 && 2 * pairs.len() <= counts.0 {
+    if counts.0 != counts.1 {
+        return pairs;
+    }
+    if 2 * pairs.len() <= counts.0 {
         return (0..counts.0).zip(0..).collect();
     }
-    if counts.0 == counts.1 {
-        let [in_a, in_b]: [HashSet<_>; 2] = pairs.iter().copied().unzip::<_, _, _, _>().into();
-        let is_left = |bone: &usize| !in_a.contains(bone) && !in_b.contains(bone);
-        let is_nameless = |&bone: &usize| own_a[bone].is_empty() && own_b[bone].is_empty();
-        pairs.extend(
-            (0..counts.0)
-                .filter(is_left)
-                .filter(is_nameless)
-                .map(|bone| (bone, bone)),
-        );
-        pairs.sort_unstable();
-    }
+    let paired: HashSet<_> = pairs.iter().flat_map(|&(a, b)| [a, b]).collect();
+    let is_nameless = |bone: usize| own_a[bone].is_empty() && own_b[bone].is_empty();
+    let left = (0..counts.0).filter(|bone| is_nameless(*bone) && !paired.contains(bone));
+    pairs.extend(left.map(|bone| (bone, bone)));
+    pairs.sort_unstable();
     pairs
 }
 
