@@ -10,8 +10,9 @@ use image::codecs::tga::TgaEncoder;
 use image::{DynamicImage, ImageFormat, Rgba, RgbaImage};
 use ossicle_encoders::glam::DVec3;
 use ossicle_encoders::{Alpha, Axes, Character, Image, Mesh, Motion, Rig, Texture, Trs, Vertex};
-use ossicle_encoders::{bake_textures, ff7, x8an};
-use ossicle_fuzz::{glb, seeds::Seeds, start, textured};
+use ossicle_encoders::{bake_textures, x8an};
+use ossicle_fuzz::seeds::{Seeds, with_textured_mesh};
+use ossicle_fuzz::{glb, start, textured};
 use ossicle_tools::convert::{ConvertOptions, create};
 use ossicle_tools::document::OpenOptions;
 use ossicle_tools::error::Cause;
@@ -86,13 +87,7 @@ fn holding(holder: usize, image: &[u8]) -> Result<Files> {
     let own = &CARDS[holder][0].1;
     match HOLDERS[holder] {
         Format::Ff7Psx => {
-            let mut unpacked = vec![0; ossicle::ff7::lzs::unpacked_len(own)?];
-            let view =
-                ossicle::ff7::Container::parse(ossicle::ff7::lzs::unpack(own, &mut unpacked)?)?;
-            let mut container = ff7::Container::decode(view)?;
-            // The one mesh follows the bones.
-            container.sections_before[0].truncate(4 + 8 * view.skeleton()?.bone_count());
-            container.sections_before[0].extend(textured::psx_mesh());
+            let mut container = with_textured_mesh(own)?;
             *container.sections_after.last_mut().unwrap() = image.into();
             set("lzs", container.encode()?);
         }

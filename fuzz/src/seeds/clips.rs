@@ -23,14 +23,20 @@ pub fn ff7() -> Seeds {
     let authored = |platform| author(&arm(Axes::FF7), platform, Tolerance::default());
     let mut seeds = files(authored(Platform::Pc)?);
     let enemy = unpacked(&authored(Platform::Psx)?.animations[0])?;
-    let mut textured = Container::decode(view::ff7::Container::parse(&enemy)?)?;
-    let bone_count = view::ff7::Container::parse(&enemy)?
-        .skeleton()?
-        .bone_count();
-    textured.sections_before[0].truncate(4 + 8 * bone_count);
-    textured.sections_before[0].extend(psx_mesh());
+    let textured = with_textured_mesh(&enemy)?;
     seeds.extend([enemy, textured.encode()?, crate::textured::pc_mesh()]);
     Ok([seeds, random(Pack::encode)?, random(Container::encode)?].concat())
+}
+
+/// A PlayStation model, packed or not, with one textured mesh in place of its own.
+pub fn with_textured_mesh(file: &[u8]) -> Result<owned::ff7::Container> {
+    let file = unpacked(file)?;
+    let view = view::ff7::Container::parse(&file)?;
+    let mut container = owned::ff7::Container::decode(view)?;
+    // The one mesh follows the bones.
+    container.sections_before[0].truncate(4 + 8 * view.skeleton()?.bone_count());
+    container.sections_before[0].extend(psx_mesh());
+    Ok(container)
 }
 
 /// Clip files, and models with and without a packed clip.

@@ -3,7 +3,7 @@
 mod clips;
 mod tools;
 
-pub use clips::{acl, ala, clips, ff7, x8an};
+pub use clips::{acl, ala, clips, ff7, with_textured_mesh, x8an};
 pub use tools::{archives, documents, gltf};
 
 use anyhow::Result;
