@@ -26,28 +26,26 @@ pub(crate) fn write(
     bind_pose: &[Transform],
     sink: Sink<'_>,
 ) -> Result<usize, Error> {
-    let each_bone = |visit: &mut dyn FnMut(&BoneLayout)| {
+    let each_bone = |visit: &mut dyn FnMut(&BoneLayout) -> Result<(), Error>| {
         let (mut bones, mut file) = (Bones::new(&clip.layout), clip.file);
         while let Some(bone) = bones.next(&mut file, &clip.layout)? {
-            visit(&bone);
+            visit(&bone)?;
         }
         Ok::<_, Error>(())
     };
-    let (mut saturation, mut first_saturated) = (Saturation::InRange, None);
     each_bone(&mut |bone| {
         if let Some(bind) = bind_pose.get(bone.index as usize) {
             let is_animated =
                 [bone.rotations, bone.translations, bone.scales].map(|track| track.is_some());
-            let first = bone.still(&mut saturation);
+            let mut saturation = Saturation::InRange;
+            let (first, bone) = (bone.still(&mut saturation), bone.index as usize);
             if saturation == Saturation::Saturated {
-                first_saturated.get_or_insert(bone.index as usize);
+                return Err(Error::PastFixedPoint { bone });
             }
-            index::write_constant(sink, bone.index as usize, (&first, bind), is_animated);
+            index::write_constant(sink, bone, (&first, bind), is_animated);
         }
+        Ok(())
     })?;
-    if let Some(bone) = first_saturated {
-        return Err(Error::PastFixedPoint { bone });
-    }
     let TrackCounts {
         rotation,
         translation,
@@ -83,6 +81,7 @@ pub(crate) fn write(
                     .flat_map(bytemuck::must_cast::<_, [u32; 6]>);
                 place.into_iter().chain(range).for_each(&mut *sink);
             }
+            Ok(())
         })?;
     }
     Ok(Plan::scratch_len(0, &clip.layout.tracks))

@@ -1,7 +1,7 @@
 //! Rotations as fixed-point quaternions: x, y, z, w.
 //!
 //! Results are of unit length, and within 2⁻¹³ of exact in each component. Arguments must be
-//! shorter than 2: longer ones give some other rotation.
+//! no longer than 2, or for [`multiply`] than √2: longer ones may give some other rotation.
 
 use super::root::{reciprocal_root, reciprocal_root_wide};
 use super::scalar::{WHOLE_WEIGHT, lerp_wide};

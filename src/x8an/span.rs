@@ -79,6 +79,9 @@ impl Span {
             keys_left: count.saturating_sub(next) as u32,
             next_offset: frames.offset.wrapping_add(2 * next) as u32,
         };
+        if may_be_long(lanes, |lane| lane.from) || may_be_long(lanes, |lane| lane.to) {
+            self.halve_long_rotations(lanes);
+        }
     }
 
     /// Steps forward to the span that holds `frame`, and says whether that could be done.
@@ -102,7 +105,7 @@ impl Span {
     #[inline(never)]
     fn step<const N: usize>(&mut self, lanes: &mut [Lane; N], bytes: &[u8]) {
         let mut changed_bits = 0;
-        for lane in lanes {
+        for lane in &mut *lanes {
             let offset = lane.next_offset;
             lane.next_offset = offset.wrapping_add(Track::<N>::COMPONENT_LEN as u32);
             let next = Track::<N>::component(bytes, offset as usize);
@@ -117,6 +120,27 @@ impl Span {
         self.first = self.first.wrapping_add(self.len);
         self.len = u32::from(end).wrapping_sub(self.first);
         self.moving_len = if changed_bits == 0 { 0 } else { self.len };
+        if may_be_long(lanes, |lane| lane.to) {
+            self.halve_long_rotations(lanes);
+        }
+    }
+
+    /// A quaternion longer than 2 would overflow when it is interpolated or blended.
+    #[cold]
+    #[inline(never)]
+    fn halve_long_rotations(&mut self, lanes: &mut [Lane]) {
+        let halvings = |end: fn(&Lane) -> i32| {
+            let squares = (lanes.iter().map(end)).map(|part| part.wrapping_mul(part) >> 2);
+            u32::from(squares.fold(0, i32::wrapping_add) > 4 << 26)
+        };
+        let (from, to) = (halvings(|lane| lane.from), halvings(|lane| lane.to));
+        self.moving_len = 0;
+        for lane in lanes {
+            (lane.from, lane.to) = (lane.from >> from, lane.to >> to);
+            if lane.from != lane.to {
+                self.moving_len = self.len;
+            }
+        }
     }
 
     /// How far `time`, a frame in 16.16, is from the earlier value to the later, out of 2¹⁶.
@@ -135,6 +159,16 @@ impl Span {
         let elapsed = time.wrapping_sub(u64::from(self.first) << 32);
         elapsed.checked_div(self.moving_len.into()).unwrap_or(0) as u32
     }
+}
+
+/// Whether `end` is a quaternion with a component above 1, or of −1 or less.
+#[inline(always)]
+fn may_be_long<const N: usize>(lanes: &[Lane; N], end: impl Fn(&Lane) -> i32) -> bool {
+    let [x, y, z, w] = lanes.as_slice() else {
+        return false;
+    };
+    let biased = |lane| end(lane).wrapping_add((1 << 14) - 1);
+    (biased(x) | biased(y) | biased(z) | biased(w)) >> 15 != 0
 }
 
 /// `elapsed / len` exactly, for an `elapsed` below `len` × 2¹⁶. Small cores have no divider.

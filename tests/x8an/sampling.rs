@@ -3,6 +3,7 @@ use ossicle::fixed::types::U16F16;
 use ossicle::math::sgl::{self, CFixed};
 use ossicle::x8an::{Clip, ClipFile, Event};
 use ossicle::{Animation, Error, Position, Rate, Sample, Transform, WideTransform};
+use ossicle_encoders::glam::DVec4;
 use ossicle_encoders::x8an::{self as encoder, Key};
 use ossicle_test_support::seeded;
 use proptest::{collection::vec, prelude::*};
@@ -115,6 +116,27 @@ proptest! {
         let (mut warm, mut cold) = (clip.cursor(&mut scratch).unwrap(), clip.cursor(&mut []).unwrap());
         for at in times.into_iter().map(|time| Position::new(time >> 16, time << 16)) {
             prop_assert_eq!(pose_at(&mut warm, at), pose_at(&mut cold, at));
+        }
+    }
+
+    #[test]
+    fn keys_too_long_to_interpolate_are_halved_first(keys: [[i16; 4]; 3], halvings in 0..2) {
+        let keys = keys.map(|key| key.map(|bits| bits >> halvings));
+        let mut clip = slide(&[]);
+        let key = |(frame, key): (u16, [i16; 4])| Key { frame, value: key.map(CFixed::from_bits) };
+        clip.bones[0].rotation = [0, 2, 4].into_iter().zip(keys).map(key).collect();
+        let keys = keys.map(|key| DVec4::from(key.map(f64::from)) / 16384.0);
+        prop_assume!(keys.iter().all(|key| key.length() > 0.5));
+        let keys = keys.map(|key| if key.length() > 2.0 { key / 2.0 } else { key });
+        let halfway = |from: DVec4, to: DVec4| (from + to * from.dot(to).signum()).normalize();
+
+        let bytes = clip.encode().unwrap();
+        let exact = [keys[0], halfway(keys[0], keys[1]), keys[1], halfway(keys[1], keys[2]), keys[2]];
+        let found = poses(Clip::parse(&bytes).unwrap());
+        prop_assert_eq!(found.len(), exact.len());
+        for (pose, exact) in found.iter().zip(exact) {
+            let found = DVec4::from(pose[0].rotation.map(f64::from));
+            prop_assert!(found.abs_diff_eq(exact, 4.0 / 16384.0), "{found} for {exact}");
         }
     }
 

@@ -5,9 +5,8 @@ use anyhow::{Result, ensure};
 use libfuzzer_sys::arbitrary::Unstructured;
 use ossicle::fixed::types::I16F16;
 use ossicle::playback::Mode;
-use ossicle::{Fade, Position, Saturation, any};
-use ossicle_encoders::glam::DVec4;
-use ossicle_encoders::{Trs, x8an};
+use ossicle::{Fade, Position, Saturation};
+use ossicle_encoders::Trs;
 use ossicle_tools::Format;
 use ossicle_tools::embed::{EmbedOptions, embed};
 use std::slice;
@@ -31,7 +30,6 @@ pub fn check(file: &Opened, choices: &mut Unstructured<'_>) -> Result<()> {
     let mut memory = Vec::new();
     let mut animator = constants.animator(&mut memory).unwrap();
     for (clip, motion) in constants.clips.iter().zip(&motions) {
-        ensure!(has_unit_keys(&clip.file));
         animator
             .fade_to(&clip.view().with_mode(Mode::Once), Fade::CUT)
             .unwrap();
@@ -51,22 +49,6 @@ pub fn check(file: &Opened, choices: &mut Unstructured<'_>) -> Result<()> {
         }
     }
     Ok(())
-}
-
-/// Between x8an's rotation keys of other lengths, a cursor promises no accuracy.
-fn has_unit_keys(file: &[u8]) -> bool {
-    let Ok(any::Clip::X8an(clip)) = any::File::parse(file).unwrap().clip(0) else {
-        return true;
-    };
-    let is_unit = |key: &x8an::Key<[_; 4]>| {
-        (DVec4::from(key.value.map(f64::from)).length() - 1.0).abs() < 0.01
-    };
-    x8an::Clip::decode(clip).is_ok_and(|clip| {
-        clip.bones
-            .iter()
-            .flat_map(|bone| &bone.rotation)
-            .all(is_unit)
-    })
 }
 
 /// Within what 16.16 and 2.14 lose. A stored rotation of another length than one may lose more.
