@@ -49,24 +49,30 @@ enum Task {
 fn main() -> anyhow::Result<()> {
     let task = Task::parse();
     setup::pin();
-    match task {
-        Task::Test(options) => runner::run(&options),
-        Task::Setup { steps: names } => {
-            let is_chosen = |step: &&steps::Step| project::is_chosen(step.name, &names);
-            let mut tools = steps::tools(steps::STEPS.iter().filter(is_chosen));
-            tools.extend(names.is_empty().then_some(setup::GNU_TIME));
-            setup::run(&tools)
-        }
-        Task::Bench(options) => {
-            if let Err(error) = setup::Tool::PinnedRust.fetch() {
-                eprintln!("{error:#}\nThese counts cannot be compared with the recorded ones.");
+    task.run()
+}
+
+impl Task {
+    fn run(self) -> anyhow::Result<()> {
+        match self {
+            Task::Test(options) => runner::run(&options),
+            Task::Setup { steps: names } => {
+                let is_chosen = |step: &&steps::Step| project::is_chosen(step.name, &names);
+                let mut tools = steps::tools(steps::STEPS.iter().filter(is_chosen));
+                tools.extend(names.is_empty().then_some(setup::GNU_TIME));
+                setup::run(&tools)
             }
-            bench::run(&options)
+            Task::Bench(options) => {
+                if let Err(error) = setup::Tool::PinnedRust.fetch() {
+                    eprintln!("{error:#}\nThese counts cannot be compared with the recorded ones.");
+                }
+                bench::run(&options)
+            }
+            Task::Capi(options) => capi::run(&options),
+            Task::Console(options) => console::run(&options),
+            Task::Firmware(options) => firmware::run(&options),
+            Task::Fuzz(options) => fuzz::run(&options),
+            Task::Scaling => scaling::run(),
         }
-        Task::Capi(options) => capi::run(&options),
-        Task::Console(options) => console::run(&options),
-        Task::Firmware(options) => firmware::run(&options),
-        Task::Fuzz(options) => fuzz::run(&options),
-        Task::Scaling => scaling::run(),
     }
 }

@@ -37,7 +37,11 @@ const COMMANDS: &[&str] = &[
     "preview one/FILE -o a.gif",
 ];
 /// These get a folder of copies.
-const WALKS: [&str; 2] = ["verify many", "export many -o exported"];
+const WALKS: [&str; 3] = [
+    "verify many",
+    "export many -o exported",
+    "preview many -o page",
+];
 
 #[derive(Clone, Copy)]
 struct Cost {
@@ -122,6 +126,7 @@ impl Meter {
             (files.iter()).try_for_each(|file| self.sh.copy_file(file, &place))?;
         }
         self.sh.remove_path("exported")?;
+        self.sh.remove_path("page")?;
         WALKS.iter().map(|command| self.cost(command)).collect()
     }
 }

@@ -12,24 +12,30 @@ use std::path::{Path, PathBuf};
 const FOLDERS: [&str; 3] = [".", "docs", "docs/formats"];
 
 pub fn check() -> Result<()> {
-    let (sh, ossicle) = (project::shell()?, crate::suite::command_line()?);
-    let mut faults = 0;
+    let (sh, mut pages) = (project::shell()?, Vec::new());
     for folder in FOLDERS {
-        for path in sh
-            .read_dir(folder)?
-            .into_iter()
-            .filter(|path| is_page(path))
-        {
-            let page = Page::read(&path)?;
-            let mut reader = Reader::new(&ossicle)?;
-            let links = (page.links.iter()).map(|link| check_link(&path, link));
-            let blocks = page.blocks.iter().map(|block| {
-                (reader.follow(block)).with_context(|| format!("the block on line {}", block.line))
-            });
-            for fault in links.chain(blocks).filter_map(Result::err) {
-                eprintln!("{}: {fault:#}\n", path.display());
-                faults += 1;
-            }
+        pages.extend(sh.read_dir(folder)?.into_iter().filter(|it| is_page(it)));
+    }
+    follow(&pages, None)
+}
+
+/// Follows the homebrew guide with the blocks that need the tools of `console`.
+pub fn check_homebrew(console: &'static str) -> Result<()> {
+    follow(&[project::root().join("docs/homebrew.md")], Some(console))
+}
+
+fn follow(pages: &[PathBuf], console: Option<&'static str>) -> Result<()> {
+    let (ossicle, mut faults) = (crate::suite::command_line()?, 0);
+    for path in pages {
+        let page = Page::read(path)?;
+        let mut reader = Reader::new(&ossicle, console)?;
+        let links = (page.links.iter()).map(|link| check_link(path, link));
+        let blocks = page.blocks.iter().map(|block| {
+            (reader.follow(block)).with_context(|| format!("the block on line {}", block.line))
+        });
+        for fault in links.chain(blocks).filter_map(Result::err) {
+            eprintln!("{}: {fault:#}\n", path.display());
+            faults += 1;
         }
     }
     ensure!(faults == 0, "the manual has {faults} faults");

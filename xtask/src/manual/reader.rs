@@ -1,6 +1,7 @@
 //! Does what the blocks of a page say, in a folder that starts empty.
 
 use super::page::Block;
+use crate::console::CONSOLES;
 use crate::project::{self, THUMBV6M, capture};
 use crate::{Task, setup};
 use anyhow::{Result, bail, ensure};
@@ -29,12 +30,14 @@ const GAP: char = '…';
 
 pub struct Reader {
     sh: Shell,
+    /// The console whose tools the reader has.
+    console: Option<&'static str>,
     _folder: TempDir,
 }
 
 impl Reader {
     /// A reader who has installed the program `ossicle`.
-    pub fn new(ossicle: &Path) -> Result<Self> {
+    pub fn new(ossicle: &Path, console: Option<&'static str>) -> Result<Self> {
         let (sh, folder) = (setup::cross_target(THUMBV6M)?, TempDir::new()?);
         let installed = ossicle.parent().map(Path::to_path_buf).into_iter();
         let path = sh.var("PATH")?;
@@ -46,6 +49,7 @@ impl Reader {
         sh.change_dir(folder.path());
         Ok(Self {
             sh,
+            console,
             _folder: folder,
         })
     }
@@ -54,6 +58,14 @@ impl Reader {
         let (language, mark) = info.split_once(' ').unwrap_or((info, ""));
         if let Some(file) = mark.strip_prefix("from:") {
             return check_excerpt(text, &self.sh.read_file(project::root().join(file))?);
+        }
+        if let Some(console) = mark.strip_prefix("for:") {
+            let is_known = CONSOLES.iter().any(|known| known.name == console);
+            ensure!(is_known, "no step runs the blocks for `{console}`");
+            return match self.console == Some(console) {
+                true => self.build(text),
+                false => Ok(()),
+            };
         }
         match (language, mark) {
             ("sh" | "console", "no-run") => (text.lines()).try_for_each(check_task),
@@ -85,7 +97,7 @@ impl Reader {
             self.sh.change_dir(folder);
             return Ok(());
         }
-        let script = format!("exec 2>&1; {command}");
+        let script = format!("exec 2>&1; {}", with_real_clone(command));
         let output = cmd!(self.sh, "sh -c {script}").ignore_status().output()?;
         let printed = String::from_utf8(output.stdout)?;
         let is_right = shown.map_or(output.status.success(), |shown| fits(shown, &printed));
@@ -93,9 +105,16 @@ impl Reader {
         Ok(())
     }
 
+    /// Runs a task, or a whole script that uses what the task built.
+    fn build(&self, script: &str) -> Result<()> {
+        match parse_task(script) {
+            Some(task) => task?.run(),
+            None => self.run(&format!("set -e; {script}"), None),
+        }
+    }
+
     fn write_manifest(&self, manifest: &str) -> Result<()> {
-        let manifest = manifest.replace(CLONE, &project::root().to_string_lossy());
-        Ok(self.sh.write_file("Cargo.toml", manifest)?)
+        Ok((self.sh).write_file("Cargo.toml", with_real_clone(manifest))?)
     }
 
     /// A program stays as `src/main.rs`, for the page to run.
@@ -113,14 +132,20 @@ impl Reader {
     }
 }
 
+fn with_real_clone(text: &str) -> String {
+    text.replace(CLONE, &project::root().to_string_lossy())
+}
+
+fn parse_task(command: &str) -> Option<Result<Task, clap::Error>> {
+    let (_, task) = command.split_once("cargo xtask")?;
+    let words = task.split_whitespace().take_while(|&word| word != "#");
+    Some(Task::try_parse_from(["xtask"].into_iter().chain(words)))
+}
+
 /// Other steps run these tasks, so only their arguments are checked.
 fn check_task(command: &str) -> Result<()> {
-    let Some((_, task)) = command.split_once("cargo xtask") else {
-        return Ok(());
-    };
-    let words = task.split_whitespace().take_while(|&word| word != "#");
-    match Task::try_parse_from(["xtask"].into_iter().chain(words)) {
-        Err(error) if error.kind() != ErrorKind::DisplayHelp => Err(error.into()),
+    match parse_task(command) {
+        Some(Err(error)) if error.kind() != ErrorKind::DisplayHelp => Err(error.into()),
         _ => Ok(()),
     }
 }
