@@ -2,7 +2,7 @@
 
 use crate::document::{Take, Takes};
 use crate::posable::Posable;
-use crate::{Document, Format, Output, Result, gltf, limits, naming};
+use crate::{Document, Format, Output, Result, gltf, limits, naming, staging};
 use ossicle_encoders::Axes;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -62,7 +62,7 @@ pub fn split_paths(output: &Path, takes: &Takes) -> Vec<PathBuf> {
         while !taken.insert(label.to_lowercase()) {
             label += &format!("_{}", take.index);
         }
-        match output.extension().is_none() || output.is_dir() {
+        match output.extension().is_none() || staging::is_folder(output) {
             true => output.join(format!("{label}.glb")),
             false => naming::labelled(output, &label, "glb"),
         }

@@ -121,7 +121,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
 /// or archive.
 fn target(args: &Args, entry: &Entry) -> PathBuf {
     let output = &args.destination.output;
-    let is_container = output.is_dir() || staging::is_archive(output);
+    let is_container = staging::is_folder(output) || staging::is_archive(output);
     let Some(folder) = (entry.relative.parent()).or(is_container.then_some("".as_ref())) else {
         return output.clone();
     };

@@ -7,6 +7,7 @@ use crate::walk;
 use anyhow::{Result, ensure};
 use ossicle_tools::document::Takes;
 use ossicle_tools::export::{export, export_as_stored, split_paths, usual_scale};
+use ossicle_tools::staging::is_folder;
 use ossicle_tools::text::{count, shown};
 use ossicle_tools::walk::Entry;
 use ossicle_tools::{Document, Format, Output, limits};
@@ -137,12 +138,16 @@ fn export_model(
     Ok(outputs)
 }
 
-/// The output itself for one file; otherwise `STEM.glb` at the same place in the output folder. A
+/// The output itself for one file to one; otherwise `STEM.glb` at the same place in the output folder. A
 /// file keeps its extension too if any of its `namesakes` also gives a character.
 fn target(args: &Args, entry: &Entry, namesakes: &[&Entry]) -> PathBuf {
     let output = &args.destination.output;
     if entry.relative.parent().is_none() {
-        return output.clone();
+        let name = entry.path.with_extension("glb");
+        return match is_folder(output) && !args.split {
+            true => output.join(name.file_name().unwrap_or_default()),
+            false => output.clone(),
+        };
     }
     let is_rival = |other: &&Entry| {
         let open = || other.characters(&args.reading.options(), &args.clips, is_exported);

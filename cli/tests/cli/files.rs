@@ -162,7 +162,7 @@ fn a_folder_that_cannot_be_written_is_reported() {
     };
     retime("robot.lzs/inside").refused("cannot write robot.lzs/inside");
     fs::create_dir_all(sandbox.path("locked/robot.lzs")).unwrap();
-    retime("locked").refused("not a regular file");
+    retime("locked").refused("this is a folder");
     fs::set_permissions(sandbox.path("locked"), fs::Permissions::from_mode(0o555)).unwrap();
     // The superuser writes anywhere.
     if File::create(sandbox.path("locked/probe")).is_err() {

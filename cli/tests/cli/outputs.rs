@@ -197,3 +197,33 @@ fn embedded_c_compiles_and_gives_back_names_and_bytes() {
     let raw = ossicle!(sandbox, "dump", "hero.ala", "--raw").fine().stdout;
     assert!(!raw.contains('\x1B') && !raw.contains(",=") && !raw.contains(",\"="));
 }
+
+#[test]
+fn an_output_that_ends_in_a_slash_is_a_folder_whether_or_not_it_exists() {
+    let sandbox = Sandbox::new();
+    sandbox.robot(Format::Ff7Psx, "");
+    sandbox.line("export robot.lzs -o edit.glb").fine();
+    for (command, file) in [
+        ("edit robot.lzs --clip 1 --reverse", Some("robot.lzs")),
+        ("import edit.glb --into robot.lzs", Some("robot.lzs")),
+        ("retime robot.lzs --factor 2", Some("robot.lzs")),
+        (
+            "retarget edit.glb --clip 0 --onto robot.lzs --as 1",
+            Some("robot.lzs"),
+        ),
+        ("convert robot.lzs --to x8pc", Some("robot.x8pc")),
+        ("export robot.lzs", Some("robot.glb")),
+        ("preview robot.lzs --clip 0", Some("index.html")),
+        ("embed robot.lzs --lang c", None),
+    ] {
+        let folder = command.split(' ').next().unwrap();
+        let run = sandbox.line(&format!("{command} -o {folder}/"));
+        match file {
+            Some(file) => assert!(sandbox.path(folder).join(file).is_file(), "{run:?}"),
+            None => {
+                run.refused("this is a folder");
+                assert!(!sandbox.path(folder).exists());
+            }
+        }
+    }
+}

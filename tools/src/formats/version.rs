@@ -48,7 +48,7 @@ pub fn stage_version(
     path: &Path,
 ) -> Result<Vec<PathBuf>> {
     let is_one_clip = files.len() == 1 && naming::folded(path).ends_with(".ala");
-    let is_folder = path.is_dir() || format == Format::Alo && !is_one_clip;
+    let is_folder = staging::is_folder(path) || format == Format::Alo && !is_one_clip;
     let mut targets = Vec::new();
     for (old_path, bytes) in files {
         let mut old = source.clone();

@@ -20,7 +20,7 @@ use lock::Lock;
 use std::collections::{BTreeMap, HashSet};
 use std::fs::{self, File, Metadata};
 use std::io::{self, BufRead, BufReader, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, is_separator};
 
 /// Files that are written aside, and put in place together by [`commit`](Self::commit).
 pub struct Staging {
@@ -89,6 +89,7 @@ impl Staging {
             return self.edit(archive).put(member, bytes, is_named);
         }
         let stage = || {
+            ensure!(!is_folder(path), FileFault::IsFolder);
             ensure!(!Archive::is_signed(path), FileFault::OverwritesArchive);
             self.stage(on_disk(path), is_named, write)
         };
@@ -244,6 +245,11 @@ impl Staging {
         });
         Ok(())
     }
+}
+
+/// Whether `path` is a folder, or is written as one with a slash at its end.
+pub fn is_folder(path: &Path) -> bool {
+    path.is_dir() || path.to_string_lossy().ends_with(is_separator)
 }
 
 /// Whether `path` is an archive, or would be made as one.

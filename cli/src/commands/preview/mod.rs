@@ -7,8 +7,9 @@ use crate::console::{mention, progress_bar};
 use crate::flags::{Destination, Reading, commit};
 use anyhow::Result;
 use ossicle_tools::preview;
+use ossicle_tools::staging::is_folder;
 use ossicle_tools::walk::is_container;
-use std::path::{PathBuf, is_separator};
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -25,10 +26,7 @@ pub(crate) struct Args {
 
 pub(super) fn run(args: &Args) -> Result<Status> {
     let output = &args.destination.output;
-    if is_container(&args.file)
-        || output.is_dir()
-        || output.to_string_lossy().ends_with(is_separator)
-    {
+    if is_container(&args.file) || is_folder(output) {
         return gallery::run(args);
     }
     let (mut staging, mut notes) = (args.destination.staging(), Vec::new());
