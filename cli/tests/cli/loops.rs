@@ -141,6 +141,20 @@ fn a_closed_loop_that_is_imported_into_a_looping_slot_loses_its_repeated_frame()
 }
 
 #[test]
+fn a_loop_is_opened_though_its_first_frame_takes_the_slots_stored_values() {
+    let sandbox = Sandbox::new();
+    let robot = demo::scene(&Axes::GLTF, 30.0);
+    sandbox.write("robot.glb", gltf::write(&robot).unwrap());
+    sandbox
+        .line("convert robot.glb --to ff7-psx -o old.lzs")
+        .fine();
+    sandbox
+        .line("import robot.glb --into old.lzs --map walk=0 --map wave=1 --map jump=2 -o new.lzs")
+        .fine();
+    assert_eq!(sandbox.frames("new.lzs"), [18, 36, 24]);
+}
+
+#[test]
 #[ignore = "needs the corpus"]
 fn ff7_loops_are_those_of_the_60_fps_mod() {
     let (sandbox, psx) = (Sandbox::new(), corpus("ff7"));

@@ -143,9 +143,10 @@ impl<'a> Sampler<'a> {
         noise::restore_flattened_channels(&mut motion, &original.motion, self.alignment.scale);
         motion.rate = rate;
         motion.check(self.measure.rig)?;
+        // In `motion` the first frame may have its stored values again, and so differ from the last.
         if original.take.is_loop
             && motion.frame_count() != original.motion.frame_count()
-            && motion.seam_by_poses(self.measure.rig) == Some(Seam::Closed)
+            && samples.seam_by_poses(self.measure.rig) == Some(Seam::Closed)
         {
             motion.seam = Some(Seam::Closed);
             motion = motion.opened();
