@@ -55,6 +55,8 @@ pub enum Note {
     ClipLeftOut(String, String),
     /// the game will not look for {0}: it plays MODEL_TYPE_NN.ala for its own types, such as `attack`, from 00 up with no gap
     UnknownToGame(String),
+    /// the model has no other clip to tell the format, so this is ala2; for Empire at War without its expansion, convert it --to ala1
+    AssumedAla2,
     /// the clip is additive, but is shown as plain poses: bones with a scale of 0 do not show
     Additive,
 

@@ -5,9 +5,11 @@ use super::import::describe;
 use crate::console::{mention, print};
 use crate::flags::{Destination, Fitting, Reading, positive};
 use anyhow::{Context, Result, ensure};
+use ossicle_tools::document::Take;
 use ossicle_tools::edit::File;
 use ossicle_tools::text::shown;
-use ossicle_tools::{ClipReport, Source};
+use ossicle_tools::{ClipReport, Document, Source};
+use std::collections::HashSet;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
@@ -15,9 +17,9 @@ use std::path::PathBuf;
 pub(crate) struct Args {
     /// A game file, or a member as ARCHIVE/MEMBER; for an .alo, OUT is a folder or an .ala
     file: PathBuf,
-    /// The clip to change, where the file has several; may repeat
+    /// The clip to change, by number or name, where the file has several; may repeat
     #[arg(long = "clip", value_name = "N")]
-    clips: Vec<usize>,
+    clips: Vec<String>,
     #[command(flatten)]
     changes: Changes,
     #[command(flatten)]
@@ -66,8 +68,8 @@ pub(super) fn run(args: &Args) -> Result<Status> {
 }
 
 fn edit(args: &Args, file: &mut File) -> Result<Vec<ClipReport>> {
-    let (changes, models) = (&args.changes, file.document().selection(&args.clips)?);
-    let count: usize = models.iter().map(|model| model.list.len()).sum();
+    let (changes, takes) = (&args.changes, chosen(&args.clips, file.document())?);
+    let count = takes.len();
     ensure!(count > 0, "it has no clip to edit");
     ensure!(
         count == 1 || !args.clips.is_empty(),
@@ -78,7 +80,7 @@ fn edit(args: &Args, file: &mut File) -> Result<Vec<ClipReport>> {
         "that clip is a model with several actions: choose the one to trim with --action"
     );
     let mut reports = Vec::new();
-    for take in models.iter().flat_map(|model| &model.list) {
+    for take in takes {
         let name = take.name.as_str();
         let mut motion = file.motion(name)?;
         if let Some(frames) = &changes.trim {
@@ -96,6 +98,34 @@ fn edit(args: &Args, file: &mut File) -> Result<Vec<ClipReport>> {
         reports.push(file.replace(name, &motion, args.fitting.options())?);
     }
     Ok(reports)
+}
+
+/// The takes that `clips` number or name, each once; or for none, all.
+fn chosen(clips: &[String], document: &dyn Document) -> Result<Vec<Take>> {
+    let takes = |numbers: &[usize]| {
+        let models = document.selection(numbers)?;
+        anyhow::Ok(Vec::from_iter(models.into_iter().flat_map(|it| it.list)))
+    };
+    if clips.is_empty() {
+        return takes(&[]);
+    }
+    let mut chosen = Vec::new();
+    for clip in clips {
+        chosen.extend(match clip.parse() {
+            Ok(number) => takes(&[number])?,
+            Err(_) => {
+                let named = document.takes_called(clip)?;
+                ensure!(
+                    !named.is_empty(),
+                    "there is no clip called `{clip}`: `ossicle info` lists them"
+                );
+                named
+            }
+        });
+    }
+    let mut seen = HashSet::new();
+    chosen.retain(|take| seen.insert(take.name.clone()));
+    Ok(chosen)
 }
 
 fn frames(text: &str) -> Result<RangeInclusive<usize>, &'static str> {

@@ -10,7 +10,7 @@ use ossicle_tools::document::Looping;
 use ossicle_tools::retime::{retime, retime_to};
 use ossicle_tools::text::{count, shown};
 use ossicle_tools::walk::{Entry, is_container};
-use ossicle_tools::{ClipReport, Document, Output, Source};
+use ossicle_tools::{ClipReport, Document, Note, Output, Source};
 use std::collections::{BTreeMap, HashSet};
 use std::fs::{self, File};
 use std::io;
@@ -125,10 +125,19 @@ fn copy_container(args: &Args) -> Result<Status> {
     }
     let retime = |entry: &Entry| {
         (walk::open(entry, &args.reading)?
-            .map(|(source, document)| args.retime(&source, &*document)))
+            .map(|(source, document)| Ok((document.format(), args.retime(&source, &*document)?))))
         .transpose()
     };
-    let tally = walk::run(&listing.entries, retime, |entry, mut output: Output| {
+    let (mut retimed, mut reminders) = (HashSet::new(), Vec::new());
+    let tally = walk::run(&listing.entries, retime, |entry, (format, mut output)| {
+        retimed.insert((entry.path.with_file_name(""), format));
+        output.notes.retain(|note| match *note {
+            Note::RetimePartners(partners) => {
+                reminders.push((entry.path.clone(), partners));
+                false
+            }
+            _ => true,
+        });
         mention(&entry.path, &output.notes);
         lines.extend(
             (output.clips.iter()).map(|clip| format!("{}: {}", shown(&entry.path), describe(clip))),
@@ -143,6 +152,11 @@ fn copy_container(args: &Args) -> Result<Status> {
         }
         Ok(())
     })?;
+    for (path, partners) in reminders {
+        if !retimed.contains(&(path.with_file_name(""), partners)) {
+            mention(&path, [Note::RetimePartners(partners)]);
+        }
+    }
     ensure!(
         tally.done > 0,
         "{}: nothing in it could be retimed",

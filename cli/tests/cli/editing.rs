@@ -414,3 +414,40 @@ fn real_clips_come_back_from_two_mirrorings() {
         }
     }
 }
+
+#[test]
+fn a_clip_is_chosen_by_name_and_edited_once_however_often_it_is_named() {
+    let (sandbox, name) = with_robot(Format::Ff7Psx);
+    let edit = |clips: &str, out: &str| {
+        sandbox.line(&format!("edit in/{name} {clips} --reverse -o {out}"))
+    };
+    edit("--clip 1", "number").fine();
+    edit("--clip CLIP_01 --clip 1", "name").fine();
+    assert!(sandbox.read("name") == sandbox.read("number"));
+    edit("--clip dance", "none").refused("no clip called `dance`");
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn the_role_that_info_prints_names_an_ff7_clip() {
+    let file = File::from_bytes(&corpus("ff7").read("models/CLOUD.LZS")).unwrap();
+    assert_eq!(file.motion("victory").unwrap().name, "clip_02");
+}
+
+#[test]
+fn an_error_that_main_returns_reads_as_its_message() {
+    let error = File::from_bytes(b"no animation").err().unwrap();
+    assert_eq!(format!("{error:?}"), error.to_string());
+}
+
+#[test]
+fn the_first_clip_of_an_alo_says_which_format_it_got() {
+    let (sandbox, _) = with_robot(Format::Ala1);
+    sandbox.write("bare/robot.alo", sandbox.read("in/robot.alo"));
+    for (folder, is_said) in [("bare", true), ("in", false)] {
+        let run = sandbox.line(&format!(
+            "retarget in/robot.ala --onto {folder}/robot.alo --as move -o new_{folder}"
+        ));
+        assert_eq!(run.fine().stderr.contains("so this is ala2"), is_said);
+    }
+}

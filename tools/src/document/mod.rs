@@ -199,6 +199,20 @@ impl dyn Document + '_ {
         Ok(models)
     }
 
+    /// The take that has this name, or else those that play the clip of this number.
+    pub fn takes_called(&self, name: &str) -> Result<Vec<Take>> {
+        let takes = Vec::from_iter(self.models()?.into_iter().flat_map(|model| model.list));
+        let tests: [&dyn Fn(&&Take) -> bool; 3] = [
+            &|take| take.is_called(name),
+            &|take| name.parse().is_ok_and(|clip| take.clips.contains(&clip)),
+            &|take| take.name.eq_ignore_ascii_case(name),
+        ];
+        let mut found = tests
+            .into_iter()
+            .map(|test| Vec::from_iter(takes.iter().filter(test).cloned()));
+        Ok(found.find(|takes| !takes.is_empty()).unwrap_or_default())
+    }
+
     /// Every frame of `clip`, with the bones that the clip itself numbers.
     pub(crate) fn clip_motion(&self, clip: usize) -> Result<Motion> {
         let mut motion = None;

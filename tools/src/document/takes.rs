@@ -89,7 +89,7 @@ impl Take {
     }
 
     pub(crate) fn is_called(&self, name: &str) -> bool {
-        self.name == name || self.label() == name
+        self.name == name || self.label() == name || self.role == Some(name)
     }
 
     /// Its name in an export, such as `clip_00_idle`.

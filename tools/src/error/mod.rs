@@ -21,7 +21,6 @@ use std::{fmt, io};
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// What went wrong, and where. It prints as one line.
-#[derive(Debug)]
 pub struct Error {
     cause: Box<Cause>,
     /// From the innermost out, as `channel 3`, then ``animation `walk` ``.
@@ -62,7 +61,7 @@ pub enum Cause {
     NothingToPlay,
     /// there is no clip called `{0}`: there are {1}
     NoClipCalled(String, String),
-    /// {0} could be meant: choose one with --clip or --action, or by its name
+    /// {0} could be meant: choose one by its name, or with --action
     SeveralClips(String),
     /// no skeleton was found, so its left and right are not known: name one with --skeleton
     NoSkeletonToMirror,
@@ -124,6 +123,13 @@ impl fmt::Display for Error {
             write!(formatter, "{place}: ")?;
         }
         self.cause.fmt(formatter)
+    }
+}
+
+/// The message, since this is what `main` and `unwrap` show.
+impl fmt::Debug for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, formatter)
     }
 }
 

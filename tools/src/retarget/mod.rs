@@ -67,7 +67,7 @@ pub fn retarget<'a>(
     options: &RetargetOptions,
 ) -> Result<Retargeted<'a>> {
     let takes = chosen(source, &options.clips)?;
-    let slots = options.as_clip.iter().map(|name| find(target, name));
+    let slots = options.as_clip.iter().map(|name| target.takes_called(name));
     let slots = slots.collect::<Result<Vec<_>>>()?.concat();
     let mut model = target.takes(slots.first().map_or(&[], |take| &take.clips[..1]))?;
     // They are about the target's clips.
@@ -188,25 +188,11 @@ impl Retargeted<'_> {
     }
 }
 
-/// The take that has this name, or else those that play the clip of this number.
-fn find(document: &dyn Document, name: &str) -> Result<Vec<Take>> {
-    let takes = Vec::from_iter(document.models()?.into_iter().flat_map(|model| model.list));
-    let tests: [&dyn Fn(&&Take) -> bool; 3] = [
-        &|take| take.is_called(name),
-        &|take| name.parse().is_ok_and(|clip| take.clips.contains(&clip)),
-        &|take| take.name.eq_ignore_ascii_case(name),
-    ];
-    let mut found = tests
-        .into_iter()
-        .map(|test| Vec::from_iter(takes.iter().filter(test).cloned()));
-    Ok(found.find(|takes| !takes.is_empty()).unwrap_or_default())
-}
-
 /// The takes that `names` choose, which must be of one model.
 fn chosen(source: &dyn Document, names: &[String]) -> Result<Takes> {
     let mut wanted = Vec::new();
     for name in names {
-        let found = find(source, name)?;
+        let found = source.takes_called(name)?;
         if found.is_empty() {
             let known = list(source.takes(&[])?.list.iter().map(Take::label));
             return Err(

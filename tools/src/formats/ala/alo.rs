@@ -99,6 +99,7 @@ impl Alo {
         let is_found = names::is_found(names::rest_of(&stem, &self.model.source), is_taken);
         Ok(Output::of(path, fitted.clip.encode()?)
             .with_notes(Note::all_of(fitted.notes, &self.model.rig))
+            .with_notes(self.clips.is_empty().then_some(Note::AssumedAla2))
             .with_notes((!is_found).then(|| Note::UnknownToGame(file_name(path)))))
     }
 }
