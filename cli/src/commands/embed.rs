@@ -107,5 +107,10 @@ pub(super) fn run(args: &Args) -> Result<Status> {
         constants.flash_bytes()
     ))?;
     print(format_args!("RAM: {ram}"))?;
+    let feature = constants.feature();
+    print(match args.lang {
+        Language::Rust => format!("it needs ossicle's feature `{feature}`"),
+        Language::C => format!("it needs a library whose --formats include {feature}"),
+    })?;
     Ok(Status::Fine)
 }

@@ -159,7 +159,9 @@ fn embedded_c_compiles_and_gives_back_names_and_bytes() {
     .fine()
     .stdout;
     assert!(
-        report.starts_with("flash: ") && report.contains("RAM: "),
+        report.starts_with("flash: ")
+            && report.contains("RAM: ")
+            && report.ends_with("include ala\n"),
         "{report}"
     );
     sandbox.write(

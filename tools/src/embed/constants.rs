@@ -212,6 +212,16 @@ impl Constants {
         Ok(())
     }
 
+    /// The feature of the `ossicle` crate, and of the C library, that plays the clips.
+    pub fn feature(&self) -> &'static str {
+        match self.format.family() {
+            Family::Ff7 => "ff7",
+            Family::X8an => "x8an",
+            Family::Ala => "ala",
+            Family::Acl | Family::Gltf => "acl",
+        }
+    }
+
     /// A Rust module's source. It needs only the `ossicle` crate.
     pub fn to_rust(&self) -> String {
         rust::Source(self).to_string()
