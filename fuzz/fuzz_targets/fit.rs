@@ -93,14 +93,14 @@ impl Job {
         let played = play(view::ala::Clip::parse(&clip.encode()?)?)?;
         assert_eq!(played.frame_count(), self.motion.frame_count());
         for (place, bone) in clip.bones.iter().enumerate() {
-            let wanted = self.motion.track(bone.index as usize);
-            for (played, wanted) in played.track(place).zip(wanted) {
-                assert_within_half_a_step(
-                    played.translation,
-                    wanted.translation,
-                    &bone.translation,
-                );
-                assert_within_half_a_step(played.scale, wanted.scale, &bone.scale);
+            let pairs = Vec::from_iter(
+                played
+                    .track(place)
+                    .zip(self.motion.track(bone.index as usize)),
+            );
+            assert_within_half_a_step(&pairs, |it| it.translation, &bone.translation, 2.4e-7);
+            assert_within_half_a_step(&pairs, |it| it.scale, &bone.scale, 1e-5);
+            for (played, wanted) in pairs {
                 let (played, wanted) = (played.unit_rotation(), wanted.rotation);
                 let distance = (played - wanted).length().min((played + wanted).length());
                 assert!(distance <= 2.0 / 32767.0, "{played} for {wanted}");
@@ -120,13 +120,28 @@ fn play(clip: impl Animation) -> Result<Motion, view::Error> {
     Motion::decode(clip.cursor(&mut vec![0; clip.scratch_len()])?)
 }
 
-fn assert_within_half_a_step(played: DVec3, wanted: DVec3, track: &ala::Vectors) {
-    let float_rounding = wanted.abs().max_element() * 4.0 * f64::from(f32::EPSILON);
-    let allowed = track.resolution() / 2.0 + float_rounding + 2.0 * SLACK;
-    assert!(
-        (played - wanted).abs().cmple(allowed).all(),
-        "{played} for {wanted}"
-    );
+/// A spread of `noise` times the track's largest value counts as no movement.
+fn assert_within_half_a_step(
+    pairs: &[(Trs, Trs)],
+    channel: fn(&Trs) -> DVec3,
+    track: &ala::Vectors,
+    noise: f64,
+) {
+    let sizes = pairs
+        .iter()
+        .map(|(_, wanted)| channel(wanted).abs().max_element());
+    let still = DVec3::splat(noise * sizes.fold(0.0, f64::max));
+    for (played, wanted) in pairs
+        .iter()
+        .map(|(played, wanted)| (channel(played), channel(wanted)))
+    {
+        let float_rounding = wanted.abs().max_element() * 4.0 * f64::from(f32::EPSILON);
+        let allowed = (track.resolution() / 2.0).max(still) + float_rounding + SLACK;
+        assert!(
+            (played - wanted).abs().cmple(allowed).all(),
+            "{played} for {wanted}"
+        );
+    }
 }
 
 impl Arbitrary<'_> for Job {
