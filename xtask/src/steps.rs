@@ -77,7 +77,7 @@ pub const STEPS: &[Step] = {
         step(Device, "bench", "Cycles and sizes against their record", BENCH, bench::check),
         step(Device, "firmware", "The demo's UF2 in the emulator, against the host", FIRMWARE, firmware::check),
         step(Device, "clips", "The firmware on real files", FIRMWARE, firmware::check_real_files),
-        step(Device, "capi", "The C library under AddressSanitizer, on five targets and as portable C", capi::TOOLS, capi::check),
+        step(Device, "capi", "The C library under AddressSanitizer, on five targets and as portable C", capi::TOOLS, check_capi),
         step(Device, "gba", "The Game Boy Advance example in mGBA, against the host and its record", console::GBA.tools, || check_console("gba")),
         step(Device, "psx", "The PlayStation example in Mednafen, against the host and its record", console::PSX.tools, || check_console("psx")),
         step(Device, "saturn", "The Saturn example in Mednafen, against the host and its record", console::SATURN.tools, || check_console("saturn")),
@@ -99,6 +99,11 @@ const fn step(
         tools,
         run,
     }
+}
+
+fn check_capi() -> Result<()> {
+    capi::check()?;
+    manual::check_homebrew(manual::HOST)
 }
 
 fn check_console(name: &'static str) -> Result<()> {

@@ -89,7 +89,7 @@ fn flash_bytes(elf: &Path) -> Result<usize> {
 
 /// Gives Rust's own archive. `flags` are for the last call of rustc.
 fn compile(sh: &Shell, triple: &str, formats: &str, flags: &[String]) -> Result<PathBuf> {
-    eprintln!("building the C library for {triple}");
+    eprintln!("compiling the library's Rust for {triple}");
     let build = cmd!(
         sh,
         "cargo rustc --quiet --locked --release --manifest-path=capi/Cargo.toml --target {triple}"

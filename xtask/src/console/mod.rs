@@ -100,7 +100,7 @@ pub fn run(options: &Options) -> Result<()> {
         example.frame_cycles
     );
     println!(
-        "The picture and the matrices' checksum, {:08x}, are this machine's.",
+        "The picture and the matrices' checksum, {:08x}, match the host's.",
         example.checksum
     );
     Ok(())

@@ -9,6 +9,7 @@ use page::Page;
 use reader::Reader;
 use std::path::{Path, PathBuf};
 
+pub const HOST: &str = "host";
 const FOLDERS: [&str; 3] = [".", "docs", "docs/formats"];
 
 pub fn check() -> Result<()> {
@@ -19,16 +20,16 @@ pub fn check() -> Result<()> {
     follow(&pages, None)
 }
 
-/// Follows the homebrew guide with the blocks that need the tools of `console`.
-pub fn check_homebrew(console: &'static str) -> Result<()> {
-    follow(&[project::root().join("docs/homebrew.md")], Some(console))
+/// Follows the homebrew guide with the blocks that need the C tools of `machine`: a console, or [`HOST`].
+pub fn check_homebrew(machine: &'static str) -> Result<()> {
+    follow(&[project::root().join("docs/homebrew.md")], Some(machine))
 }
 
-fn follow(pages: &[PathBuf], console: Option<&'static str>) -> Result<()> {
+fn follow(pages: &[PathBuf], machine: Option<&'static str>) -> Result<()> {
     let (ossicle, mut faults) = (crate::suite::command_line()?, 0);
     for path in pages {
         let page = Page::read(path)?;
-        let mut reader = Reader::new(&ossicle, console)?;
+        let mut reader = Reader::new(&ossicle, machine)?;
         let links = (page.links.iter()).map(|link| check_link(path, link));
         let blocks = page.blocks.iter().map(|block| {
             (reader.follow(block)).with_context(|| format!("the block on line {}", block.line))

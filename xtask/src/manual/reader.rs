@@ -1,5 +1,6 @@
 //! Does what the blocks of a page say, in a folder that starts empty.
 
+use super::HOST;
 use super::page::Block;
 use crate::console::CONSOLES;
 use crate::project::{self, THUMBV6M, capture};
@@ -30,14 +31,14 @@ const GAP: char = '…';
 
 pub struct Reader {
     sh: Shell,
-    /// The console whose tools the reader has.
-    console: Option<&'static str>,
+    /// The machine whose C tools the reader has.
+    machine: Option<&'static str>,
     _folder: TempDir,
 }
 
 impl Reader {
     /// A reader who has installed the program `ossicle`.
-    pub fn new(ossicle: &Path, console: Option<&'static str>) -> Result<Self> {
+    pub fn new(ossicle: &Path, machine: Option<&'static str>) -> Result<Self> {
         let (sh, folder) = (setup::cross_target(THUMBV6M)?, TempDir::new()?);
         let installed = ossicle.parent().map(Path::to_path_buf).into_iter();
         let path = sh.var("PATH")?;
@@ -49,7 +50,7 @@ impl Reader {
         sh.change_dir(folder.path());
         Ok(Self {
             sh,
-            console,
+            machine,
             _folder: folder,
         })
     }
@@ -59,10 +60,10 @@ impl Reader {
         if let Some(file) = mark.strip_prefix("from:") {
             return check_excerpt(text, &self.sh.read_file(project::root().join(file))?);
         }
-        if let Some(console) = mark.strip_prefix("for:") {
-            let is_known = CONSOLES.iter().any(|known| known.name == console);
-            ensure!(is_known, "no step runs the blocks for `{console}`");
-            return match self.console == Some(console) {
+        if let Some(machine) = mark.strip_prefix("for:") {
+            let is_known = machine == HOST || CONSOLES.iter().any(|it| it.name == machine);
+            ensure!(is_known, "no step runs the blocks for `{machine}`");
+            return match self.machine == Some(machine) {
                 true => self.build(text),
                 false => Ok(()),
             };
