@@ -37,11 +37,7 @@ const COMMANDS: &[&str] = &[
     "preview one/FILE -o a.gif",
 ];
 /// These get a folder of copies.
-const WALKS: [&str; 3] = [
-    "verify many",
-    "export many -o exported",
-    "preview many -o page",
-];
+const WALKS: [&str; 2] = ["verify many", "export many -o exported"];
 
 #[derive(Clone, Copy)]
 struct Cost {
@@ -126,7 +122,6 @@ impl Meter {
             (files.iter()).try_for_each(|file| self.sh.copy_file(file, &place))?;
         }
         self.sh.remove_path("exported")?;
-        self.sh.remove_path("page")?;
         WALKS.iter().map(|command| self.cost(command)).collect()
     }
 }

@@ -138,7 +138,7 @@ fn export_model(
     Ok(outputs)
 }
 
-/// The output itself for one file to one; otherwise `STEM.glb` at the same place in the output folder. A
+/// The output itself, unless it is a folder; then `STEM.glb` at the same place in that. A
 /// file keeps its extension too if any of its `namesakes` also gives a character.
 fn target(args: &Args, entry: &Entry, namesakes: &[&Entry]) -> PathBuf {
     let output = &args.destination.output;

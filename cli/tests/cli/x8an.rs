@@ -334,3 +334,14 @@ fn a_real_model_has_its_weapon_and_a_clip_number_picks_a_model() {
         (34, "model1_action05")
     );
 }
+
+#[test]
+fn retime_asks_for_the_other_file_only_if_it_did_not_retime_that_too() {
+    let sandbox = Sandbox::new();
+    sandbox.robot(Format::X8an, "both");
+    sandbox.write("one/robot.x8an", sandbox.read("both/robot.x8an"));
+    for (folder, is_asked) in [("one", true), ("both", false)] {
+        let run = sandbox.line(&format!("retime {folder} --factor 2 -o new_{folder}"));
+        assert_eq!(run.fine().stderr.contains("in the same way"), is_asked);
+    }
+}
