@@ -35,7 +35,7 @@ type Files = Vec<(PathBuf, Vec<u8>)>;
 
 /// A card in each format.
 static CARDS: LazyLock<[Files; HOLDERS.len()]> =
-    LazyLock::new(|| HOLDERS.map(|format| written(&card(), format)));
+    LazyLock::new(|| HOLDERS.map(|format| written(&card(), format).unwrap()));
 
 libfuzzer_sys::fuzz_target!(init: start(seeds), |input: &[u8]| {
     if let Some((&holder, image)) = input.split_first() {
@@ -48,9 +48,7 @@ fn check(holder: usize, image: &[u8]) -> Result<()> {
     // A container's last section also tells what kind of container it is.
     let document = open(&holding(holder % HOLDERS.len(), image)?)?;
     let (plain, _) = model(&*document, Textures::Skip).unwrap();
-    let (character, notes) = model(&*document, Textures::Read).inspect_err(|error| {
-        assert!(matches!(error.cause(), Cause::PastLimit(..)), "{error}");
-    })?;
+    let (character, notes) = model(&*document, Textures::Read).inspect_err(assert_past_limit)?;
     character.check().unwrap();
     let triangles = |it: &Character| {
         it.meshes
@@ -72,9 +70,15 @@ fn check(holder: usize, image: &[u8]) -> Result<()> {
     let texture = character.meshes.into_iter().find_map(|mesh| mesh.texture);
     card.meshes[0].texture = texture.map(|it| Texture::new(it.image, it.alpha));
     let format = [Format::Gltf, Format::Ala2][holder / HOLDERS.len() % 2];
-    let (again, _) = model(&*open(&written(&card, format)).unwrap(), Textures::Read).unwrap();
+    let files = written(&card, format).inspect_err(assert_past_limit)?;
+    let (again, _) = model(&*open(&files).unwrap(), Textures::Read).unwrap();
     assert!(pixels(&again) == read, "the pixels changed in {format}");
     Ok(())
+}
+
+/// An image within the limit on pixels may still pass the one on a file's bytes.
+fn assert_past_limit(error: &ossicle_tools::Error) {
+    assert!(matches!(error.cause(), Cause::PastLimit(..)), "{error}");
 }
 
 /// The files of a card that shows `image`.
@@ -135,11 +139,9 @@ fn card() -> Character {
     card
 }
 
-fn written(character: &Character, format: Format) -> Files {
+fn written(character: &Character, format: Format) -> ossicle_tools::Result<Files> {
     let path = format.usual_name("card");
-    create(character, format, path.as_ref(), &ConvertOptions::default())
-        .unwrap()
-        .files
+    Ok(create(character, format, path.as_ref(), &ConvertOptions::default())?.files)
 }
 
 fn open(files: &Files) -> ossicle_tools::Result<Box<dyn Document>> {
