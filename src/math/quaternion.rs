@@ -180,8 +180,8 @@ pub(super) fn axes_with<const BITS: u32>(rotation: Quaternion) -> [[i32; 3]; 3] 
     [[xx, xy, xz], [yx, yy, yz], [zx, zy, zz]]
 }
 
-/// As [`nlerp`] for unit keys with 15 fraction bits, in two thirds of the time. `false` unless they
-/// are within some 25° and of the same sign, where one step of Newton's method normalises.
+/// As [`nlerp`] for keys with 15 fraction bits, in two thirds of the time. `false` unless they are of
+/// unit length, within some 25° and of the same sign, where one step of Newton's method normalises.
 #[inline(always)]
 pub(crate) fn nlerp_near(
     key: impl Fn(usize) -> [i32; 2],
@@ -194,6 +194,8 @@ pub(crate) fn nlerp_near(
         let change = to.wrapping_sub(from);
         apart |= change.wrapping_add(1 << 14);
         *part = from.wrapping_add(change.wrapping_mul(weight.cast_signed()) >> 16);
+        // With a part beyond ±1, the sum of the squares could wrap and pass for one.
+        apart |= part.wrapping_add((1 << 15) - 1) >> 1;
     }
     let deficit = (1_i32 << 30).wrapping_sub(dot(parts, parts));
     if (apart >> 15) | (deficit.wrapping_add(1 << 22) >> 24) != 0 {
@@ -295,6 +297,14 @@ mod tests {
 
     proptest! {
         #![proptest_config(seeded(4000))]
+
+        #[test]
+        fn the_quick_blend_takes_only_unit_keys(bits in uniform4(-99..=99), square in 1..16) {
+            let length = f64::from(square).sqrt() * 32768.0;
+            let key = exact_unit(bits.map(|value| f64::from(value | 1))).map(|part| (part * length) as i32);
+            let is_taken = nlerp_near(|index| [key[index]; 2], 1 << 15, &mut [I2F14::ZERO; 4]);
+            prop_assert_eq!(is_taken, square == 1);
+        }
 
         #[test]
         fn any_length_below_two_normalises(bits in uniform4(-32767..=32767), halvings in 0..13) {
