@@ -42,6 +42,22 @@ fn rotation_takes_the_shorter_arc() {
 }
 
 #[test]
+fn a_cut_beside_a_key_that_is_too_long_plays_as_before() {
+    let mut clip = slide(&[]);
+    let key = |frame, value: [i16; 4]| Key {
+        frame,
+        value: value.map(CFixed::from_bits),
+    };
+    clip.bones[0].rotation = vec![key(0, [0, 0, 0, 16384]), key(2, [30000, 30000, 0, 0])];
+    let rotation = |clip: &encoder::Clip, frame: usize| {
+        let pose = &poses(Clip::parse(&clip.encode().unwrap()).unwrap())[frame];
+        DVec4::from(pose[0].rotation.map(f64::from))
+    };
+    let cut = clip.cropped(1..=2).unwrap();
+    assert!(rotation(&cut, 0).abs_diff_eq(rotation(&clip, 1), 3.0 / 16384.0));
+}
+
+#[test]
 fn frames_iterate_with_no_scratch() {
     let bytes = slide(&[(3, 0), (5, 4)]).encode().unwrap();
     let clip = Clip::parse(&bytes).unwrap().with_rate(Rate::per_second(60));

@@ -68,7 +68,8 @@ impl Value for [CFixed; 4] {
     }
 
     fn blend(from: Self, to: Self, weight: f64) -> DVec4 {
-        let [from, to] = [from, to].map(|key| DVec4::from(key.map(f64::from)));
+        let as_played = |key: DVec4| key / if key.length() > 2.0 { 2.0 } else { 1.0 };
+        let [from, to] = [from, to].map(|key| as_played(DVec4::from(key.map(f64::from))));
         from.lerp(Self::toward(to, from), weight)
             .normalize_or(DVec4::W)
     }
