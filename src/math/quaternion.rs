@@ -302,7 +302,8 @@ mod tests {
         fn the_quick_blend_takes_only_unit_keys(bits in uniform4(-99..=99), square in 1..16) {
             let length = f64::from(square).sqrt() * 32768.0;
             let key = exact_unit(bits.map(|value| f64::from(value | 1))).map(|part| (part * length) as i32);
-            let is_taken = nlerp_near(|index| [key[index]; 2], 1 << 15, &mut [I2F14::ZERO; 4]);
+            let both = |index: usize| [key.get(index).map_or(0, |&part| part); 2];
+            let is_taken = nlerp_near(both, 1 << 15, &mut [I2F14::ZERO; 4]);
             prop_assert_eq!(is_taken, square == 1);
         }
 
