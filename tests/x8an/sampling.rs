@@ -10,6 +10,17 @@ use proptest::{collection::vec, prelude::*};
 
 const HALF: u32 = 1 << 31;
 
+/// One bone with these rotation keys, on every second frame from 0.
+fn turning(keys: &[[i16; 4]]) -> encoder::Clip {
+    let key = |(frame, bits): (u16, &[i16; 4])| Key {
+        frame,
+        value: bits.map(CFixed::from_bits),
+    };
+    let mut clip = slide(&[]);
+    clip.bones[0].rotation = (0..).step_by(2).zip(keys).map(key).collect();
+    clip
+}
+
 #[test]
 fn positions_count_from_the_first_key_and_hold_at_the_last() {
     let bytes = slide(&[(10, 0), (14, 8), (15, -2)]).encode().unwrap();
@@ -29,13 +40,8 @@ fn an_empty_channel_is_the_identity() {
 
 #[test]
 fn rotation_takes_the_shorter_arc() {
-    let mut clip = slide(&[]);
-    let key = |frame, value: [i16; 4]| Key {
-        frame,
-        value: value.map(CFixed::from_bits),
-    };
     // No turn, then a quarter turn about X written with the far sign.
-    clip.bones[0].rotation = vec![key(0, [0, 0, 0, 16384]), key(2, [-11585, 0, 0, -11585])];
+    let clip = turning(&[[0, 0, 0, 16384], [-11585, 0, 0, -11585]]);
     let bytes = clip.encode().unwrap();
     let [x, _, _, w] = poses(Clip::parse(&bytes).unwrap())[1][0].rotation;
     assert!((f64::from(x).atan2(w.into()).to_degrees() - 22.5).abs() < 0.01);
@@ -43,12 +49,7 @@ fn rotation_takes_the_shorter_arc() {
 
 #[test]
 fn a_cut_beside_a_key_that_is_too_long_plays_as_before() {
-    let mut clip = slide(&[]);
-    let key = |frame, value: [i16; 4]| Key {
-        frame,
-        value: value.map(CFixed::from_bits),
-    };
-    clip.bones[0].rotation = vec![key(0, [0, 0, 0, 16384]), key(2, [30000, 30000, 0, 0])];
+    let clip = turning(&[[0, 0, 0, 16384], [30000, 30000, 0, 0]]);
     let rotation = |clip: &encoder::Clip, frame: usize| {
         let pose = &poses(Clip::parse(&clip.encode().unwrap()).unwrap())[frame];
         DVec4::from(pose[0].rotation.map(f64::from))
@@ -138,9 +139,7 @@ proptest! {
     #[test]
     fn keys_too_long_to_interpolate_are_halved_first(keys: [[i16; 4]; 3], halvings in 0..2) {
         let keys = keys.map(|key| key.map(|bits| bits >> halvings));
-        let mut clip = slide(&[]);
-        let key = |(frame, key): (u16, [i16; 4])| Key { frame, value: key.map(CFixed::from_bits) };
-        clip.bones[0].rotation = [0, 2, 4].into_iter().zip(keys).map(key).collect();
+        let clip = turning(&keys);
         let keys = keys.map(|key| DVec4::from(key.map(f64::from)) / 16384.0);
         prop_assume!(keys.iter().all(|key| key.length() > 0.5));
         let keys = keys.map(|key| if key.length() > 2.0 { key / 2.0 } else { key });
