@@ -113,14 +113,7 @@ fn chosen(clips: &[String], document: &dyn Document) -> Result<Vec<Take>> {
     for clip in clips {
         chosen.extend(match clip.parse() {
             Ok(number) => takes(&[number])?,
-            Err(_) => {
-                let named = document.takes_called(clip)?;
-                ensure!(
-                    !named.is_empty(),
-                    "there is no clip called `{clip}`: `ossicle info` lists them"
-                );
-                named
-            }
+            Err(_) => document.takes_called(clip)?,
         });
     }
     let mut seen = HashSet::new();

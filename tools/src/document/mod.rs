@@ -10,6 +10,7 @@ pub(crate) use takes::{Held, Naming, check_present};
 pub use takes::{Take, Takes};
 
 use crate::error::{Cause, Within};
+use crate::text::list;
 use crate::{Curves, Format, Note, Output, Result, Textures, limits};
 use ossicle::{Animation, Sample, Seam};
 use ossicle_encoders::{Channels, Character, Mesh, Motion, Rig, Tolerance};
@@ -200,6 +201,9 @@ impl dyn Document + '_ {
     }
 
     /// The take that has this name, or else those that play the clip of this number.
+    ///
+    /// # Errors
+    /// [`Cause::NoClipCalled`] if there is none.
     pub fn takes_called(&self, name: &str) -> Result<Vec<Take>> {
         let takes = Vec::from_iter(self.models()?.into_iter().flat_map(|model| model.list));
         let tests: [&dyn Fn(&&Take) -> bool; 3] = [
@@ -210,7 +214,9 @@ impl dyn Document + '_ {
         let mut found = tests
             .into_iter()
             .map(|test| Vec::from_iter(takes.iter().filter(test).cloned()));
-        Ok(found.find(|takes| !takes.is_empty()).unwrap_or_default())
+        let known = || list(takes.iter().map(Take::label)).unwrap_or_default();
+        let missing = || Cause::NoClipCalled(name.into(), known());
+        Ok(found.find(|takes| !takes.is_empty()).ok_or_else(missing)?)
     }
 
     /// Every frame of `clip`, with the bones that the clip itself numbers.

@@ -18,8 +18,6 @@ pub enum RetargetFault {
     NotAPair,
     /// no skeleton was found for the {0}
     NoSkeleton(&'static str),
-    /// the source has no clip `{0}`: it has {1}
-    NoSuchSource(String, String),
     /// choose the clip to replace with --as: the target has {0}
     NoSlot(String),
     /// the source has {0} clips, and only one can go there: choose among {1} with --clip

@@ -11,7 +11,7 @@ pub use map_file::{COMMENT, read_map, write_map};
 
 use crate::document::{OpenOptions, Take, Takes};
 use crate::edit::{Clip, File};
-use crate::error::{RetargetFault, Within, ensure};
+use crate::error::{Cause, RetargetFault, Within, ensure};
 use crate::text::list;
 use crate::{
     ClipReport, Document, Format, Note, Outcome, Output, Result, Source, WriteOptions, gltf, limits,
@@ -67,8 +67,15 @@ pub fn retarget<'a>(
     options: &RetargetOptions,
 ) -> Result<Retargeted<'a>> {
     let takes = chosen(source, &options.clips)?;
-    let slots = options.as_clip.iter().map(|name| target.takes_called(name));
-    let slots = slots.collect::<Result<Vec<_>>>()?.concat();
+    let slots = match options
+        .as_clip
+        .as_ref()
+        .map(|name| target.takes_called(name))
+    {
+        // The name may be that of a new clip.
+        Some(Err(error)) if matches!(error.cause(), Cause::NoClipCalled(..)) => Vec::new(),
+        slots => slots.transpose()?.unwrap_or_default(),
+    };
     let mut model = target.takes(slots.first().map_or(&[], |take| &take.clips[..1]))?;
     // They are about the target's clips.
     model.notes.clear();
@@ -192,14 +199,7 @@ impl Retargeted<'_> {
 fn chosen(source: &dyn Document, names: &[String]) -> Result<Takes> {
     let mut wanted = Vec::new();
     for name in names {
-        let found = source.takes_called(name)?;
-        if found.is_empty() {
-            let known = list(source.takes(&[])?.list.iter().map(Take::label));
-            return Err(
-                RetargetFault::NoSuchSource(name.clone(), known.unwrap_or_default()).into(),
-            );
-        }
-        wanted.extend(found);
+        wanted.extend(source.takes_called(name).within("the source")?);
     }
     let takes = source.takes(&Vec::from_iter(wanted.iter().map(|take| take.clips[0])))?;
     match wanted.is_empty() {

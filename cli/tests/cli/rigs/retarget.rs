@@ -362,7 +362,8 @@ fn a_missing_or_unclear_clip_is_refused_by_name() {
             file.display()
         ))
     };
-    run("--clip dance --as 0").refused("no clip `dance`: it has `walk`, `wave`, `jump`");
+    run("--clip dance --as 0")
+        .refused("the source: there is no clip called `dance`: there are `walk`, `wave`, `jump`");
     run("--as 0").refused("the source has 3 clips");
     run("--clip walk").refused("--as");
 }
