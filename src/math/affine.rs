@@ -109,7 +109,7 @@ impl Placer {
 /// `false` if the offset is over some 2,048 units, or the child's origin does not fit.
 #[inline(never)]
 fn place_unscaled(parent: &Matrix, local: &Transform, child: &mut Matrix) -> bool {
-    let axes = quaternion::axes_with::<BITS>(local.rotation);
+    let axes = quaternion::NearUnit::new(local.rotation).axes::<BITS>();
     let (mut coarse, mut fine, mut length) = ([0; 3], [0; 3], 0);
     for ((coarse, fine), part) in coarse.iter_mut().zip(&mut fine).zip(&local.translation) {
         *fine = part.to_bits() << (32 - BITS) >> (32 - BITS);
@@ -168,7 +168,7 @@ fn place_unscaled_wide(parent: &Matrix, local: &Transform, child: &mut Matrix) -
     if excess | overflow >> 31 != 0 {
         return false;
     }
-    let axes = quaternion::axes_with::<BITS>(local.rotation);
+    let axes = quaternion::NearUnit::new(local.rotation).axes::<BITS>();
     let (from, to) = (x.iter().zip(y).zip(z), to_x.iter_mut().zip(to_y).zip(to_z));
     for (((x, y), z), ((to_x, to_y), to_z)) in from.zip(to) {
         let row = [x.to_bits() >> 1, y.to_bits() >> 1, z.to_bits() >> 1];

@@ -23,13 +23,8 @@ static STEPS: [u16; STEP_COUNT + 1] = {
 #[inline(always)]
 pub(crate) fn reciprocal_root(square: u32) -> Option<u32> {
     let step = (square >> (30 - STEP_BITS)).wrapping_sub(FIRST_STEP) as usize;
-    if step >= STEP_COUNT {
-        return None;
-    }
-    let (start, end) = (
-        u32::from(*STEPS.get(step)?),
-        u32::from(*STEPS.get(step + 1)?),
-    );
+    let ([starts @ .., _], [_, ends @ ..]) = (&STEPS, &STEPS);
+    let (start, end) = (u32::from(*starts.get(step)?), u32::from(*ends.get(step)?));
     let within_step = square << (2 + STEP_BITS) >> 16;
     let fall = start.wrapping_sub(end).wrapping_mul(within_step) >> 16;
     Some(start.wrapping_sub(fall))

@@ -45,10 +45,14 @@ impl Transform {
             vector::scale(&mut offset, &self.scale, saturation);
             vector::scale(&mut scale, &self.scale, saturation);
         }
-        let rows = vector::transpose(quaternion::axes(self.rotation));
+        let outer = quaternion::NearUnit::new(self.rotation);
+        let (rows, rotation) = (
+            vector::transpose(outer.axes::<15>()),
+            outer.times(inner.rotation),
+        );
         vector::project(&mut offset, &rows, saturation);
         Self {
-            rotation: quaternion::multiply(self.rotation, inner.rotation),
+            rotation,
             translation: vector::add(&self.translation, &offset, saturation),
             scale,
         }

@@ -140,7 +140,7 @@ fn blend_bones(pose: &mut [Transform], other: &[Transform], weight: u32) {
         WHOLE_WEIGHT.. => bones.for_each(|(bone, other)| *bone = *other),
         _ => {
             for (bone, other) in bones {
-                bone.rotation = quaternion::nlerp(bone.rotation, other.rotation, weight);
+                quaternion::nlerp_any_length(&mut bone.rotation, &other.rotation, weight);
                 blend_vector(&mut bone.translation, &other.translation, weight);
                 blend_vector(&mut bone.scale, &other.scale, weight);
             }

@@ -15,6 +15,18 @@ fn weights() -> impl Strategy<Value = Weight> {
     (0..=1_u16 << 15).prop_map(Weight::from_bits)
 }
 
+/// Any bits that a damaged file could give, often at the ends of the range.
+fn any_length() -> impl Strategy<Value = Transform> {
+    let ends = prop::sample::select(&[i16::MIN, -1 << 14, 0, 1 << 14, i16::MAX]);
+    let parts = prop_oneof![
+        any::<[i16; 4]>(),
+        prop::array::uniform4(-9_i16..=9),
+        prop::array::uniform4(ends)
+    ];
+    (parts.prop_filter("zero is no rotation", |parts| *parts != [0; 4]))
+        .prop_map(|parts| Transform::from_bits(parts, [0; 3], [1 << 16; 3]))
+}
+
 #[test]
 fn a_mask_blends_one_branch_and_leaves_the_rest() {
     let skeleton =
@@ -101,6 +113,38 @@ proptest! {
         let expected = exact(from).lerp(&exact(to), weight.into());
         prop_assert!(vector(pose[0].translation).abs_diff_eq(expected.translation, STEP));
         prop_assert!(vector(pose[0].scale).abs_diff_eq(expected.scale, STEP));
+    }
+
+    #[test]
+    fn rotations_of_any_length_blend_along_the_short_arc(
+        [from, to] in [any_length(), any_length()],
+        weight in 1..1_u16 << 15,
+    ) {
+        let (mut pose, weight) = ([from], Weight::from_bits(weight));
+        playback::blend(&mut pose, &[to], weight).unwrap();
+        let stored = |bone: Transform| DQuat::from_array(bone.rotation.map(f64::from));
+        let (from, to) = (stored(from), stored(to));
+        if from.normalize().dot(to.normalize()).abs() < 0.01 {
+            return Ok(()); // Both arcs are as short.
+        }
+        // Whether lengths weigh in is left open.
+        let gaps = [(from, to), (from.normalize(), to.normalize())]
+            .map(|(from, to)| rotation_gap(pose[0].rotation, from.lerp(to, weight.into())));
+        // A short quaternion has few bits.
+        let bound = 2.0 * ROTATION_BOUND / from.length().min(to.length()).min(1.0);
+        prop_assert!(gaps[0].min(gaps[1]) <= bound, "{gaps:?}");
+    }
+
+    #[test]
+    fn rotations_of_any_length_add_subtract_and_compose([base, layer] in [any_length(), any_length()]) {
+        let stored = |bone: Transform| DQuat::from_array(bone.rotation.map(f64::from)).normalize();
+        let (mut added, mut subtracted) = ([base], [base]);
+        playback::add(&mut added, &[layer], Weight::ONE).unwrap();
+        playback::subtract(&mut subtracted, &[layer]).unwrap();
+        let (product, difference) = (stored(base) * stored(layer), stored(layer).inverse() * stored(base));
+        for (found, expected) in [(added[0], product), (base.compose(&layer).0, product), (subtracted[0], difference)] {
+            prop_assert!(rotation_gap(found.rotation, expected) <= 2.0 * ROTATION_BOUND);
+        }
     }
 
     #[test]

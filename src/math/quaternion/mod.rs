@@ -1,7 +1,11 @@
 //! Rotations as fixed-point quaternions: x, y, z, w.
 //!
-//! Results are of unit length, and within 2⁻¹³ of exact in each component. Arguments must be
-//! no longer than 2, or for [`multiply`] than √2: longer ones may give some other rotation.
+//! Results are of unit length, and within 2⁻¹³ of exact in each component. An argument that is not
+//! of unit length stands for the rotation along it, and may add as much error again.
+
+mod near_unit;
+
+pub(super) use near_unit::NearUnit;
 
 use super::root::{reciprocal_root, reciprocal_root_wide};
 use super::scalar::{WHOLE_WEIGHT, lerp_wide};
@@ -83,11 +87,16 @@ fn narrow(direction: [i64; 4]) -> Quaternion {
         .map(|part| I2F14::from_bits(((part.to_bits() + (1 << 15)) >> 16) as i16))
 }
 
-/// Moves `weight` / 2¹⁶ of the way along the shortest arc and normalises, for a weight up to 2¹⁶.
-/// Each component is within 2⁻¹³ of the exact result.
+/// Moves `weight` / 2¹⁶ of the way along the shortest arc and normalises, for a weight below 2¹⁶ and
+/// keys no longer than 2. Each component is within 2⁻¹³ of the exact result.
 #[inline(always)]
 pub(crate) fn nlerp(from: [I2F14; 4], to: [I2F14; 4], weight: u32) -> [I2F14; 4] {
-    let (from, to) = (widen(from), widen(to));
+    normalize(on_chord(widen(from), widen(to), weight))
+}
+
+/// The point `weight` / 2¹⁶ of the way to `to` or its opposite, from 14 fraction bits to 15.
+#[inline(always)]
+fn on_chord(from: [i32; 4], to: [i32; 4], weight: u32) -> [i32; 4] {
     let from_weight = WHOLE_WEIGHT.wrapping_sub(weight).cast_signed();
     let to_weight = if dot(from, to) < 0 {
         weight.wrapping_neg().cast_signed()
@@ -98,33 +107,56 @@ pub(crate) fn nlerp(from: [I2F14; 4], to: [I2F14; 4], weight: u32) -> [I2F14; 4]
         let (from, to) = (from.wrapping_mul(from_weight), to.wrapping_mul(to_weight));
         from.wrapping_add(to) >> 15
     };
-    normalize([
+    [
         mix(from[0], to[0]),
         mix(from[1], to[1]),
         mix(from[2], to[2]),
         mix(from[3], to[3]),
-    ])
+    ]
 }
 
-/// The unit quaternion along `direction`, which has 15 fraction bits; the identity for zero.
+/// As [`nlerp`], in place, for quaternions of any length.
 #[inline(always)]
-pub(crate) fn normalize(direction: [i32; 4]) -> [I2F14; 4] {
-    let [x, y, z, w] = unit(direction);
-    let round = |value: i32| I2F14::from_bits((((value >> 15) + 1) >> 1) as i16);
+pub(crate) fn nlerp_any_length(from: &mut Quaternion, to: &Quaternion, weight: u32) {
+    #[inline(never)]
+    fn near_unit(rotation: Quaternion) -> [i32; 4] {
+        NearUnit::new(rotation).parts
+    }
+    #[cold]
+    #[inline(never)]
+    fn normalized_first(from: &mut Quaternion, to: &Quaternion, weight: u32) {
+        *from = normalize(on_chord(near_unit(*from), near_unit(*to), weight));
+    }
+    // Tests two components at a time against about ±1. The bias leaves room for the lower one's carry.
+    let biased = |rotation| {
+        bytemuck::cast::<Quaternion, [u32; 2]>(rotation).map(|pair| pair.wrapping_add(0x3FFE_3FFE))
+    };
+    let ([a, b], [c, d]) = (biased(*from), biased(*to));
+    if (a | b | c | d) & 0x8000_8000 == 0 {
+        *from = nlerp(*from, *to, weight);
+    } else {
+        normalized_first(from, to, weight);
+    }
+}
+
+/// The unit quaternion along `direction`, which has 15 fraction bits and is no longer than 2; the
+/// identity for zero.
+#[inline(always)]
+pub(crate) fn normalize(direction: [i32; 4]) -> Quaternion {
+    round(unit(direction))
+}
+
+/// From 30 fraction bits to 14.
+#[inline(always)]
+fn round([x, y, z, w]: [i32; 4]) -> Quaternion {
+    let round = |value: i32| I2F14::from_bits((value.wrapping_add(1 << 15) >> 16) as i16);
     [round(x), round(y), round(z), round(w)]
 }
 
 /// The rotation that is `inner` and then `outer`.
 #[inline]
 pub fn multiply(outer: Quaternion, inner: Quaternion) -> Quaternion {
-    let (outer, [x, y, z, w]) = (widen(outer), widen(inner));
-    let with = |inner| dot(outer, inner) >> 13;
-    normalize([
-        with([w, z, -y, x]),
-        with([-z, w, x, y]),
-        with([y, -x, w, z]),
-        with([-x, -y, -z, w]),
-    ])
+    NearUnit::new(outer).times(inner)
 }
 
 /// The opposite rotation.
@@ -140,44 +172,7 @@ pub fn conjugate([x, y, z, w]: Quaternion) -> Quaternion {
 /// Where `rotation`, once normalised, takes the X, Y and Z axes, with 15 fraction bits.
 #[inline(always)]
 pub(crate) fn axes(rotation: Quaternion) -> [[i32; 3]; 3] {
-    axes_with::<15>(rotation)
-}
-
-/// As [`axes`], with `BITS` fraction bits.
-#[inline(always)]
-pub(super) fn axes_with<const BITS: u32>(rotation: Quaternion) -> [[i32; 3]; 3] {
-    #[cold]
-    #[inline(never)]
-    fn normalized(x: i32, y: i32, z: i32, w: i32) -> [i32; 4] {
-        widen(normalize([x, y, z, w]))
-    }
-    let [mut x, mut y, mut z, mut w] = widen(rotation);
-    let mut square = dot([x, y, z, w], [x, y, z, w]);
-    if square.wrapping_sub((1 << 28) - (1 << 20)) >> 21 != 0 {
-        [x, y, z, w] = normalized(x, y, z, w);
-        square = dot([x, y, z, w], [x, y, z, w]);
-    }
-    // Within 2⁻⁸ of one, 2 − `square` is its reciprocal. This is twice that, with 15 fraction bits.
-    let factor = ((2 << 28) - square) >> 12;
-    let (shift, half) = (29 - BITS, 1 << (28 - BITS));
-    let doubled = |part: i32| (part * factor) >> 14;
-    let pair = |shared: i32, twist: i32| {
-        (
-            (shared + half + twist) >> shift,
-            (shared + half - twist) >> shift,
-        )
-    };
-    let (x2, y2, z2) = (doubled(x), doubled(y), doubled(z));
-    let (xy, yx) = pair(x2 * y, z2 * w);
-    let (zx, xz) = pair(x2 * z, y2 * w);
-    let (yz, zy) = pair(y2 * z, x2 * w);
-    let (x, y, z, one) = (x2 * x, y2 * y, z2 * z, (1 << 29) + half);
-    let (xx, yy, zz) = (
-        (one - y - z) >> shift,
-        (one - x - z) >> shift,
-        (one - x - y) >> shift,
-    );
-    [[xx, xy, xz], [yx, yy, yz], [zx, zy, zz]]
+    NearUnit::new(rotation).axes::<15>()
 }
 
 /// As [`nlerp`] for keys with 15 fraction bits, in two thirds of the time. `false` unless they are of
@@ -223,12 +218,12 @@ fn scale_to_unit(direction: [i32; 4]) -> Option<[i32; 4]> {
     Some([scale(x), scale(y), scale(z), scale(w)])
 }
 
-/// Halves, then doubles until the length is within the table. Four arguments stay in registers.
+/// Quarters, then doubles until the length is within the table. Four arguments stay in registers.
 #[cold]
 #[inline(never)]
 fn unit_from_afar(x: i32, y: i32, z: i32, w: i32) -> [i32; 4] {
-    (0..=16)
-        .find_map(|doublings| scale_to_unit([x, y, z, w].map(|value| value << doublings >> 1)))
+    (0..=17)
+        .find_map(|doublings| scale_to_unit([x, y, z, w].map(|value| value << doublings >> 2)))
         .unwrap_or([0, 0, 0, 1 << 30])
 }
 
