@@ -392,6 +392,10 @@ ossicle_status ossicle_skeleton_open_model(ossicle_skeleton *skeleton,
                                            ossicle_transform *rest,
                                            size_t capacity);
 
+// Has the skeleton take every pose for its own. Otherwise the calls that make matrices give
+// `OSSICLE_BAD_SKELETON` for a pose that looks like one of an FF7 or ALA clip opened without it.
+ossicle_status ossicle_skeleton_assume_bound(ossicle_skeleton *skeleton);
+
 // Tells the number of bones.
 ossicle_status ossicle_skeleton_bone_count(const ossicle_skeleton *skeleton, size_t *bone_count);
 

@@ -85,6 +85,18 @@ pub unsafe extern "C" fn ossicle_skeleton_open_model(
     unsafe { storage::open(skeleton, skeleton_size, read) }
 }
 
+/// Has the skeleton take every pose for its own. Otherwise the calls that make matrices give
+/// `OSSICLE_BAD_SKELETON` for a pose that looks like one of an FF7 or ALA clip opened without it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ossicle_skeleton_assume_bound(skeleton: *mut Skeleton) -> Status {
+    let assume = |skeleton: &mut ossicle::Skeleton<'static>| {
+        *skeleton = skeleton.assume_bound();
+        Ok(())
+    };
+    // SAFETY: all four promises.
+    unsafe { storage::change(skeleton, assume) }
+}
+
 /// Tells the number of bones.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ossicle_skeleton_bone_count(
@@ -128,14 +140,20 @@ unsafe fn store(
     let parents = unsafe { buffer::output(parents, capacity) }?;
     // SAFETY: the same.
     let rest = unsafe { buffer::output(rest, capacity) }?;
-    let mut needed = 0;
+    let (mut needed, mut has_whole_poses) = (0, false);
     for joint in joints {
         if let Some((parent, rest)) = parents.get_mut(needed).zip(rest.get_mut(needed)) {
             (*parent, *rest) = (joint.parent.unwrap_or(OSSICLE_NO_PARENT), joint.rest);
         }
         needed += 1;
+        has_whole_poses |= joint.has_whole_poses;
     }
     let filled = parents.get(..needed).zip(rest.get(..needed));
     let (parents, rest) = filled.ok_or(Error::BufferTooSmall { needed })?;
-    Ok(ossicle::Skeleton::new(parents, rest)?)
+    let skeleton = ossicle::Skeleton::new(parents, rest)?;
+    Ok(if has_whole_poses {
+        skeleton.assume_bound()
+    } else {
+        skeleton
+    })
 }

@@ -48,6 +48,7 @@ static void objects_refuse_null(actor it) {
     IS_NULL(ossicle_error_text(it.file, NULL, sizeof text));
     IS_NULL(ossicle_file_describe(NULL, &info));
     IS_NULL(ossicle_file_describe(it.file, NULL));
+    IS_NULL(ossicle_skeleton_assume_bound(NULL));
     IS_NULL(ossicle_skeleton_bone_count(NULL, &count));
     IS_NULL(ossicle_skeleton_bone_count(it.skeleton, NULL));
     IS_NULL(ossicle_clip_describe(NULL, &it.info));
@@ -137,6 +138,22 @@ static void mistakes_are_named(const character *who, actor it) {
           OSSICLE_BAD_ARGUMENT);
 }
 
+static void a_pose_without_offsets_is_refused_until_assumed_bound(void) {
+    static const uint16_t chain[3] = {OSSICLE_NO_PARENT, 0, 1};
+    ossicle_transform gathered[3], apart[3], model[3];
+    memset(gathered, 0, sizeof gathered);
+    for (int bone = 0; bone < 3; bone++) {
+        gathered[bone].rotation[0] = 1 << 14;
+        for (int axis = 0; axis < 3; axis++) gathered[bone].scale[axis] = ONE;
+        apart[bone] = gathered[bone];
+        apart[bone].translation[bone] = ONE;
+    }
+    OK(ossicle_skeleton_open(&skeleton, sizeof skeleton, chain, apart, 3));
+    CHECK(ossicle_model_transforms(&skeleton, gathered, model, 3) == OSSICLE_BAD_SKELETON);
+    OK(ossicle_skeleton_assume_bound(&skeleton));
+    OK(ossicle_model_transforms(&skeleton, gathered, model, 3));
+}
+
 // The texts are printed, so every target must find the same faults at the same offsets.
 static void cut_files_are_refused(const character *who) {
     for (size_t len = 1; len < who->len; len += len / 2 + 1) {
@@ -156,6 +173,7 @@ void check_refusals(const character *who) {
     arrays_one_short_are_refused(who, it);
     small_storage_is_refused_and_not_overrun(who);
     mistakes_are_named(who, it);
+    a_pose_without_offsets_is_refused_until_assumed_bound();
     cut_files_are_refused(who);
 }
 

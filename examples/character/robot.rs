@@ -17,7 +17,7 @@ pub static CHARACTER: ossicle::embedded::Character<BONE_COUNT, SCRATCH_WORDS> = 
 
 /// The bones that the clips move, in their bind pose.
 pub static SKELETON: ossicle::Skeleton<'static> = match ossicle::Skeleton::new(&PARENTS, &REST) {
-    Ok(skeleton) => skeleton.with_names(&BONE_NAMES),
+    Ok(skeleton) => skeleton.with_names(&BONE_NAMES).assume_bound(),
     Err(_) => panic!("PARENTS is not a hierarchy"),
 };
 

@@ -123,6 +123,7 @@ impl<'a> Clip<'a> {
         let (tracks, defaults) = (self.tracks(), self.defaults);
         (0..self.bone_count()).map(move |bone| {
             let mut joint = Joint::new(None, &[], Transform::IDENTITY);
+            joint.has_whole_poses = true;
             if let Some(tracks) = &tracks {
                 joint.parent = tracks.metadata().parent(bone);
                 joint.name = tracks.metadata().bone_name(bone).unwrap_or_default();

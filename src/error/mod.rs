@@ -88,7 +88,7 @@ pub enum Error {
         /// The most bones that may come in any order.
         most: usize,
     },
-    /// the pose is not this skeleton's: bind its clip to the skeleton
+    /// the pose is not this skeleton's: bind its clip to the skeleton, or if it is bound, call `assume_bound`
     NotBound,
     /// the clip's index is not the one that was made for its bytes
     BadIndex,

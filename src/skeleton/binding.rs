@@ -1,11 +1,22 @@
 //! Telling a pose that was sampled without its skeleton.
 
 use super::Skeleton;
-use crate::math::vector::Vector;
+use crate::math::vector::{self, Vector};
 use crate::{Error, Transform};
 use fixed::types::I16F16;
 
 impl Skeleton<'_> {
+    /// The same skeleton, which takes every pose for its own and never gives [`Error::NotBound`].
+    ///
+    /// A skeleton from an ACL or x8pc file is so already, as is one that `embed` writes for their clips.
+    #[must_use]
+    pub const fn assume_bound(self) -> Self {
+        Self {
+            is_assumed_bound: true,
+            ..self
+        }
+    }
+
     /// The skeleton's part of `pose`.
     #[inline]
     pub(crate) fn own<'p>(&self, pose: &'p [Transform]) -> Result<&'p [Transform], Error> {
@@ -13,13 +24,18 @@ impl Skeleton<'_> {
         pose.get(..needed).ok_or(Error::PoseTooSmall { needed })
     }
 
-    /// Refuses a pose in which most bones have lost their offsets, as in an FF7 clip that was not
-    /// bound, or have those of the next bone, as in such an ALA clip. A pose carries no other sign
+    /// Refuses a pose in which most bones have no offset or scale at all, as in an FF7 clip that was
+    /// not bound, or have the next bone's offset, as in such an ALA clip. A pose carries no other sign
     /// of where it came from. Two bones at their own offsets settle the matter.
     #[inline(never)]
     pub(crate) fn check_bound(&self, pose: &[Transform]) -> Result<(), Error> {
         const ZERO: Vector = [I16F16::ZERO; 3];
         let pose = self.own(pose)?;
+        if self.is_assumed_bound {
+            return Ok(());
+        }
+        let is_bare =
+            |bone: &Transform| bone.translation == ZERO && vector::is_unit_scale(&bone.scale);
         let (mut counted, mut in_place, mut astray, mut next) = (0_usize, 0_usize, 0, &ZERO);
         for ((local, rest), &parent) in pose.iter().zip(self.rest).zip(self.parents).rev() {
             let (offset, own) = (&local.translation, &rest.translation);
@@ -28,7 +44,7 @@ impl Skeleton<'_> {
                 match (is_near(offset, own), is_near(offset, next)) {
                     (true, false) if in_place > astray => return Ok(()),
                     (true, false) => in_place += 1,
-                    (false, is_next) if is_next || is_near(offset, &ZERO) => astray += 1,
+                    (false, is_next) if is_next || is_bare(local) => astray += 1,
                     _ => {}
                 }
             }

@@ -17,6 +17,8 @@ pub struct Joint<'a> {
     pub name: &'a [u8],
     /// The local transform when no clip moves the bone.
     pub rest: Transform,
+    /// Whether its format's clips hold whole poses, which are the same bound or not.
+    pub has_whole_poses: bool,
 }
 
 /// Parents, a rest pose and optional names, borrowed from constants or a [`SkeletonBuffer`].
@@ -29,6 +31,7 @@ pub struct Skeleton<'a> {
     rest: &'a [Transform],
     names: &'a [&'a [u8]],
     is_sorted: bool,
+    is_assumed_bound: bool,
     rate: Option<&'a Rate>,
 }
 
@@ -43,7 +46,12 @@ pub struct SkeletonBuffer<'a, const N: usize> {
 impl<'a> Joint<'a> {
     /// A joint from its parts.
     pub const fn new(parent: Option<u16>, name: &'a [u8], rest: Transform) -> Self {
-        Self { parent, name, rest }
+        Self {
+            parent,
+            name,
+            rest,
+            has_whole_poses: false,
+        }
     }
 }
 
@@ -70,6 +78,7 @@ impl<'a> Skeleton<'a> {
                 rest,
                 names: &[],
                 is_sorted,
+                is_assumed_bound: false,
                 rate: None,
             }),
             Err(error) => Err(error),
@@ -187,7 +196,7 @@ impl<'a, const N: usize> SkeletonBuffer<'a, N> {
             .iter_mut()
             .zip(&mut self.rest)
             .zip(&mut self.names);
-        let mut count = 0;
+        let (mut count, mut has_whole_poses) = (0, false);
         for (((parent, rest), name), joint) in slots.zip(&mut joints) {
             (*parent, *rest, *name) = (
                 joint.parent.unwrap_or(Skeleton::NO_PARENT),
@@ -195,11 +204,15 @@ impl<'a, const N: usize> SkeletonBuffer<'a, N> {
                 joint.name,
             );
             count += 1;
+            has_whole_poses |= joint.has_whole_poses;
         }
         let needed = count + joints.count();
         let (parents, rest) = (self.parents.get(..needed).zip(self.rest.get(..needed)))
             .ok_or(Error::PoseTooSmall { needed })?;
-        Ok(Skeleton::new(parents, rest)?.with_names(&self.names))
+        Ok(Skeleton {
+            is_assumed_bound: has_whole_poses,
+            ..Skeleton::new(parents, rest)?.with_names(&self.names)
+        })
     }
 }
 

@@ -77,7 +77,10 @@ impl<'a> Model<'a> {
     pub fn joints(&self) -> impl Iterator<Item = Joint<'a>> + Clone + use<'a> {
         (self.program())
             .filter(|(_, instruction)| matches!(instruction, Instruction::Open))
-            .map(|(parent, _)| Joint::new(parent, &[], Transform::IDENTITY))
+            .map(|(parent, _)| Joint {
+                has_whole_poses: true,
+                ..Joint::new(parent, &[], Transform::IDENTITY)
+            })
     }
 
     /// The skeleton program, tags included, without the close that ends it. With each instruction

@@ -142,6 +142,34 @@ fn matrices_from_a_clip_that_needed_binding_are_refused() {
 }
 
 #[test]
+fn a_bound_pose_may_draw_every_bone_into_its_parent() {
+    let gathered = |joints: &[ossicle::Joint<'_>], offset, scale, is_assumed| {
+        let mut bones = SkeletonBuffer::<32>::new();
+        let skeleton = bones.fill(joints.iter().copied()).unwrap();
+        let skeleton = if is_assumed {
+            skeleton.assume_bound()
+        } else {
+            skeleton
+        };
+        let pose = [Transform::from_bits([1 << 14, 0, 0, 0], [offset; 3], [scale; 3]); 32];
+        skeleton
+            .model_transforms(&pose, &mut [Transform::IDENTITY; 32])
+            .map(drop)
+    };
+    let acl = File::parse(&character("acl").files.animations[0]).unwrap();
+    assert_eq!(
+        gathered(&Vec::from_iter(acl.joints(0).unwrap()), 0, 1 << 16, false),
+        Ok(())
+    );
+    for joints in ["ff7", "ala2"].map(|name| character(name).joints()) {
+        assert_eq!(gathered(&joints, 0, 1 << 16, false), Err(Error::NotBound));
+        assert_eq!(gathered(&joints, 0, 1 << 16, true), Ok(()));
+        assert_eq!(gathered(&joints, 1, 1 << 16, false), Ok(()));
+        assert_eq!(gathered(&joints, 0, 0, false), Ok(()));
+    }
+}
+
+#[test]
 #[ignore = "needs the corpus"]
 fn matrices_from_a_real_clip_that_is_not_bound_are_refused() {
     let (ala, ff7) = (corpus("ala"), corpus("ff7"));

@@ -83,6 +83,13 @@ pub unsafe fn check(bytes: &[u8], choices: &mut Unstructured<'_>) -> Result<()> 
             );
             skeleton = opened(status, &c_skeleton, Some(Skeleton::new(&parents, rest)));
         }
+        if choices.arbitrary()? {
+            assert_status(
+                ossicle_skeleton_assume_bound(&mut c_skeleton),
+                skeleton.map(|_| Ok(())),
+            );
+            skeleton = skeleton.map(Skeleton::assume_bound);
+        }
         let mut bone_count = 0;
         assert_status(
             ossicle_skeleton_bone_count(&c_skeleton, &mut bone_count),
@@ -321,17 +328,30 @@ fn room(capacity: usize) -> Bones {
     (vec![0; capacity], vec![Transform::IDENTITY; capacity])
 }
 
-fn bones<'a>(joints: impl Iterator<Item = Joint<'a>>, capacity: usize) -> Result<Bones, Error> {
-    let bones: Bones = joints
+/// The arrays that C fills, and whether the format's clips hold whole poses.
+fn bones<'a>(
+    joints: impl Iterator<Item = Joint<'a>>,
+    capacity: usize,
+) -> Result<(Bones, bool), Error> {
+    let joints = Vec::from_iter(joints);
+    let (parents, rest) = (joints.iter())
         .map(|joint| (joint.parent.unwrap_or(Skeleton::NO_PARENT), joint.rest))
         .unzip();
-    let needed = bones.0.len();
+    let needed = joints.len();
     (needed <= capacity)
-        .then_some(bones)
+        .then_some((
+            (parents, rest),
+            joints.iter().any(|joint| joint.has_whole_poses),
+        ))
         .ok_or(Error::BufferTooSmall { needed })
 }
 
-fn skeleton(bones: &Result<Bones, Error>) -> Result<Skeleton<'_>, Error> {
-    let (parents, rest) = bones.as_ref().map_err(|error| *error)?;
-    Skeleton::new(parents, rest)
+fn skeleton(bones: &Result<(Bones, bool), Error>) -> Result<Skeleton<'_>, Error> {
+    let ((parents, rest), has_whole_poses) = bones.as_ref().map_err(|error| *error)?;
+    let skeleton = Skeleton::new(parents, rest)?;
+    Ok(if *has_whole_poses {
+        skeleton.assume_bound()
+    } else {
+        skeleton
+    })
 }

@@ -145,8 +145,7 @@ impl Constants {
 
     /// Adds the clips of `more`, which must be for the skeleton of what is called `own_name`.
     pub(super) fn append(&mut self, more: Self, own_name: &str) -> Result<()> {
-        // These formats take bone offsets from the skeleton. The others hold whole poses.
-        let needs_offsets = matches!(self.format.family(), Family::Ff7 | Family::Ala);
+        let needs_offsets = self.needs_offsets();
         let mut bones = self.rest.iter().zip(&more.rest).zip(&self.parents);
         let has_same_offsets = bones.all(|((a, b), &parent)| {
             parent == Skeleton::NO_PARENT || a.translation == b.translation
@@ -291,6 +290,11 @@ impl Constants {
     pub(super) fn unusual_rate(&self) -> Option<Rate> {
         let usual = self.format.facts().fixed_rate?;
         Some(self.clips.first()?.timeline.rate).filter(|&rate| rate != usual)
+    }
+
+    /// FF7 and ALA clips take bone offsets from the skeleton. The others hold whole poses.
+    pub(super) fn needs_offsets(&self) -> bool {
+        matches!(self.format.family(), Family::Ff7 | Family::Ala)
     }
 
     /// The raw rows of each bone's inverse bind matrix, unless one is out of range.

@@ -29,6 +29,11 @@ impl fmt::Display for Source<'_> {
         let with_rate = self.0.unusual_rate().map_or(String::new(), |it| {
             format!(".with_rate(&const {{ {} }})", rate(it))
         });
+        let assume_bound = if self.0.needs_offsets() {
+            ""
+        } else {
+            ".assume_bound()"
+        };
         write!(
             out,
             "\
@@ -51,7 +56,7 @@ pub static CHARACTER: ossicle::embedded::Character<BONE_COUNT, SCRATCH_WORDS> = 
 
 /// The bones that the clips move, in their bind pose.
 pub static SKELETON: ossicle::Skeleton<'static> = match ossicle::Skeleton::new(&PARENTS, &REST) {{
-    Ok(skeleton) => skeleton.with_names(&BONE_NAMES){with_rate},
+    Ok(skeleton) => skeleton.with_names(&BONE_NAMES){with_rate}{assume_bound},
     Err(_) => panic!(\"PARENTS is not a hierarchy\"),
 }};
 

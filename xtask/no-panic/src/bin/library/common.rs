@@ -27,6 +27,7 @@ pub fn keep() {
         Rate::from_fixed,
         Rate::per_second,
         Rate::to_fixed,
+        Skeleton::assume_bound,
         Skeleton::bone_count,
         Skeleton::find,
         Skeleton::name,
