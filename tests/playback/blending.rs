@@ -15,6 +15,11 @@ fn weights() -> impl Strategy<Value = Weight> {
     (0..=1_u16 << 15).prop_map(Weight::from_bits)
 }
 
+/// The rotation at the length that it has, where `exact` normalises it.
+fn stored(bone: Transform) -> DQuat {
+    DQuat::from_array(bone.rotation.map(f64::from))
+}
+
 /// Any bits that a damaged file could give, often at the ends of the range.
 fn any_length() -> impl Strategy<Value = Transform> {
     let ends = prop::sample::select(&[i16::MIN, -1 << 14, 0, 1 << 14, i16::MAX]);
@@ -107,7 +112,6 @@ proptest! {
     ) {
         let mut pose = [from];
         playback::blend(&mut pose, &[to], weight).unwrap();
-        let stored = |bone: Transform| DQuat::from_array(bone.rotation.map(f64::from));
         let rotation = stored(from).lerp(stored(to), weight.into());
         prop_assert!(rotation_gap(pose[0].rotation, rotation) <= ROTATION_BOUND);
         let expected = exact(from).lerp(&exact(to), weight.into());
@@ -122,7 +126,6 @@ proptest! {
     ) {
         let (mut pose, weight) = ([from], Weight::from_bits(weight));
         playback::blend(&mut pose, &[to], weight).unwrap();
-        let stored = |bone: Transform| DQuat::from_array(bone.rotation.map(f64::from));
         let (from, to) = (stored(from), stored(to));
         if from.normalize().dot(to.normalize()).abs() < 0.01 {
             return Ok(()); // Both arcs are as short.
@@ -137,11 +140,11 @@ proptest! {
 
     #[test]
     fn rotations_of_any_length_add_subtract_and_compose([base, layer] in [any_length(), any_length()]) {
-        let stored = |bone: Transform| DQuat::from_array(bone.rotation.map(f64::from)).normalize();
         let (mut added, mut subtracted) = ([base], [base]);
         playback::add(&mut added, &[layer], Weight::ONE).unwrap();
         playback::subtract(&mut subtracted, &[layer]).unwrap();
-        let (product, difference) = (stored(base) * stored(layer), stored(layer).inverse() * stored(base));
+        let product = exact(base).rotation * exact(layer).rotation;
+        let difference = exact(layer).rotation.inverse() * exact(base).rotation;
         for (found, expected) in [(added[0], product), (base.compose(&layer).0, product), (subtracted[0], difference)] {
             prop_assert!(rotation_gap(found.rotation, expected) <= 2.0 * ROTATION_BOUND);
         }
